@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: help demo test lint format proto bench
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
+
+demo: .venv/.installed ## Play a round robin of the sample bots and print the rankings
+	@$(BIN)/arena demo
+
+test: .venv/.installed-dev ## Run the tests
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.installed-dev ## Check style, types on three systems, imports and the protocol
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	for system in linux darwin win32; do $(BIN)/mypy --platform $$system || exit; done
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+
+format: .venv/.installed-dev ## Format the code
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+
+proto: .venv/.installed-dev ## Regenerate the stubs in arena/v1
+	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I proto \
+		--python_out=. --mypy_out=quiet:. proto/arena/v1/*.proto
+
+bench: .venv/.installed-dev ## Measure the figures in docs/performance.md
+	$(BIN)/python -m tests.bench
+
+.venv/.installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=/path/to/python")'
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@

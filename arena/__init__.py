@@ -1,0 +1,1 @@
+"""Durak Arena: a tournament platform for bots that play Durak."""

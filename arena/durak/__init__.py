@@ -1,0 +1,31 @@
+"""The game of Durak, with no I/O, clock or randomness of its own."""
+
+from arena.durak.cards import DECK, PASS, TAKE, Card, Move, Suit
+from arena.durak.deal import Deal
+from arena.durak.events import Event, EventKind
+from arena.durak.outcome import Fault, Outcome, Reason
+from arena.durak.record import Record
+from arena.durak.round import IllegalMove, Round
+from arena.durak.rules import Rules
+from arena.durak.view import Pair, View
+
+__all__ = [
+    "DECK",
+    "PASS",
+    "TAKE",
+    "Card",
+    "Deal",
+    "Event",
+    "EventKind",
+    "Fault",
+    "IllegalMove",
+    "Move",
+    "Outcome",
+    "Pair",
+    "Reason",
+    "Record",
+    "Round",
+    "Rules",
+    "Suit",
+    "View",
+]

@@ -1,0 +1,27 @@
+"""The cards as they lie before a round's first move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arena.durak.cards import Card
+from arena.durak.rules import HAND_SIZE
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    hands: tuple[tuple[Card, ...], ...]
+    stock: tuple[Card, ...]
+    """In drawing order: the face-up trump is last."""
+    leader: int
+    """The seat that attacks first."""
+
+    @classmethod
+    def from_deck(cls, deck: Sequence[Card], players: int = 2, leader: int = 0) -> "Deal":
+        """Six cards to each seat in turn; the next card is turned up and goes under the stock."""
+        dealt = players * HAND_SIZE
+        hands = tuple(tuple(deck[at : at + HAND_SIZE]) for at in range(0, dealt, HAND_SIZE))
+        return cls(hands, (*deck[dealt + 1 :], deck[dealt]), leader)
+
+    @property
+    def trump_card(self) -> Card:
+        return self.stock[-1]

@@ -1,0 +1,79 @@
+"""How a round ended."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from arena.durak.rules import Rules
+
+
+class Reason(StrEnum):
+    """Why a bot forfeits a round. Stored rounds hold each reason's position: add only at the end."""
+
+    TIMEOUT = "timeout"
+    ILLEGAL_MOVE = "illegal_move"
+    CRASH = "crash"
+    PROTOCOL = "protocol"
+    MEMORY = "memory"
+    STARTUP = "startup"
+
+
+class Fault(NamedTuple):
+    seat: int
+    reason: Reason
+    move: int
+    """How many moves had been made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    places: tuple[int, ...]
+    """By seat, from 1. Seats that tie, and partners, share a place."""
+
+    @classmethod
+    def judge(cls, order: Sequence[int], faulted: Collection[int], rules: Rules) -> "Outcome":
+        """Rank the sides by when they went out, with those that faulted last."""
+        sides = [rules.side_of(seat) for seat in range(rules.players)]
+        lateness = dict.fromkeys(sides, 0)
+        for seat, side in enumerate(sides):
+            late = rules.players + 1 if seat in faulted else order[seat]
+            lateness[side] = max(lateness[side], late)
+        return cls.ranked([lateness[side] for side in sides])
+
+    @classmethod
+    def ranked(cls, values: Sequence[int]) -> "Outcome":
+        """The lowest value is first."""
+        distinct = sorted(set(values))
+        return cls(tuple(distinct.index(value) + 1 for value in values))
+
+    @property
+    def is_draw(self) -> bool:
+        return max(self.places) == 1
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats that get a point: the first out, or none in a draw."""
+        return self._seats_at(1)
+
+    @property
+    def losers(self) -> tuple[int, ...]:
+        """The seats in last place, or none in a draw."""
+        return self._seats_at(max(self.places))
+
+    @property
+    def loser(self) -> int | None:
+        """The durak, if there is just one."""
+        return self.losers[0] if len(self.losers) == 1 else None
+
+    def _seats_at(self, place: int) -> tuple[int, ...]:
+        if self.is_draw:
+            return ()
+        return tuple(seat for seat, held in enumerate(self.places) if held == place)
+
+    def __str__(self) -> str:
+        if self.is_draw:
+            return "a draw"
+        if self.loser is not None:
+            return f"seat {self.loser} is the durak"
+        return f"seats {' and '.join(map(str, self.losers))} are last"

@@ -1,0 +1,91 @@
+"""The options of the game, and the named rule sets that bundle them."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+HAND_SIZE = 6
+MAX_PLAYERS = 5
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """What is played. The defaults are the rule set `basic`."""
+
+    max_attacks: int | None = None
+    throw_in_after_take: bool = False
+    draws: bool = False
+    transfer: bool = False
+    beat_any_suit: bool = False
+    points_to_win: int = 5
+    players: int = 2
+    teams: bool = False
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if isinstance(field.default, bool) and not isinstance(getattr(self, field.name), bool):
+                raise ValueError(f"{field.name} must be true or false")
+        if self.max_attacks is not None:
+            _check_range("max_attacks", self.max_attacks, 1, 18)
+        _check_range("points_to_win", self.points_to_win, 1, 100)
+        _check_range("players", self.players, 2, MAX_PLAYERS)
+        if self.teams and self.players != 4:
+            raise ValueError(f"teams are two against two: they need 4 players, not {self.players}")
+        if self.teams and self.transfer:
+            raise ValueError("teams cannot play with transfers: choose basic or podkidnoy")
+
+    @classmethod
+    def parse(cls, text: str) -> "Rules":
+        """Read a rule set's name and any changes to it: `basic,max_attacks=6,draws=yes`."""
+        name, *changes = (part.strip().lower() for part in text.split(","))
+        if "=" in name:
+            name, changes = "basic", [name, *changes]
+        if name not in RULE_SETS:
+            raise ValueError(f"unknown rule set {name!r}: choose from {', '.join(RULE_SETS)}")
+        return replace(RULE_SETS[name], **dict(_parse_option(change) for change in changes))
+
+    def __str__(self) -> str:
+        """The shortest text that `parse` reads back as these rules."""
+        spellings = (
+            [name, *(f"{key}={_spell(value)}" for key, value in self.changes_from(base).items())]
+            for name, base in RULE_SETS.items()
+        )
+        return ",".join(min(spellings, key=len))
+
+    def changes_from(self, base: "Rules") -> dict[str, Any]:
+        return {
+            key: getattr(self, key) for key in OPTIONS if getattr(self, key) != getattr(base, key)
+        }
+
+    def side_of(self, seat: int) -> int:
+        """Seats on one side win and lose together. Without teams each seat is its own side."""
+        return seat % 2 if self.teams else seat
+
+
+def _check_range(option: str, value: object, low: int, high: int) -> None:
+    if type(value) is not int or not low <= value <= high:
+        raise ValueError(f"{option} must be a whole number from {low} to {high}, not {value!r:.40}")
+
+
+def _parse_option(change: str) -> tuple[str, Any]:
+    key, equals, word = (part.strip() for part in change.partition("="))
+    key = key.replace("-", "_")
+    if key not in OPTIONS:
+        raise ValueError(f"unknown option {key!r}: choose from {', '.join(OPTIONS)}")
+    if not equals:
+        return key, True
+    return key, int(word) if word.isdecimal() else _WORDS.get(word, word)
+
+
+def _spell(value: object) -> str:
+    return next((word for word, meaning in _WORDS.items() if meaning is value), str(value))
+
+
+_WORDS = {"yes": True, "no": False, "none": None, "true": True, "false": False}
+
+OPTIONS = tuple(field.name for field in fields(Rules))
+BASIC = Rules()
+RULE_SETS = {
+    "basic": BASIC,
+    "podkidnoy": Rules(max_attacks=6, throw_in_after_take=True, draws=True),
+    "perevodnoy": Rules(max_attacks=6, throw_in_after_take=True, draws=True, transfer=True),
+}

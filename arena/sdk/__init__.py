@@ -1,0 +1,18 @@
+"""What a Python bot imports. A bot is a `play(view)` function, or a class with that method."""
+
+from arena.durak import PASS, TAKE, Card, Event, EventKind, Move, Pair, Rules, Suit, View
+from arena.sdk.result import RoundResult
+
+__all__ = [
+    "PASS",
+    "TAKE",
+    "Card",
+    "Event",
+    "EventKind",
+    "Move",
+    "Pair",
+    "RoundResult",
+    "Rules",
+    "Suit",
+    "View",
+]

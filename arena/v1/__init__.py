@@ -1,0 +1,1 @@
+"""Stubs generated from proto/arena/v1 by `make proto`."""
