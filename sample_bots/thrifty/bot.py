@@ -2,7 +2,8 @@
 
 from arena.sdk import PASS, Card, Move, View
 
-QUEEN = 12
+KING = 13
+LAST_REFILL = 6
 
 
 def play(view: View) -> Move:
@@ -11,12 +12,12 @@ def play(view: View) -> Move:
         return view.legal_moves[0]
     move = min(cards, key=lambda move: (cards[move].suit == view.trump, cards[move].rank))
 
-    # A card thrown in now is replaced from the stock, most likely by a worse one if it was good.
-    # Once the stock is gone, every card played is a step towards going out.
-    if PASS in view.legal_moves and view.stock_size and is_precious(cards[move], view):
+    # Early on, a good card thrown in is only swapped for an average one from the stock.
+    # Near the end it is better to keep the attack, and every card played is a step to going out.
+    if PASS in view.legal_moves and view.stock_size > LAST_REFILL and is_good(cards[move], view):
         return PASS
     return move
 
 
-def is_precious(card: Card, view: View) -> bool:
-    return card.suit == view.trump or card.rank >= QUEEN
+def is_good(card: Card, view: View) -> bool:
+    return card.suit == view.trump or card.rank >= KING
