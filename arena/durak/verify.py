@@ -9,7 +9,7 @@ from arena.durak.deal import Deal
 from arena.durak.outcome import Fault, Outcome, Reason
 from arena.durak.record import Record
 from arena.durak.round import Round
-from arena.durak.rules import HAND_SIZE, OPTIONS, Rules
+from arena.durak.rules import HAND_SIZE, MAX_PLAYERS, OPTIONS, Rules
 
 T = TypeVar("T")
 
@@ -20,6 +20,8 @@ def verify(data: object) -> Record:
     """Raises `ValueError`, naming the first field or move that is wrong."""
     record = _expect(data, dict, "a round record")
     hands = _field(record, "hands", list)
+    if not 2 <= len(hands) <= MAX_PLAYERS:
+        raise ValueError(f"hands must list 2 to {MAX_PLAYERS} hands, not {len(hands)}")
     rules = _rules(record, players=len(hands))
     round_ = Round(_deal(record, hands), rules)
     moves = _field(record, "moves", list)
@@ -30,7 +32,8 @@ def verify(data: object) -> Record:
     faults = _faults(record, rules, len(moves))
     for number, entry in enumerate(moves):
         try:
-            _play(round_, entry, None if legal is None else legal[number])
+            listed = None if legal is None else _expect(legal[number], list, "an entry of legal")
+            _play(round_, entry, listed)
         except ValueError as error:
             raise ValueError(f"move {number + 1}: {error}") from None
     if faults and rules.players == 2 and round_.is_over:
@@ -67,12 +70,20 @@ def _rules(record: Mapping[str, Any], players: int) -> Rules:
     for key in options:
         if key not in OPTIONS:
             raise ValueError(f"rules has the unknown option {key!r:.40}")
-    return Rules(**{"players": players, "teams": bool(record.get("teams")), **options})
+    teams = False if record.get("teams") is None else record["teams"]
+    return Rules(**{"players": players, "teams": teams, **options})
+
+
+def _cards(listed: list[Any], field: str) -> tuple[Card, ...]:
+    try:
+        return tuple(map(Card, listed))
+    except ValueError as error:
+        raise ValueError(f"{field}: {error}") from None
 
 
 def _deal(record: Mapping[str, Any], hands: list[Any]) -> Deal:
-    dealt = tuple(tuple(map(Card, _expect(hand, list, "a hand"))) for hand in hands)
-    stock = tuple(map(Card, _field(record, "stock", list)))
+    dealt = tuple(_cards(_expect(hand, list, "a hand"), "hands") for hand in hands)
+    stock = _cards(_field(record, "stock", list), "stock")
     counts = Counter(card for cards in (*dealt, stock) for card in cards)
     for card in sorted(DECK, key=counts.__getitem__, reverse=True):
         if counts[card] != 1:
@@ -83,19 +94,32 @@ def _deal(record: Mapping[str, Any], hands: list[Any]) -> Deal:
 
 
 def _faults(record: Mapping[str, Any], rules: Rules, moves: int) -> tuple[Fault, ...]:
-    listed = record.get("faults") or ([record["fault"]] if record.get("fault") else [])
-    faults = []
-    for entry in _expect(listed, list, "faults"):
-        fault = _expect(entry, dict, "a fault")
-        if fault.get("reason") not in list(Reason):
-            raise ValueError(f"a fault's reason must be one of {', '.join(Reason)}")
-        seat = _seat(fault.get("seat"), rules.players, "a fault's seat")
-        move = _expect(fault.get("move", moves), int, "a fault's move")
-        faults.append(Fault(seat, Reason(fault["reason"]), move))
-    return tuple(faults)
+    first = () if record.get("fault") is None else (_fault(record["fault"], rules, moves),)
+    if record.get("faults") is None:
+        return first
+    faults = tuple(_fault(entry, rules, moves) for entry in _field(record, "faults", list))
+    if rules.players == 2 and len(faults) > 1:
+        raise ValueError(f"faults lists {len(faults)}, but one ends a round of two players")
+    # `fault` has no move number, so only seat and reason can be compared.
+    if "fault" in record and [fault[:2] for fault in first] != [fault[:2] for fault in faults[:1]]:
+        raise ValueError("fault must be the first of faults")
+    return faults
 
 
-def _play(round_: Round, entry: object, legal: object) -> None:
+def _fault(entry: object, rules: Rules, moves: int) -> Fault:
+    fault = _expect(entry, dict, "a fault")
+    if fault.get("reason") not in list(Reason):
+        raise ValueError(f"a fault's reason must be one of {', '.join(Reason)}")
+    seat = _seat(fault.get("seat"), rules.players, "a fault's seat")
+    move = _expect(fault.get("move", moves), int, "a fault's move")
+    if rules.players == 2 and move != moves:
+        raise ValueError(f"a fault's move must be {moves}, where the moves stop, not {move}")
+    if not 0 <= move <= moves:
+        raise ValueError(f"a fault's move must be from 0 to {moves}, not {move}")
+    return Fault(seat, Reason(fault["reason"]), move)
+
+
+def _play(round_: Round, entry: object, legal: list[Any] | None) -> None:
     if not isinstance(entry, list) or len(entry) != 2:
         raise ValueError(f"a move must be [seat, move], not {entry!r:.40}")
     if round_.is_over:
@@ -103,7 +127,7 @@ def _play(round_: Round, entry: object, legal: object) -> None:
     if _expect(entry[0], int, "the seat") != round_.seat_to_move:
         raise ValueError(f"it is seat {round_.seat_to_move}'s turn, not seat {entry[0]}'s")
     if legal is not None:
-        listed = tuple(sorted(map(Move, _expect(legal, list, "an entry of legal"))))
+        listed = tuple(sorted(map(Move, legal)))
         if listed != round_.legal_moves:
             raise ValueError(f"the legal moves are {list(round_.legal_moves)}, not {list(listed)}")
     round_.play(entry[1])
@@ -113,7 +137,7 @@ def _check_outcome(record: Mapping[str, Any], outcome: Outcome, moves: int) -> N
     if "loser" not in record:
         raise ValueError("loser is missing")
     loser = record["loser"]
-    if loser != outcome.loser or isinstance(loser, bool):
+    if loser != outcome.loser or isinstance(loser, bool | float):
         raise ValueError(f"after move {moves}: {outcome}, but loser is {loser!r:.40}")
     if "places" in record:
         places = [_expect(place, int, "a place") for place in _field(record, "places", list)]
