@@ -9,7 +9,7 @@ from arena.durak.rules import Rules
 
 
 class Reason(StrEnum):
-    """Why a bot forfeits a round. Stored rounds hold each reason's position: add only at the end."""
+    """Why a bot forfeits a round. Stored rounds hold each one's position: add only at the end."""
 
     TIMEOUT = "timeout"
     ILLEGAL_MOVE = "illegal_move"

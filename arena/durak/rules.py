@@ -49,7 +49,8 @@ class Rules:
             [name, *(f"{key}={_spell(value)}" for key, value in self.changes_from(base).items())]
             for name, base in RULE_SETS.items()
         )
-        return ",".join(min(spellings, key=len))
+        shortest = min(spellings, key=len)
+        return ",".join(shortest)
 
     def changes_from(self, base: "Rules") -> dict[str, Any]:
         return {
