@@ -1,0 +1,1 @@
+"""Plays jobs: bot processes, clocks and gRPC. It knows no database."""

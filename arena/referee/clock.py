@@ -1,0 +1,55 @@
+"""A time limit that counts only the bot's own time.
+
+The clock runs while the bot computes or sleeps. It stands while the bot is kept waiting for a
+core, and while the arena or the whole machine is paused.
+"""
+
+import asyncio
+import os
+from collections.abc import Callable, Collection
+from time import perf_counter
+from typing import Any
+
+from arena.referee.blame import HostFaultError
+from arena.referee.system import Usage, has_runnable_thread
+
+GRACE_SECONDS = 0.01
+"""Allowed for the messages to travel. Most replies come within it, and nothing is measured."""
+_LONGEST_TICK = 0.25
+
+
+def patience(limit: float) -> float:
+    """How long we wait in all for a bot that cannot get its time, before we blame the machine."""
+    return 20 * limit + 5
+
+
+async def in_time(
+    awaited: Collection[asyncio.Future[Any]], limit: float, measure: Callable[[], Usage]
+) -> bool:
+    """Wait for the first of `awaited`. False if the bot has had `limit` seconds before that."""
+    if await _any_done(awaited, GRACE_SECONDS):
+        return True
+    start, before = perf_counter(), measure()
+    used = waited = 0.0
+    while used < limit:
+        tick = min(max((limit - used) / 3, limit / 10), limit - used + 0.001, _LONGEST_TICK)
+        if await _any_done(awaited, tick):
+            return True
+        now = measure()
+        computed = max(now.cpu_seconds - before.cpu_seconds, 0.0)
+        # A reply that waits for one of our own threads is not late.
+        could_run = now.runnable or has_runnable_thread(os.getpid())
+        # The time of short-lived children escapes the count, so starting them is never waiting.
+        kept_waiting = could_run and now.pids == before.pids
+        # Counting the tick as planned, and not as it was, leaves our own pauses out.
+        used += computed if kept_waiting else max(computed, tick)
+        used = min(used, perf_counter() - start)
+        before, waited = now, waited + tick
+        if used < limit and waited > patience(limit):
+            raise HostFaultError("the machine is too busy to give a bot its time")
+    return False
+
+
+async def _any_done(awaited: Collection[asyncio.Future[Any]], timeout: float) -> bool:
+    done, _ = await asyncio.wait(awaited, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+    return bool(done)

@@ -1,0 +1,123 @@
+"""The gRPC server that one bot process connects to."""
+
+import asyncio
+import os
+import secrets
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from arena.durak import Reason
+from arena.referee.blame import BotFaultError, HostFaultError
+from arena.referee.system import HAS_UNIX_SOCKETS
+from arena.v1 import bot_pb2 as pb
+from arena.wire import MAX_MESSAGE_BYTES, PROTOCOL_VERSION, SERVICE
+
+_MAX_SOCKET_PATH = 100
+_OPTIONS = [
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.max_concurrent_streams", 4),
+]
+
+_Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+class StreamEndedError(Exception):
+    """The bot closed its stream, or died."""
+
+
+class Connection:
+    """Messages cross as bytes and are parsed here, so that junk is the bot's fault by name."""
+
+    def __init__(self) -> None:
+        self.address = ""
+        self.token = ""
+        self.reached = False
+        self._greeted: asyncio.Future[tuple[_Context, bytes]] = asyncio.Future()
+        self._closed = asyncio.Event()
+        handlers = {"Play": grpc.stream_stream_rpc_method_handler(self._hold_stream)}
+        service = grpc.method_handlers_generic_handler(SERVICE, handlers)
+        self._server = grpc.aio.server(handlers=[service], options=_OPTIONS)
+
+    async def listen(self, socket: Path) -> None:
+        use_tcp = os.environ.get("ARENA_TRANSPORT") == "tcp" or not HAS_UNIX_SOCKETS
+        try:
+            if use_tcp or len(bytes(socket)) > _MAX_SOCKET_PATH:
+                self.token = secrets.token_hex(16)
+                self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
+            else:
+                self.address = f"unix:{socket}"
+                self._server.add_insecure_port(self.address)
+        except RuntimeError as error:
+            raise HostFaultError(f"cannot listen for a bot: {error}") from None
+        await self._server.start()
+
+    async def hello(self) -> pb.Hello:
+        _, data = await asyncio.shield(self._greeted)
+        message = _parse(data)
+        if not message.HasField("hello"):
+            raise BotFaultError(Reason.PROTOCOL, "its first message was not a hello")
+        if message.hello.protocol_version != PROTOCOL_VERSION:
+            raise BotFaultError(
+                Reason.PROTOCOL,
+                f"its hello has protocol_version {message.hello.protocol_version},"
+                f" and this arena speaks {PROTOCOL_VERSION}",
+            )
+        return message.hello
+
+    async def exchange(self, request: pb.Request) -> pb.Reply:
+        context, _ = self._greeted.result()
+        try:
+            await context.write(request.SerializeToString())
+            data = await context.read()
+        except (grpc.aio.BaseError, asyncio.InvalidStateError):
+            raise StreamEndedError from None
+        if not isinstance(data, bytes):
+            raise StreamEndedError
+        return _checked_reply(_parse(data), request)
+
+    async def close(self) -> None:
+        self._closed.set()
+        await self._server.stop(None)
+
+    async def _hold_stream(self, _: AsyncIterator[bytes], context: _Context) -> None:
+        self.reached = True
+        data = await context.read()
+        if not isinstance(data, bytes):
+            return
+        if self.token and not secrets.compare_digest(_token_in(data), self.token.encode()):
+            await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the hello needs ARENA_TOKEN")
+        if self._greeted.done():
+            await context.abort(grpc.StatusCode.ALREADY_EXISTS, "a bot has one stream")
+        self._greeted.set_result((context, data))
+        await self._closed.wait()
+
+
+def _token_in(data: bytes) -> bytes:
+    try:
+        return pb.BotMessage.FromString(data).hello.token.encode()
+    except DecodeError:
+        return b""
+
+
+def _parse(data: bytes) -> pb.BotMessage:
+    try:
+        return pb.BotMessage.FromString(data)
+    except DecodeError:
+        raise BotFaultError(Reason.PROTOCOL, "it sent bytes that are not a BotMessage") from None
+
+
+def _checked_reply(message: pb.BotMessage, request: pb.Request) -> pb.Reply:
+    reply, turns = message.reply, len(request.turns)
+    if not message.HasField("reply"):
+        problem = f"its answer to request {request.id} was not a reply"
+    elif reply.request_id != request.id:
+        problem = f"its reply to request {request.id} has request_id {reply.request_id}"
+    elif not min(turns, 1) <= len(reply.answers) <= turns:
+        problem = f"its reply has {len(reply.answers)} answers for {turns} turns"
+    else:
+        return reply
+    raise BotFaultError(Reason.PROTOCOL, problem)

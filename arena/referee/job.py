@@ -1,0 +1,111 @@
+"""The plain values that go to a worker and come back."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.durak import Fault, Reason, Rules
+
+MAX_TABLES = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What every bot is allowed. Times are in seconds."""
+
+    move_time: float = 0.5
+    startup_time: float = 10.0
+    tables: int = MAX_TABLES
+    """The most series that one process plays at once."""
+
+
+class Program(NamedTuple):
+    """A bot, as much of it as a worker needs."""
+
+    name: str
+    folder: Path
+
+
+class Meeting(NamedTuple):
+    """Some bots play the same decks once from each seat. With two bots, a mirrored pair."""
+
+    number: int
+    """Its place in the schedule, from 1, which also picks its decks."""
+    lineup: tuple[int, ...]
+    """The entrants' numbers by seat, in the first series."""
+
+    def seats(self, rotation: int) -> tuple[int, ...]:
+        return self.lineup[rotation:] + self.lineup[:rotation]
+
+    def series_number(self, rotation: int) -> int:
+        return (self.number - 1) * len(self.lineup) + rotation + 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    programs: dict[int, Program]
+    """By entrant number."""
+    meetings: list[Meeting]
+    rules: Rules
+    limits: Limits
+    seed: str
+    seconds: float = math.inf
+    """Meetings not begun in about this much play are handed back. The first is always played."""
+    keep_prints: bool = False
+    """Note what the bots print at each move. It makes them play one table at a time."""
+
+
+class PlayedRound(NamedTuple):
+    packed: bytes
+    places: tuple[int, ...]
+    faults: tuple[Fault, ...]
+    prints: dict[int, str]
+    """By the number of moves made before."""
+
+
+class Incident(NamedTuple):
+    """One fault, with what is known of its cause."""
+
+    entrant: int
+    reason: Reason
+    detail: str
+    output: str
+    """The last that the bot printed."""
+    series: int | None = None
+    """None if no round was charged, because several turns were open, or none."""
+    round: int | None = None
+
+
+@dataclass
+class Conduct:
+    """How one bot behaved in a job."""
+
+    incidents: list[Incident] = field(default_factory=list)
+    output: str = ""
+    answer_times: Counter[int] = field(default_factory=Counter)
+    """Decisions by `time_bucket`."""
+    slowest_reply: float = 0.0
+    slowest_start: float = 0.0
+
+
+@dataclass
+class JobResult:
+    played: dict[Meeting, list[list[PlayedRound]]]
+    """Each whole meeting's series, by rotation."""
+    conduct: dict[int, Conduct]
+    start_seconds: float
+    play_seconds: float
+
+
+_BUCKETS_PER_DOUBLING = 8
+
+
+def time_bucket(seconds: float) -> int:
+    """Times are counted in steps of 9%, so that any number of them takes little room."""
+    return round(math.log2(max(seconds, 1e-6)) * _BUCKETS_PER_DOUBLING)
+
+
+def bucket_seconds(bucket: int) -> float:
+    return float(2 ** (bucket / _BUCKETS_PER_DOUBLING))

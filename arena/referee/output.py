@@ -1,0 +1,37 @@
+"""Watches a child process: the tail of what it prints, and its exit."""
+
+import asyncio
+
+TAIL_BYTES = 4096
+
+
+class Output(asyncio.SubprocessProtocol):
+    def __init__(self) -> None:
+        self.exited: asyncio.Future[None] = asyncio.Future()
+        self.drained: asyncio.Future[None] = asyncio.Future()
+        self._tail = b""
+        self._unread = 0
+
+    def pipe_data_received(self, fd: int, data: bytes | str) -> None:
+        assert isinstance(data, bytes)
+        self._tail = (self._tail + data[-TAIL_BYTES:])[-TAIL_BYTES:]
+        self._unread += len(data)
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        if fd == 1:
+            self.drained.set_result(None)
+
+    def process_exited(self) -> None:
+        self.exited.set_result(None)
+
+    def tail(self) -> str:
+        return _text(self._tail)
+
+    def news(self) -> str:
+        """What was printed since this was last called."""
+        unread, self._unread = self._unread, 0
+        return _text(self._tail[-unread:]) if unread else ""
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors="replace").replace("\r\n", "\n").replace("\0", "\ufffd")

@@ -1,0 +1,55 @@
+"""Plays a job: each meeting once from each seat."""
+
+import math
+from time import perf_counter
+
+from arena.referee import system
+from arena.referee.job import Job, JobResult
+from arena.referee.player import Player
+from arena.referee.rotation import Rotation
+
+OVERRUN_SECONDS = 20.0
+"""A rotation that runs this far over, as when a bot keeps hanging, hands back its open tables."""
+
+
+async def play_job(job: Job) -> JobResult:
+    players = {entrant: Player(entrant, job) for entrant in job.programs}
+    conduct = {entrant: player.conduct for entrant, player in players.items()}
+    result = JobResult({meeting: [] for meeting in job.meetings}, conduct, 0.0, 0.0)
+    rotations = job.rules.players
+    expected = open_for = job.seconds / rotations
+    for number in range(rotations):
+        rotation = Rotation(job, number, sorted(result.played), players)
+        try:
+            begun = perf_counter()
+            await rotation.start()
+            started = perf_counter()
+            await rotation.play(open_for, give_up_after=2 * expected + OVERRUN_SECONDS)
+            seconds = perf_counter() - started
+        finally:
+            await rotation.stop()
+            system.kill_descendants()
+        result.start_seconds += perf_counter() - begun - seconds
+        result.play_seconds += seconds
+        result.played = {
+            meeting: [*result.played[meeting], rounds]
+            for meeting, rounds in rotation.finished.items()
+        }
+        # The first rotation chose the meetings, and the others complete them.
+        expected, open_for = max(expected, seconds), math.inf
+    _drop_incidents_of_unfinished_series(result)
+    return result
+
+
+def _drop_incidents_of_unfinished_series(result: JobResult) -> None:
+    kept = {
+        meeting.series_number(rotation)
+        for meeting, series in result.played.items()
+        for rotation in range(len(series))
+    }
+    for conduct in result.conduct.values():
+        conduct.incidents = [
+            incident
+            for incident in conduct.incidents
+            if incident.series in kept or not incident.series
+        ]

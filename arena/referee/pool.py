@@ -1,0 +1,124 @@
+"""Runs jobs on worker processes of this machine.
+
+They are plain subprocesses: `multiprocessing` would import the caller's script again in each,
+and could not tell them that the arena was killed.
+"""
+
+import contextlib
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import LifoQueue
+from typing import Protocol
+
+from arena.referee import system
+from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
+from arena.referee.job import Job, JobResult
+
+
+class Executor(Protocol):
+    @property
+    def slots(self) -> int:
+        """How many jobs can run at once."""
+
+    def submit(self, job: Job) -> Future[JobResult]: ...
+
+    def close(self) -> None:
+        """Stop at once, giving up any jobs in flight."""
+
+
+class Worker:
+    """The owner of one worker process, which it starts when needed and again if it dies."""
+
+    def __init__(self, core: int | None = None) -> None:
+        self._core = core
+        self._lock = threading.Lock()
+        self._closed = False
+        self._process: subprocess.Popen[bytes] | None = None
+        self._folder = ""
+
+    def play(self, job: Job) -> JobResult:
+        for _ in range(HOST_FAULT_TRIES):
+            process = self._running()
+            assert process.stdin and process.stdout
+            try:
+                pickle.dump(job, process.stdin)
+                process.stdin.flush()
+                answer: JobResult | HostFaultError = pickle.load(process.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                self._stop()
+                continue
+            if isinstance(answer, HostFaultError):
+                raise answer
+            return answer
+        raise HostFaultError(f"a worker process died {HOST_FAULT_TRIES} times on one job")
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._closed:
+                raise HostFaultError("the run was stopped")
+            if self._process is None:
+                self._folder = tempfile.mkdtemp(prefix="arena-")
+                core = "" if self._core is None else str(self._core)
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "arena.referee.worker", self._folder, core],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env=os.environ | {"GRPC_ENABLE_FORK_SUPPORT": "0", "GRPC_VERBOSITY": "NONE"},
+                    **system.detached(),
+                )
+            return self._process
+
+    def _stop(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+            if process is None:
+                return
+            assert process.stdin and process.stdout
+            with contextlib.suppress(OSError):
+                process.stdin.close()
+            try:
+                process.wait(timeout=5)
+            except subprocess.TimeoutExpired:
+                system.kill_tree(process.pid)
+                process.wait()
+            process.stdout.close()
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class WorkerPool:
+    def __init__(self, workers: int | None = None) -> None:
+        cores = system.usable_cores()
+        self.slots = workers or len(cores)
+        # With a worker for each core, each keeps to its own: its bots wake sooner and disturb
+        # no others. With fewer, the system knows better which cores are free.
+        pinned = self.slots == len(cores)
+        self._workers = [Worker(cores[at] if pinned else None) for at in range(self.slots)]
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(self.slots)
+
+    def submit(self, job: Job) -> Future[JobResult]:
+        return self._threads.submit(self._play, job)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _play(self, job: Job) -> JobResult:
+        worker = self._idle.get()
+        try:
+            return worker.play(job)
+        finally:
+            self._idle.put(worker)

@@ -1,0 +1,108 @@
+"""One run of a bot, from its start to its end. This is the process's only owner."""
+
+import asyncio
+import contextlib
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.durak import Reason
+from arena.referee import system
+from arena.referee.blame import BotFaultError, HostFaultError
+from arena.referee.clock import in_time
+from arena.referee.connection import Connection, StreamEndedError
+from arena.referee.job import Limits, Program
+from arena.referee.launch import prepare
+from arena.referee.output import Output
+from arena.v1 import bot_pb2 as pb
+
+T = TypeVar("T")
+
+_EXIT_SECONDS = 1.0
+"""How long a bot whose stream has ended gets to exit, so that its exit code can be named."""
+
+
+class BotProcess:
+    def __init__(self, program: Program, limits: Limits) -> None:
+        self.output = Output()
+        self._program = program
+        self._limits = limits
+        self._connection = Connection()
+        self._room: Path | None = None
+        self._child: asyncio.SubprocessTransport | None = None
+
+    async def start(self) -> pb.Hello:
+        try:
+            await self._spawn()
+        except OSError as error:
+            raise HostFaultError(f"cannot start {self._program.name}: {error}") from None
+        limit = self._limits.startup_time
+        hello = await self._await(self._connection.hello(), limit)
+        if hello is not None:
+            return hello
+        step = "send a hello" if self._connection.reached else "connect to ARENA_ADDRESS"
+        if self.output.exited.done():
+            raise BotFaultError(Reason.STARTUP, f"{self._ending()} and did not {step}")
+        raise BotFaultError(Reason.STARTUP, f"it did not {step} within {limit:g} s")
+
+    async def ask(self, request: pb.Request) -> pb.Reply:
+        limit = self._limits.move_time
+        try:
+            reply = await self._await(self._connection.exchange(request), limit)
+        except StreamEndedError:
+            if not await in_time([self.output.exited], _EXIT_SECONDS, self._usage):
+                raise BotFaultError(Reason.PROTOCOL, "it ended its stream") from None
+            reply = None
+        if reply is not None:
+            return reply
+        if self.output.exited.done():
+            raise BotFaultError(Reason.CRASH, self._ending())
+        raise BotFaultError(Reason.TIMEOUT, f"it did not reply within {limit * 1000:g} ms")
+
+    async def stop(self) -> None:
+        if self._child is not None:
+            system.kill_tree(self._child.get_pid())
+            await self.output.exited
+            await asyncio.wait([self.output.drained], timeout=0.1)
+            self._child.close()
+        await self._connection.close()
+        if self._room is not None:
+            shutil.rmtree(self._room, ignore_errors=True)
+
+    async def _spawn(self) -> None:
+        connection = self._connection
+        self._room = Path(tempfile.mkdtemp(prefix=""))
+        await connection.listen(self._room / "socket")
+        launch = prepare(self._program, self._room, connection.address, connection.token)
+        self._child, _ = await asyncio.get_running_loop().subprocess_exec(
+            lambda: self.output,
+            *launch.command,
+            cwd=launch.folder,
+            env=launch.environment,
+            stderr=subprocess.STDOUT,
+            **system.detached(),
+        )
+
+    async def _await(self, message: Coroutine[Any, Any, T], limit: float) -> T | None:
+        """The bot's message, or None if it exits or runs out of time first."""
+        task = asyncio.create_task(message)
+        try:
+            await in_time([task, self.output.exited], limit, self._usage)
+            return task.result() if task.done() else None
+        finally:
+            task.cancel()
+
+    def _usage(self) -> system.Usage:
+        assert self._child is not None
+        return system.usage_of(self._child.get_pid())
+
+    def _ending(self) -> str:
+        assert self._child is not None
+        code = self._child.get_returncode() or 0
+        with contextlib.suppress(ValueError):
+            return f"it was killed by {signal.Signals(-code).name}"
+        return f"it exited with code {code}"

@@ -1,0 +1,60 @@
+"""The worker process: pickled jobs in on standard input, results out on standard output.
+
+When its input ends, however the arena ended, it kills its bots and exits.
+"""
+
+import asyncio
+import os
+import pickle
+import shutil
+import sys
+import tempfile
+import threading
+from queue import SimpleQueue
+from typing import NoReturn
+
+from arena.referee import system
+from arena.referee.blame import HostFaultError
+from arena.referee.job import Job, JobResult
+
+
+def main(folder: str, core: str = "") -> None:
+    if core:
+        system.stay_on(int(core))
+    system.adopt_orphans()
+    tempfile.tempdir = folder
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    threading.Thread(target=_read_jobs, args=(jobs, folder), daemon=True).start()
+
+    from arena.referee.play import play_job  # gRPC's threads must start on the chosen core
+
+    with asyncio.Runner() as runner:
+        while True:
+            answer: JobResult | HostFaultError
+            try:
+                answer = runner.run(play_job(jobs.get()))
+            except HostFaultError as fault:
+                answer = fault
+            try:
+                pickle.dump(answer, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+            except OSError:
+                _leave(folder)
+
+
+def _read_jobs(jobs: SimpleQueue[Job], folder: str) -> None:
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    except (EOFError, OSError, pickle.UnpicklingError):
+        _leave(folder)
+
+
+def _leave(folder: str) -> NoReturn:
+    system.kill_descendants()
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

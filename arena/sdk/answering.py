@@ -1,0 +1,121 @@
+"""Turns the arena's requests into a bot's replies, with one bot object for each table."""
+
+import sys
+import traceback
+from time import perf_counter
+from typing import Any
+
+from arena.durak import Move, Outcome, Rules
+from arena.durak.cards import MOVES
+from arena.sdk.loading import LoadedBot
+from arena.sdk.result import RoundResult
+from arena.sdk.turn_view import History, TurnView
+from arena.v1 import bot_pb2 as pb
+from arena.wire import move_message, rules_from
+
+WORK_SECONDS = 0.005
+"""No turn is begun later than this in a request, so each has nearly the whole move limit."""
+MAX_ERROR_CHARACTERS = 2000
+
+
+def _serialized(answer: pb.Answer) -> bytes:
+    return pb.Reply(answers=[answer]).SerializeToString()
+
+
+# Serialized messages merge when they are joined, which is far quicker than building them.
+_ANSWERS: dict[str, bytes] = {
+    move: _serialized(pb.Answer(move=move_message(move))) for move in MOVES
+}
+
+
+class _Table:
+    def __init__(self) -> None:
+        self.bot: Any = None
+        self.history = History()
+
+
+class Answerer:
+    def __init__(self, bot: LoadedBot) -> None:
+        self._make_bot = bot.make
+        self._tables: dict[int, _Table] = {}
+        self._rules: Rules | None = None
+
+    def reply(self, request: pb.Request) -> pb.BotMessage:
+        start, limit = perf_counter(), request.time_limit_ms / 1000
+        stop, deadline = start + min(WORK_SECONDS, limit / 20), start + limit
+        rules = self._rules = self._rules or rules_from(request.rules)
+        for result in request.results:
+            self._end_round(result)
+        answers = []
+        for turn in request.turns:
+            table = self._tables.get(turn.table_id) or self._open(turn.table_id)
+            view = TurnView(turn, rules, table.history, deadline)
+            try:
+                answers.append(_answer(self._bot_at(table).play(view)))
+            except Exception as error:
+                answers.append(_serialized(pb.Answer(error=report(error))))
+            if perf_counter() > stop:
+                break
+        message = pb.BotMessage(reply=pb.Reply(request_id=request.id))
+        message.reply.MergeFromString(b"".join(answers))
+        return message
+
+    def _open(self, table_id: int) -> _Table:
+        return self._tables.setdefault(table_id, _Table())
+
+    def _bot_at(self, table: _Table) -> Any:
+        if table.bot is None:
+            table.bot = self._make_bot()
+        return table.bot
+
+    def _end_round(self, result: pb.RoundResult) -> None:
+        table = self._open(result.table_id)
+        history, table.history = table.history, History()
+        if result.series_over:
+            del self._tables[result.table_id]
+        try:
+            if round_over := getattr(self._bot_at(table), "round_over", None):
+                round_over(_round_result(result, history))
+        except Exception as error:
+            report(error)  # the round is already decided, so there is nothing to forfeit
+
+
+def _answer(choice: Any) -> bytes:
+    if type(choice) is Move:
+        return _ANSWERS[choice]
+    try:
+        return _ANSWERS[Move(choice)]
+    except ValueError:
+        text = f"play returned {choice!r:.80}, which is not a move: return one of view.legal_moves"
+        return _serialized(pb.Answer(not_a_move=_encodable(text)))
+
+
+def _round_result(result: pb.RoundResult, history: History) -> RoundResult:
+    history.messages.append(result)
+    return RoundResult(
+        seat=result.seat,
+        round_number=result.round_number,
+        outcome=Outcome(tuple(result.places)),
+        faulted_seats=tuple(result.faulted_seats),
+        history=history.events(len(history.messages)),
+        score=tuple(result.score),
+        series_over=result.series_over,
+    )
+
+
+def report(error: BaseException) -> str:
+    """Print the bot's own part of a traceback, and return its end."""
+    details = traceback.TracebackException.from_exception(error)
+    while details.stack and _is_ours(details.stack[0].filename):
+        del details.stack[0]
+    text = _encodable("".join(details.format()))
+    sys.stderr.write(text)
+    return text[-MAX_ERROR_CHARACTERS:].rstrip()
+
+
+def _is_ours(filename: str) -> bool:
+    return filename.startswith(("<frozen", __file__.removesuffix("answering.py")))
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()

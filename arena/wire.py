@@ -1,0 +1,54 @@
+"""The game's values as protocol messages and back, for both ends of the stream."""
+
+from arena.durak import DECK, TAKE, Card, Event, EventKind, Move, Rules, Suit
+from arena.durak.cards import MOVES
+from arena.durak.rules import OPTIONS
+from arena.v1 import bot_pb2 as pb
+
+PROTOCOL_VERSION = 1
+SERVICE = "arena.v1.BotService"
+MAX_MESSAGE_BYTES = 2**20
+
+CARD_NUMBERS = [
+    pb.Card.ValueType(card.rank * 10 + list(Suit).index(card.suit) + 1) for card in DECK
+]
+"""By the card's code."""
+CARDS: dict[int, Card] = dict(zip(CARD_NUMBERS, DECK, strict=True))
+
+_EVENT_KINDS = {pb.EventKind.Value(f"EVENT_KIND_{kind.name}"): kind for kind in EventKind}
+
+
+def move_message(move: Move) -> pb.Move:
+    if move.card is None:
+        return pb.Move(action=pb.ACTION_TAKE if move is TAKE else pb.ACTION_PASS)
+    action = pb.ACTION_TRANSFER if move.is_transfer else pb.ACTION_PLAY
+    return pb.Move(action=action, card=CARD_NUMBERS[move.card.code])
+
+
+MOVES_BY_FIELDS: dict[tuple[int, int], Move] = {
+    (message.action, message.card): move
+    for move, message in zip(MOVES, map(move_message, MOVES), strict=True)
+}
+"""By a message's `(action, card)`."""
+
+
+def event_message(event: Event) -> pb.Event:
+    return pb.Event(
+        kind=f"EVENT_KIND_{event.kind.name}",
+        seat=event.seat,
+        card=CARD_NUMBERS[event.card.code] if event.card else None,
+        drawn=event.drawn,
+    )
+
+
+def event_from(message: pb.Event) -> Event:
+    return Event(_EVENT_KINDS[message.kind], message.seat, CARDS.get(message.card), message.drawn)
+
+
+def rules_message(rules: Rules) -> pb.Rules:
+    return pb.Rules(**{option: getattr(rules, option) for option in OPTIONS})
+
+
+def rules_from(message: pb.Rules) -> Rules:
+    options = {option: getattr(message, option) for option in OPTIONS}
+    return Rules(**options | {"max_attacks": message.max_attacks or None})
