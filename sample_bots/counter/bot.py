@@ -62,7 +62,7 @@ def cost_of_stopping(view: View, move: Move) -> float:
     if not view.stock_size:
         return 100
     trumps = sum(card.suit == view.trump for card in on_table(view))
-    return (12 if move == TAKE else 10) + len(view.table) - 0.3 * view.stock_size - 3 * trumps
+    return (12 if move == TAKE else 10) + len(view.table) - 0.45 * view.stock_size - 3 * trumps
 
 
 def on_table(view: View) -> list[Card]:
