@@ -34,9 +34,9 @@ MOVES_BY_FIELDS: dict[tuple[int, int], Move] = {
 
 def event_message(event: Event) -> pb.Event:
     return pb.Event(
-        kind=f"EVENT_KIND_{event.kind.name}",
+        kind=pb.EventKind.Value(f"EVENT_KIND_{event.kind.name}"),
         seat=event.seat,
-        card=CARD_NUMBERS[event.card.code] if event.card else None,
+        card=CARD_NUMBERS[event.card.code] if event.card else pb.CARD_UNSPECIFIED,
         drawn=event.drawn,
     )
 
@@ -51,4 +51,5 @@ def rules_message(rules: Rules) -> pb.Rules:
 
 def rules_from(message: pb.Rules) -> Rules:
     options = {option: getattr(message, option) for option in OPTIONS}
-    return Rules(**options | {"max_attacks": message.max_attacks or None})
+    options["max_attacks"] = message.max_attacks or None
+    return Rules(**options)

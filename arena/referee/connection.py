@@ -38,8 +38,9 @@ class Connection:
         self.reached = False
         self._greeted: asyncio.Future[tuple[_Context, bytes]] = asyncio.Future()
         self._closed = asyncio.Event()
-        handlers = {"Play": grpc.stream_stream_rpc_method_handler(self._hold_stream)}
-        service = grpc.method_handlers_generic_handler(SERVICE, handlers)
+        play: grpc.RpcMethodHandler[bytes, bytes]
+        play = grpc.stream_stream_rpc_method_handler(self._hold_stream)
+        service = grpc.method_handlers_generic_handler(SERVICE, {"Play": play})
         self._server = grpc.aio.server(handlers=[service], options=_OPTIONS)
 
     async def listen(self, socket: Path) -> None:

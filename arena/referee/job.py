@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.durak import Fault, Reason, Rules
+from arena.errors import ArenaError
 
 MAX_TABLES = 256
 
@@ -19,6 +20,13 @@ class Limits:
     startup_time: float = 10.0
     tables: int = MAX_TABLES
     """The most series that one process plays at once."""
+
+    def __post_init__(self) -> None:
+        for what, seconds in (("move", self.move_time), ("start-up", self.startup_time)):
+            if not 0.001 <= seconds <= 3600:
+                raise ArenaError(f"The {what} time must be from 1 ms to 1 hour, not {seconds:g} s.")
+        if self.tables < 1:
+            raise ArenaError(f"The number of tables must be 1 or more, not {self.tables}.")
 
 
 class Program(NamedTuple):

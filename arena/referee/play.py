@@ -37,19 +37,4 @@ async def play_job(job: Job) -> JobResult:
         }
         # The first rotation chose the meetings, and the others complete them.
         expected, open_for = max(expected, seconds), math.inf
-    _drop_incidents_of_unfinished_series(result)
     return result
-
-
-def _drop_incidents_of_unfinished_series(result: JobResult) -> None:
-    kept = {
-        meeting.series_number(rotation)
-        for meeting, series in result.played.items()
-        for rotation in range(len(series))
-    }
-    for conduct in result.conduct.values():
-        conduct.incidents = [
-            incident
-            for incident in conduct.incidents
-            if incident.series in kept or not incident.series
-        ]

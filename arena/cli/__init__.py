@@ -1,0 +1,1 @@
+"""The `arena` command. It parses and prints; `arena.contest` does the work."""

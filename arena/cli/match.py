@@ -1,0 +1,94 @@
+"""The quickest ways to see bots play: the demo, and a match."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.cli.lazy import contest
+from arena.cli.options import HomeOption, command
+from arena.cli.progress import showing_progress
+from arena.cli.replay import show_stored_round
+from arena.cli.standings import record, show_benched, show_heading, show_report, warn_of_faults
+from arena.cli.terminal import say, table
+
+app = typer.Typer()
+
+Bot = Annotated[str, typer.Argument(help="A name, name@version or a path.")]
+
+_WHAT_NEXT = """
+Try next: save these two lines as bot.py,
+
+    def play(view):
+        return view.legal_moves[0]
+
+then run
+
+    arena match bot.py lowest               play it against a sample
+    arena submit bot.py --name mine         keep this version
+    arena tournament run mine lowest counter
+    arena rankings"""
+
+
+@app.command()
+def demo(workers: options.Workers = None, home: HomeOption = None) -> None:
+    """Submit the sample bots and play a round robin, leaving your own bots and rankings alone."""
+    with showing_progress(resumable=False) as on_progress:
+        report = contest.demo(contest.Run(workers=workers, on_progress=on_progress))
+    show_report(report, cross_table=True)
+    say(_WHAT_NEXT)
+
+
+@app.command()
+def match(
+    a: Bot,
+    b: Bot,
+    series: options.Series = 2,
+    seed: options.Seed = None,
+    prints: Annotated[
+        bool, typer.Option("--prints", help="Show every round, with the bots' prints by each move.")
+    ] = False,
+    workers: options.Workers = None,
+    tables: options.Tables = None,
+    move_time: options.MoveTime = None,
+    startup_time: options.StartupTime = None,
+    rules: options.RulesOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Play two bots against each other, unrated."""
+    limits = options.limits(move_time=move_time, startup_time=startup_time, tables=tables)
+    settings = options.settings(series, seed, rules, limits)
+    state = contest.Home(home)
+    with showing_progress() as on_progress:
+        run = contest.Run(workers=workers, on_progress=on_progress, keep_prints=prints)
+        report = contest.match(state, a, b, settings=settings, run=run)
+    if prints:
+        for stored in contest.export(state, report.tournament.name):
+            show_stored_round(state, stored)
+            say()
+    _show_match(report)
+
+
+def _show_match(report: contest.Report) -> None:
+    show_heading(report.tournament)
+    say()
+    listing = table(["Bot"], ["Series", "Rounds", "Won", "Faults"])
+    for each in (report.standings[at] for at in report.entry_order):
+        rounds = each.rounds_won + each.rounds_drawn + each.rounds_lost
+        listing.add_row(
+            each.label,
+            record(each.series_won, each.series_drawn, each.series_lost),
+            record(each.rounds_won, each.rounds_drawn, each.rounds_lost),
+            f"{each.rounds_won / rounds:.0%}" if rounds else "-",
+            str(each.faults),
+        )
+    say(listing)
+    show_benched(report.standings)
+    for at in report.entry_order:
+        if lost := report.first_losses[at]:
+            loser = report.standings[at].label
+            say(f"\nReplay a round that {loser} lost: {command('replay', lost)}")
+            break
+    warn_of_faults(report)

@@ -1,0 +1,82 @@
+"""Shows how far a run is, and how to go on with one that stops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from arena.cli.lazy import contest
+from arena.cli.options import command
+from arena.cli.terminal import console, note
+from arena.errors import ArenaError
+
+_LOG_SECONDS = 10
+"""Without a terminal, progress is a plain line about this often."""
+
+
+def spoken(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.1f} {unit}".replace(".0", "")
+    return f"{seconds:.0f} s"
+
+
+class _Display:
+    def __init__(self) -> None:
+        self.latest: contest.Progress | None = None
+        terminal = console(stderr=True)
+        self.bar = Progress(
+            SpinnerColumn("line"),
+            BarColumn(bar_width=24),
+            TextColumn("{task.description}", markup=False),
+            TimeElapsedColumn(),
+            console=terminal,
+            transient=True,
+            disable=not terminal.is_terminal,
+            refresh_per_second=4,
+        )
+        self._task = self.bar.add_task("starting", total=None)
+        self._begun = self._logged = monotonic()
+        self._done_before = 0
+
+    def update(self, progress: contest.Progress) -> None:
+        first, self.latest, now = self.latest is None, progress, monotonic()
+        if first:
+            self._begun, self._done_before = now, progress.series_done
+        text = f"{progress.tournament}: {progress.series_done:,} of {progress.series:,} series"
+        if played := progress.series_done - self._done_before:
+            left = (progress.series - progress.series_done) * (now - self._begun) / played
+            text += f", about {spoken(left)} left"
+        self.bar.update(
+            self._task, description=text, completed=progress.series_done, total=progress.series
+        )
+        if self.bar.disable and (first or now - self._logged > _LOG_SECONDS):
+            self._logged = now
+            note(text)
+
+    def how_to_go_on(self) -> str:
+        if self.latest is None or self.latest.series_done == self.latest.series:
+            return ""
+        resume = command("tournament", "resume", self.latest.tournament)
+        return f"{self.latest.series_done:,} series are stored. Go on with: {resume}"
+
+
+@contextmanager
+def showing_progress(resumable: bool = True) -> Iterator[Callable[[contest.Progress], None]]:
+    display = _Display()
+    try:
+        if display.bar.disable:
+            yield display.update
+        else:
+            with display.bar:
+                yield display.update
+    except KeyboardInterrupt:
+        note(f"Stopped. {display.how_to_go_on() if resumable else ''}")
+        raise
+    except ArenaError as error:
+        if resumable and (hint := display.how_to_go_on()):
+            raise ArenaError(f"{error}\n{hint}") from None
+        raise

@@ -1,0 +1,51 @@
+"""The commands about round records."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.lazy import contest
+from arena.cli.options import HomeOption, TournamentName
+from arena.cli.replay import show_round, show_stored_round
+from arena.cli.terminal import say
+from arena.text import counted
+
+app = typer.Typer()
+
+
+@app.command()
+def export(name: TournamentName, home: HomeOption = None) -> None:
+    """Print a tournament's round records in schedule order, one line of JSON each."""
+    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+    for stored in contest.export(contest.Home(home), name):
+        sys.stdout.write(encode(stored.to_json()) + "\n")
+
+
+@app.command()
+def verify(
+    file: Annotated[str, typer.Argument(help="Round records; - reads standard input.")],
+    home: HomeOption = None,
+) -> None:
+    """Replay round records, and name the first line and move that breaks the rules."""
+    say(f"{counted(contest.verify(file), 'round')} verified.")
+
+
+@app.command()
+def replay(
+    round_: Annotated[
+        str,
+        typer.Argument(metavar="ROUND", help="An id such as match-1:1:1, or a file of records."),
+    ],
+    line: Annotated[int, typer.Option(min=1, help="In a file, the record's line.")] = 1,
+    home: HomeOption = None,
+) -> None:
+    """Show a round bout by bout."""
+    if round_ == "-" or Path(round_).is_file():
+        record, bots = contest.read_round(round_, line)
+        show_round(record, bots, title=f"{round_}, line {line}")
+    else:
+        state = contest.Home(home)
+        show_stored_round(state, contest.find_round(state, round_))

@@ -1,0 +1,101 @@
+"""Tells a round bout by bout."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.text import Text
+
+from arena.cli.cards import coloured
+from arena.cli.lazy import contest
+from arena.cli.terminal import say
+from arena.durak import Event, EventKind, Record, Round
+from arena.text import counted, printable
+
+_VERBS = {
+    EventKind.ATTACK: "attacks",
+    EventKind.DEFEND: "beats with",
+    EventKind.TRANSFER: "transfers",
+    EventKind.TAKE: "takes",
+    EventKind.PASS: "passes",
+    EventKind.OUT: "is out",
+}
+
+
+def show_stored_round(home: contest.Home, stored: contest.StoredRound) -> None:
+    show_round(stored.record, stored.bots, f"Round {stored.id}", stored.prints)
+    if stored.record.faults:
+        for detail in contest.fault_details(home, stored):
+            say(textwrap.indent(detail, "  "))
+
+
+def show_round(
+    record: Record, bots: Sequence[str], title: str, prints: Mapping[int, str] | None = None
+) -> None:
+    say(title, "bold")
+    say(Text("\n").join(_Story(record, bots, prints or {}).lines()))
+
+
+def seat_names(bots: Sequence[str]) -> list[str]:
+    names = [printable(bot) for bot in bots]
+    return names if len(set(names)) == len(names) else [f"{n} ({s})" for s, n in enumerate(names)]
+
+
+def told(event: Event, name: str, round_: Round) -> Text | None:
+    """An event in words, if it is worth a line."""
+    if event.kind not in _VERBS:
+        return None
+    card = coloured([event.card], round_.deal.trump_card.suit) if event.card else ""
+    return Text.assemble(f"{name} {_VERBS[event.kind]}", " " if card else "", card)
+
+
+class _Story:
+    def __init__(self, record: Record, bots: Sequence[str], prints: Mapping[int, str]) -> None:
+        self._record = record
+        self._names = seat_names(bots)
+        self._prints = prints
+        self._round = Round(record.deal, record.rules)
+        self._trump = record.deal.trump_card.suit
+        self._bouts = 0
+
+    def lines(self) -> Iterator[Text]:
+        record, round_ = self._record, self._round
+        trump_card = coloured([record.deal.trump_card], self._trump)
+        yield Text.assemble(f"Trumps are {self._trump.name.lower()}: ", trump_card)
+        for number in range(len(record.moves) + 1):
+            before = round_.view(0)
+            if not before.table and not round_.is_over:
+                yield from self._bout_heading()
+            for fault in record.faults:
+                if fault.move == number:
+                    yield Text(f"     {self._names[fault.seat]} forfeits: {fault.reason}", "yellow")
+            if number < len(record.moves):
+                round_.play(record.moves[number][1])
+                yield from self._events(number + 1, round_.view(0).history[len(before.history) :])
+            for line in self._prints.get(number, "").splitlines():
+                yield Text(f"       | {printable(line)}", "dim")
+        yield Text()
+        yield Text(self._ending(), "bold")
+
+    def _bout_heading(self) -> Iterator[Text]:
+        self._bouts += 1
+        stock = self._round.view(0).stock_size
+        yield Text()
+        yield Text(f"Bout {self._bouts}, {counted(stock, 'card')} in the stock", "bold")
+        width = max(map(len, self._names))
+        for seat, name in enumerate(self._names):
+            if hand := self._round.view(seat).hand:
+                yield Text.assemble(f"  {name:{width}} holds ", coloured(hand, self._trump))
+
+    def _events(self, move: int, events: Sequence[Event]) -> Iterator[Text]:
+        for at, event in enumerate(events):
+            if words := told(event, self._names[event.seat], self._round):
+                yield Text.assemble((f"{'' if at else move:>4} ", "dim"), words)
+
+    def _ending(self) -> str:
+        outcome = self._record.outcome
+        if outcome.is_draw:
+            return "A draw."
+        losers = " and ".join(self._names[seat] for seat in outcome.losers)
+        return f"{losers} is the durak." if outcome.loser is not None else f"{losers} are last."

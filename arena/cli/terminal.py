@@ -1,0 +1,59 @@
+"""Where output goes. Text is never read as markup, and never reaches a terminal raw."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from arena.text import printable
+
+_UNLIMITED_WIDTH = 10_000
+
+
+def console(stderr: bool = False) -> Console:
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = _UNLIMITED_WIDTH
+    return made
+
+
+def say(result: RenderableType = "", style: str | None = None) -> None:
+    """A result, on standard output."""
+    if isinstance(result, str):
+        result = Text(printable(result))
+    console().print(result, style=style, soft_wrap=isinstance(result, Text))
+
+
+def note(message: str, style: str | None = None) -> None:
+    """Progress or a warning, on standard error."""
+    console(stderr=True).print(printable(message), style=style, soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    note(f"Error: {message}", "red")
+
+
+def table(left: Sequence[str], right: Sequence[str] = ()) -> Table:
+    """An empty table: columns of words, then columns of numbers."""
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in left:
+        made.add_column(heading, overflow="fold")
+    for heading in right:
+        made.add_column(heading, justify="right", overflow="fold")
+    return made
+
+
+def say_json(value: object) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+def say_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    writer = csv.DictWriter(sys.stdout, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)

@@ -1,0 +1,87 @@
+"""Reads and checks files of round records."""
+
+import io
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+from arena.durak import Record
+from arena.durak.verify import verify as replayed
+from arena.errors import ArenaError
+from arena.text import encoding_of
+
+MAX_RECORD_CHARACTERS = 2**22
+MAX_ARRAY_CHARACTERS = 2**28
+
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
+
+
+def verify(path: str | Path) -> int:
+    """Replay each record in a file, or with `-` on standard input, and return how many."""
+    return sum(1 for _ in read_records(path))
+
+
+def read_round(path: str | Path, line: int = 1) -> tuple[Record, list[str]]:
+    """The first record from this line on, and the names of its bots by seat."""
+    for number, data, record in read_records(path):
+        if number >= line:
+            bots, seats = data.get("bots"), range(record.rules.players)
+            named = isinstance(bots, list) and len(bots) == len(seats)
+            return record, [str(data["bots"][seat]) if named else f"seat {seat}" for seat in seats]
+    raise ArenaError(f"{path} has no record at line {line}.")
+
+
+def read_records(path: str | Path) -> Iterator[tuple[int, dict[str, Any], Record]]:
+    """Each record's line, its JSON and its checked round. The first bad one raises."""
+    found = False
+    with _open(path) as file:
+        try:
+            for line, data in _json_values(file):
+                try:
+                    yield line, data, replayed(data)
+                except ValueError as error:
+                    raise ArenaError(f"{path}, line {line}: {error}") from None
+                found = True
+        except json.JSONDecodeError as error:
+            raise ArenaError(
+                f"{path}, line {error.lineno}: not JSON ({error.msg}: column {error.colno})"
+            ) from None
+    if not found:
+        raise ArenaError(f"{path} holds no round records.")
+
+
+def _open(path: str | Path) -> TextIO:
+    try:
+        source = sys.stdin.fileno() if path == "-" else Path(path).expanduser()
+        raw = io.BufferedReader(io.FileIO(source, closefd=path != "-"))
+    except OSError as error:
+        raise ArenaError(f"{path} cannot be read: {error.strerror}.") from None
+    return io.TextIOWrapper(raw, encoding_of(raw.peek(4)), errors="replace")
+
+
+def _json_values(file: TextIO) -> Iterator[tuple[int, Any]]:
+    """One value a line; or, as `jq` and editors leave them, indented or in an array."""
+    number = 0
+    while line := file.readline(MAX_RECORD_CHARACTERS):
+        number += 1
+        if line.strip() == "{" or line.lstrip().startswith("["):
+            line += file.read(MAX_ARRAY_CHARACTERS)
+        yield from _values_in(line, number)
+
+
+def _values_in(text: str, line: int) -> Iterator[tuple[int, Any]]:
+    decoder, counted, position = json.JSONDecoder(), 0, 0
+    while (gap := _BETWEEN_RECORDS.match(text, position)) and gap.end() < len(text):
+        line += text.count("\n", counted, gap.end())
+        counted = gap.end()
+        try:
+            value, position = decoder.raw_decode(text, gap.end())
+        except (ValueError, RecursionError) as error:
+            if not isinstance(error, json.JSONDecodeError):
+                error = json.JSONDecodeError("it is too long or too deeply nested", text, counted)
+            error.lineno = line + text.count("\n", counted, min(error.pos, len(text) - 1))
+            raise error from None
+        yield line, value

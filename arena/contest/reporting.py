@@ -1,0 +1,83 @@
+"""All that there is to say of one tournament or match."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from arena.contest.catalog import Tournament, describe, find, meetings_of
+from arena.contest.ranking import Standing, standings
+from arena.contest.records import round_id
+from arena.contest.tally import gather
+from arena.durak import Outcome, Reason
+from arena.store.home import Home, database_of
+from arena.store.results import read_series, split_series
+from arena.store.tables import IncidentRow, TournamentRow
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoggedFault:
+    bot: str
+    reason: Reason
+    detail: str
+    output: str
+    """The last that the bot printed."""
+    round_id: str | None
+    """None if no round was charged."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    tournament: Tournament
+    standings: list[Standing]
+    rounds_ahead: list[list[int]]
+    """The cross table, in the order of `standings`: the rounds in which the row beat the column."""
+    first_losses: list[str | None]
+    """In the order of `standings`, the id of the first round that each bot lost."""
+    entry_order: list[int]
+    """Where in `standings` each bot is, in the order in which they were named."""
+    faults: list[LoggedFault]
+
+
+def report(home: Home, name: str) -> Report:
+    with database_of(home).reading() as session:
+        row = find(session, name)
+        tournament = describe(session, row)
+        tally = gather(session, [row], tournament.rules)
+        losses = _first_losses(session, row, tournament.entrants)
+        query = select(IncidentRow).where(IncidentRow.tournament_id == row.id)
+        incidents = session.exec(query.order_by(col(IncidentRow.id))).all()
+    ranked, ahead = standings(tally, row), tally.rounds_ahead()
+    return Report(
+        tournament=tournament,
+        standings=list(ranked.values()),
+        rounds_ahead=[[ahead[bot, other] for other in ranked] for bot in ranked],
+        first_losses=[losses.get(bot) for bot in ranked],
+        entry_order=[ranked[bot].rank - 1 for bot in sorted(ranked)],
+        faults=[
+            LoggedFault(
+                bot=ranked[each.entrant].label,
+                reason=Reason(each.reason),
+                detail=each.detail,
+                output=each.output,
+                round_id=round_id(row.name, each.series, each.round)
+                if each.series and each.round
+                else None,
+            )
+            for each in incidents
+        ],
+    )
+
+
+def _first_losses(session: Session, row: TournamentRow, entrants: int) -> dict[int, str]:
+    losses: dict[int, str] = {}
+    for meeting, results in meetings_of(session, row):
+        if len(losses) == entrants:
+            break
+        if all(entrant in losses for entrant in meeting.lineup):
+            continue
+        for rotation, series in enumerate(split_series(results or "")):
+            for number, round_ in enumerate(read_series(series), 1):
+                for seat in Outcome(round_.places).losers:
+                    lost = round_id(row.name, meeting.series_number(rotation), number)
+                    losses.setdefault(meeting.seats(rotation)[seat], lost)
+    return losses

@@ -1,0 +1,113 @@
+"""Plays whatever a stored tournament still lacks."""
+
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from arena.contest.catalog import describe, entrants_of, find
+from arena.contest.pacing import Pacing
+from arena.contest.writer import Writer
+from arena.errors import ArenaError
+from arena.referee.job import Job, JobResult, Program
+from arena.referee.pool import Executor, WorkerPool
+from arena.store.home import Home, database_of, files_of, lock
+from arena.store.tables import TournamentRow
+
+MAX_WORKERS = 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    tournament: str
+    series_done: int
+    series: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """How a tournament is played. None of it changes the result."""
+
+    workers: int | None = None
+    """By default, one for each core."""
+    on_progress: Callable[[Progress], None] | None = None
+    """Called at the start, and whenever results have been stored."""
+    keep_prints: bool = False
+    """Store what the bots print beside each move. They then play one table at a time."""
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and not 1 <= self.workers <= MAX_WORKERS:
+            raise ArenaError(f"Workers must be from 1 to {MAX_WORKERS}, not {self.workers}.")
+
+
+def play(home: Home, name: str, run: Run) -> None:
+    with database_of(home).reading() as session:
+        row = find(session, name)
+    refusal = f"{row.name} is already being played by another command."
+    with lock(home, f"tournament-{row.id}", refusal), closing(WorkerPool(run.workers)) as pool:
+        _Runner(home, row, run, pool).play()
+
+
+class _Runner:
+    def __init__(self, home: Home, row: TournamentRow, run: Run, executor: Executor) -> None:
+        database, files = database_of(home), files_of(home)
+        with database.reading() as session:
+            self._tournament = describe(session, row)
+            programs = {
+                entrant.number: Program(entrant.name, files.folder(entrant.digest))
+                for entrant in entrants_of(session, row)
+            }
+        self._any_job = Job(
+            programs=programs,
+            meetings=[],
+            rules=self._tournament.rules,
+            limits=self._tournament.limits,
+            seed=row.seed,
+            keep_prints=run.keep_prints,
+        )
+        self._run = run
+        self._executor = executor
+        self._writer = Writer(database, row)
+        self._pacing = Pacing()
+        self._in_flight: dict[Future[JobResult], tuple[Job, float]] = {}
+
+    def play(self) -> None:
+        self._report()
+        while self._writer.unplayed:
+            while len(self._in_flight) < self._executor.slots and (job := self._next_job()):
+                self._in_flight[self._executor.submit(job)] = job, monotonic()
+            # The timeout lets Ctrl-C through on Windows.
+            done, _ = wait(self._in_flight, timeout=0.5, return_when=FIRST_COMPLETED)
+            for future in done:
+                del self._in_flight[future]
+                self._pacing.learn(future.result())
+                self._writer.store(future.result())
+                self._report()
+
+    def _next_job(self) -> Job | None:
+        unplayed, now = self._writer.unplayed, monotonic()
+        flights = self._in_flight.values()
+        taken = {meeting.number for job, _ in flights for meeting in job.meetings}
+        free_count = len(unplayed) - sum(number in unplayed for number in taken)
+        if not free_count:
+            return None
+        left = sum(self._pacing.left_of(len(job.meetings), now - since) for job, since in flights)
+        free = (meeting for number, meeting in unplayed.items() if number not in taken)
+        meetings = self._pacing.cut(free, free_count, (free_count + left) / self._executor.slots)
+        programs = self._any_job.programs
+        return replace(
+            self._any_job,
+            programs={entrant: programs[entrant] for met in meetings for entrant in met.lineup},
+            meetings=meetings,
+            seconds=self._pacing.seconds,
+        )
+
+    def _report(self) -> None:
+        if self._run.on_progress:
+            tournament = self._tournament
+            done = tournament.series - len(self._writer.unplayed) * tournament.rules.players
+            progress = Progress(
+                tournament=tournament.name, series_done=done, series=tournament.series
+            )
+            self._run.on_progress(progress)

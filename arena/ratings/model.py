@@ -1,0 +1,76 @@
+"""TrueSkill. The only module that imports the `trueskill` package, for its licence's sake."""
+
+import math
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # its docstrings hold an invalid escape
+    import trueskill
+
+
+@dataclass(frozen=True, kw_only=True)
+class Environment:
+    """TrueSkill's parameters. A bot's version never changes, so its skill does not drift."""
+
+    mu: float = 25.0
+    sigma: float = 25 / 3
+    beta: float = 25 / 6
+    tau: float = 0.0
+    draw_probability: float = 0.1
+
+
+class Rating(NamedTuple):
+    mu: float
+    sigma: float
+
+
+class Game(NamedTuple):
+    sides: tuple[tuple[int, ...], ...]
+    """The bots of each side, by any numbering from 0."""
+    places: tuple[int, ...]
+    """By side. The lowest is best, and equal places are a draw."""
+
+
+def rate_in_order(games: Iterable[Game], bots: int, environment: Environment) -> list[Rating]:
+    """The classic update, one game after another."""
+    model = trueskill.TrueSkill(**asdict(environment))
+    margin = trueskill.calc_draw_margin(environment.draw_probability, 2, model)
+    ratings = [Rating(environment.mu, environment.sigma)] * bots
+    for sides, places in games:
+        if len(sides) == 2 and len(sides[0]) == 1:
+            winner, loser = (side[0] for side in (sides if places[0] <= places[1] else sides[::-1]))
+            ratings[winner], ratings[loser] = _rate_pair(
+                model, margin, ratings[winner], ratings[loser], drawn=places[0] == places[1]
+            )
+        else:
+            _rate_table(model, ratings, sides, places)
+    return ratings
+
+
+def _rate_pair(
+    model: Any, margin: float, winner: Rating, loser: Rating, drawn: bool
+) -> tuple[Rating, Rating]:
+    """What `rate_1vs1` gives, from the same functions, without building its factor graph."""
+    variances = winner.sigma**2 + model.tau**2, loser.sigma**2 + model.tau**2
+    spread = math.sqrt(2 * model.beta**2 + sum(variances))
+    gap = (winner.mu - loser.mu) / spread, margin / spread
+    shift = model.v_draw(*gap) if drawn else model.v_win(*gap)
+    shrink = model.w_draw(*gap) if drawn else model.w_win(*gap)
+
+    def updated(mu: float, variance: float, sign: int) -> Rating:
+        sigma = math.sqrt(variance * (1 - variance / spread**2 * shrink))
+        return Rating(mu + sign * variance / spread * shift, sigma)
+
+    return updated(winner.mu, variances[0], +1), updated(loser.mu, variances[1], -1)
+
+
+def _rate_table(
+    model: Any, ratings: list[Rating], sides: Sequence[Sequence[int]], places: Sequence[int]
+) -> None:
+    before = [[model.create_rating(*ratings[bot]) for bot in side] for side in sides]
+    for side, after in zip(sides, model.rate(before, ranks=places), strict=True):
+        for bot, rating in zip(side, after, strict=True):
+            ratings[bot] = Rating(rating.mu, rating.sigma)

@@ -1,0 +1,1 @@
+"""What is kept: the database, and bots' files by content hash."""

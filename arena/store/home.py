@@ -1,0 +1,77 @@
+"""The folder that holds an arena's state."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from arena.errors import ArenaError
+from arena.store.database import REVISION, Database
+from arena.store.files import Files
+
+
+class Home:
+    """An arena's state: in `path`, or `ARENA_HOME`, or `~/.durak-arena`. Made on first use.
+
+    `database_url` names a database other than the SQLite file in that folder.
+    """
+
+    def __init__(self, path: str | Path | None = None, database_url: str | None = None) -> None:
+        chosen = path or os.environ.get("ARENA_HOME") or "~/.durak-arena"
+        self.path = Path(chosen).expanduser().resolve()
+        self._url = os.environ.get("ARENA_DATABASE_URL") if database_url is None else database_url
+
+    def close(self) -> None:
+        """Let go of the database. The home opens it again if it is used again."""
+        if database := self.__dict__.pop("_database", None):
+            database.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _database(self) -> Database:
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds secret seeds
+        except OSError as error:
+            raise ArenaError(
+                f"The home {self.path} cannot be made: {error.strerror}. Choose another --home."
+            ) from None
+        database = Database(self._url) if self._url else Database.in_file(self.path / "arena.db")
+        if database.revision() != REVISION:
+            from arena.store.upgrade import upgrade
+
+            with lock(self, "upgrade"):
+                upgrade(database)
+        return database
+
+
+def database_of(home: Home) -> Database:
+    return home._database
+
+
+def files_of(home: Home) -> Files:
+    database_of(home)  # a home from a newer release is refused before anything is written to it
+    return Files(home.path / "bots")
+
+
+@contextmanager
+def lock(home: Home, name: str, refusal: str | None = None) -> Iterator[None]:
+    """Wait for the lock, or with a `refusal` raise it. The system frees a dead holder's lock."""
+    import filelock
+
+    (home.path / "locks").mkdir(exist_ok=True)
+    held = filelock.FileLock(home.path / "locks" / name)
+    try:
+        held.acquire(blocking=refusal is None)
+    except filelock.Timeout:
+        raise ArenaError(refusal) from None
+    try:
+        yield
+    finally:
+        held.release()

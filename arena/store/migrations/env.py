@@ -1,0 +1,12 @@
+"""Alembic's entry point. `arena.store.upgrade` supplies the connection and its transaction."""
+
+from alembic import context
+
+from arena.store.tables import Row
+
+context.configure(
+    connection=context.config.attributes["connection"],
+    target_metadata=Row.metadata,
+    render_as_batch=True,
+)
+context.run_migrations()

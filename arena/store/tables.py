@@ -1,0 +1,111 @@
+"""The database's tables. A change here needs a migration: see docs/storage.md."""
+
+import time
+from typing import Any
+
+from sqlalchemy import JSON, MetaData
+from sqlmodel import Field, SQLModel
+
+_CONSTRAINT_NAMES = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+    "ck": "ck_%(table_name)s_%(constraint_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+class Row(SQLModel):
+    """Has metadata of its own, apart from that of any program that imports the arena."""
+
+    metadata = MetaData(naming_convention=_CONSTRAINT_NAMES)
+
+
+class BotRow(Row, table=True):
+    __tablename__ = "bot"
+
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    key: str = Field(unique=True)
+    """The name without case, so that no two differ only in that."""
+    current: int
+    """The number of the version that plays."""
+
+
+class VersionRow(Row, table=True):
+    __tablename__ = "version"
+
+    bot_id: int = Field(foreign_key="bot.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    digest: str
+    submitted_at: float = Field(default_factory=time.time)
+
+
+class TournamentRow(Row, table=True):
+    """Anything that is scheduled and played, a match too."""
+
+    __tablename__ = "tournament"
+
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    key: str = Field(unique=True)
+    format: str
+    rated: bool
+    seed: str
+    rules: str
+    settings: dict[str, Any] = Field(sa_type=JSON)
+    """The limits, and TrueSkill's environment."""
+    created_at: float = Field(default_factory=time.time)
+
+
+class EntrantRow(Row, table=True):
+    __tablename__ = "entrant"
+
+    tournament_id: int = Field(foreign_key="tournament.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    name: str
+    version: int
+    """0 for a bot that was never submitted: a sample, or a path."""
+    digest: str
+    benched_after: int | None = None
+    """The number of its last series."""
+    output: str = ""
+    timings: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+
+
+class MeetingRow(Row, table=True):
+    """The schedule. The work still to do is the meetings without results."""
+
+    __tablename__ = "meeting"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    tournament_id: int = Field(foreign_key="tournament.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    lineup: str
+    results: str | None = None
+    """The places and faults of its rounds, as `arena.store.results` writes them."""
+
+
+class RoundRow(Row, table=True):
+    __tablename__ = "round"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    tournament_id: int = Field(foreign_key="tournament.id", primary_key=True)
+    series: int = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    packed: bytes
+    prints: str | None = None
+    """JSON: what was printed, by the number of moves made before."""
+
+
+class IncidentRow(Row, table=True):
+    __tablename__ = "incident"
+
+    id: int = Field(default=None, primary_key=True)
+    tournament_id: int = Field(foreign_key="tournament.id", index=True)
+    entrant: int
+    reason: str
+    detail: str
+    output: str
+    series: int | None
+    round: int | None

@@ -1,0 +1,55 @@
+"""Brings a database to this release's schema."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
+
+from arena.errors import ArenaError
+from arena.store.database import Database
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def alembic_config(migrations: Path = MIGRATIONS) -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(migrations).replace("%", "%%"))
+    return config
+
+
+def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
+    """The caller keeps other upgrades out."""
+    config = alembic_config(migrations)
+    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    found = database.revision()
+    if found == known[0]:
+        return
+    if found is not None and found not in known:
+        raise ArenaError(
+            f"The database is from a newer release of Durak Arena (schema {found}; this one knows"
+            f" up to {known[0]}). Upgrade durak-arena, or choose another --home."
+        )
+    with database.explaining_errors(), database.engine.connect() as connection:
+        if database.is_sqlite:
+            _prepare_sqlite(connection, f"{database.url.database}.{found}.bak" if found else None)
+        with connection.execution_options(writes=True).begin():
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+            if database.is_sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").all():
+                raise ArenaError("Upgrading the database would lose rows, so it is unchanged.")
+        connection.invalidate()  # its foreign keys are off
+
+
+def _prepare_sqlite(connection: Connection, backup: str | None) -> None:
+    raw = connection.connection.driver_connection
+    assert isinstance(raw, sqlite3.Connection)
+    if backup:
+        with closing(sqlite3.connect(backup)) as copy:
+            raw.backup(copy)
+    raw.execute("PRAGMA journal_mode = WAL")
+    # SQLite alters a table by dropping it, which with foreign keys on would take its children too.
+    raw.execute("PRAGMA foreign_keys = OFF")

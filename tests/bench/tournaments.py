@@ -1,0 +1,62 @@
+"""Times whole `arena tournament run` commands, start-up and database included."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from arena import contest
+from arena.contest.shipped import SAMPLES
+from tests.bench import baseline
+
+
+class Measured(NamedTuple):
+    seconds: float
+    rounds: int
+    decisions: int
+    bytes_on_disk: int
+
+    @property
+    def speed(self):
+        return self.decisions / self.seconds
+
+
+def arena(*words):
+    begun = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "arena", *words], check=True, capture_output=True)
+    return time.perf_counter() - begun
+
+
+def measure(*options, bots=2):
+    """A round robin of copies of `lowest`."""
+    with tempfile.TemporaryDirectory() as folder, contest.Home(folder, "") as home:
+        for number in range(bots):
+            contest.submit(home, SAMPLES["lowest"], f"lowest-{number}")
+        home.close()
+        seconds = arena("--home", folder, "tournament", "run", "--name=b", "--seed=b", *options)
+        size = sum(file.stat().st_size for file in Path(folder).glob("arena.db*"))
+        moves = [len(stored.record.moves) for stored in contest.export(home, "b")]
+    return Measured(seconds, len(moves), sum(moves), size)
+
+
+def against_baseline(what, *options, bots=2):
+    before = baseline.decisions_a_second()
+    measured = measure(*options, bots=bots)
+    yardstick = (before + baseline.decisions_a_second()) / 2
+    print(
+        f"{what}: {measured.speed / yardstick:.2f} times the baseline"
+        f" ({measured.speed:,.0f} decisions a second against {yardstick:,.0f};"
+        f" {measured.rounds:,} rounds in {measured.seconds:.1f} s)"
+    )
+    return measured
+
+
+def speed():
+    measured = against_baseline("Two bots, 1,500 series", "--series=1500")
+    print(f"On disk: {measured.bytes_on_disk / measured.rounds:.0f} bytes a round")
+
+
+def demo():
+    print(f"The demo: {arena('demo'):.1f} s")
