@@ -46,13 +46,12 @@ class _Display:
         first, self.latest, now = self.latest is None, progress, monotonic()
         if first:
             self._begun, self._done_before = now, progress.series_done
-        text = f"{progress.tournament}: {progress.series_done:,} of {progress.series:,} series"
-        if played := progress.series_done - self._done_before:
-            left = (progress.series - progress.series_done) * (now - self._begun) / played
+        done = min(progress.series_done + progress.series_in_flight, progress.series)
+        text = f"{progress.tournament}: {int(done):,} of {progress.series:,} series"
+        if played := done - self._done_before:
+            left = (progress.series - done) * (now - self._begun) / played
             text += f", about {spoken(left)} left"
-        self.bar.update(
-            self._task, description=text, completed=progress.series_done, total=progress.series
-        )
+        self.bar.update(self._task, description=text, completed=done, total=progress.series)
         if self.bar.disable and (first or now - self._logged > _LOG_SECONDS):
             self._logged = now
             note(text)

@@ -6,10 +6,10 @@ from time import monotonic
 
 from arena.referee.job import JobResult, Meeting
 
-FIRST_SIZE = 64
+FIRST_SIZE = 192
 MAX_SIZE = 4096
 MAX_BOTS = 16
-MIN_SECONDS, MAX_SECONDS = 6.0, 30.0
+MIN_SECONDS, MAX_SECONDS = 10.0, 30.0
 
 
 class Pacing:
@@ -34,7 +34,7 @@ class Pacing:
         """The next job's meetings. `share` is a worker's part of all that is left."""
         rate = self._meetings_a_second
         size = min(FIRST_SIZE if rate is None else rate * self.seconds, share, MAX_SIZE)
-        if rate is not None and free_count - size < rate * self._start_seconds:
+        if free_count - size < min(size / 2, 3 * (rate or 0) * self._start_seconds):
             size = free_count  # what would be left is not worth starting its bots for
         meetings: list[Meeting] = []
         bots: set[int] = set()
@@ -44,8 +44,3 @@ class Pacing:
                 break
             meetings.append(meeting)
         return meetings
-
-    def left_of(self, meetings: int, seconds_in_flight: float) -> float:
-        """A guess at how many of a running job's meetings are still to be played."""
-        playing = max(seconds_in_flight - self._start_seconds, 0.0)
-        return max(meetings - playing * (self._meetings_a_second or 0.0), 0.0)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
-from time import monotonic
 
 from arena.contest.catalog import describe, entrants_of, find
 from arena.contest.pacing import Pacing
@@ -22,6 +21,9 @@ MAX_WORKERS = 1024
 class Progress:
     tournament: str
     series_done: int
+    """Stored."""
+    series_in_flight: float
+    """About how much more has been played, by jobs that have not ended."""
     series: int
 
 
@@ -32,7 +34,7 @@ class Run:
     workers: int | None = None
     """By default, one for each core."""
     on_progress: Callable[[Progress], None] | None = None
-    """Called at the start, and whenever results have been stored."""
+    """Called at the start, and then about twice a second."""
     keep_prints: bool = False
     """Store what the bots print beside each move. They then play one table at a time."""
 
@@ -70,31 +72,29 @@ class _Runner:
         self._executor = executor
         self._writer = Writer(database, row)
         self._pacing = Pacing()
-        self._in_flight: dict[Future[JobResult], tuple[Job, float]] = {}
+        self._in_flight: dict[Future[JobResult], Job] = {}
 
     def play(self) -> None:
         self._report()
         while self._writer.unplayed:
             while len(self._in_flight) < self._executor.slots and (job := self._next_job()):
-                self._in_flight[self._executor.submit(job)] = job, monotonic()
-            # The timeout lets Ctrl-C through on Windows.
+                self._in_flight[self._executor.submit(job)] = job
             done, _ = wait(self._in_flight, timeout=0.5, return_when=FIRST_COMPLETED)
             for future in done:
                 del self._in_flight[future]
                 self._pacing.learn(future.result())
                 self._writer.store(future.result())
-                self._report()
+            self._report()
 
     def _next_job(self) -> Job | None:
-        unplayed, now = self._writer.unplayed, monotonic()
-        flights = self._in_flight.values()
-        taken = {meeting.number for job, _ in flights for meeting in job.meetings}
+        unplayed = self._writer.unplayed
+        taken = {meeting.number for job in self._in_flight.values() for meeting in job.meetings}
         free_count = len(unplayed) - sum(number in unplayed for number in taken)
         if not free_count:
             return None
-        left = sum(self._pacing.left_of(len(job.meetings), now - since) for job, since in flights)
+        left = len(unplayed) - self._executor.series_in_flight / self._tournament.rules.players
         free = (meeting for number, meeting in unplayed.items() if number not in taken)
-        meetings = self._pacing.cut(free, free_count, (free_count + left) / self._executor.slots)
+        meetings = self._pacing.cut(free, free_count, left / self._executor.slots)
         programs = self._any_job.programs
         return replace(
             self._any_job,
@@ -108,6 +108,9 @@ class _Runner:
             tournament = self._tournament
             done = tournament.series - len(self._writer.unplayed) * tournament.rules.players
             progress = Progress(
-                tournament=tournament.name, series_done=done, series=tournament.series
+                tournament=tournament.name,
+                series_done=done,
+                series_in_flight=self._executor.series_in_flight,
+                series=tournament.series,
             )
             self._run.on_progress(progress)

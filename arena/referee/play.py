@@ -1,6 +1,8 @@
 """Plays a job: each meeting once from each seat."""
 
+import asyncio
 import math
+from collections.abc import Callable
 from time import perf_counter
 
 from arena.referee import system
@@ -10,9 +12,11 @@ from arena.referee.rotation import Rotation
 
 OVERRUN_SECONDS = 20.0
 """A rotation that runs this far over, as when a bot keeps hanging, hands back its open tables."""
+_PROGRESS_SECONDS = 0.5
 
 
-async def play_job(job: Job) -> JobResult:
+async def play_job(job: Job, on_progress: Callable[[float], None]) -> JobResult:
+    """`on_progress` is told now and then about how many series have been played."""
     players = {entrant: Player(entrant, job) for entrant in job.programs}
     conduct = {entrant: player.conduct for entrant, player in players.items()}
     result = JobResult({meeting: [] for meeting in job.meetings}, conduct, 0.0, 0.0)
@@ -20,6 +24,7 @@ async def play_job(job: Job) -> JobResult:
     expected = open_for = job.seconds / rotations
     for number in range(rotations):
         rotation = Rotation(job, number, sorted(result.played), players)
+        reporter = asyncio.create_task(_report(rotation, number * len(result.played), on_progress))
         try:
             begun = perf_counter()
             await rotation.start()
@@ -27,6 +32,7 @@ async def play_job(job: Job) -> JobResult:
             await rotation.play(open_for, give_up_after=2 * expected + OVERRUN_SECONDS)
             seconds = perf_counter() - started
         finally:
+            reporter.cancel()
             await rotation.stop()
             system.kill_descendants()
         result.start_seconds += perf_counter() - begun - seconds
@@ -38,3 +44,9 @@ async def play_job(job: Job) -> JobResult:
         # The first rotation chose the meetings, and the others complete them.
         expected, open_for = max(expected, seconds), math.inf
     return result
+
+
+async def _report(rotation: Rotation, before: int, on_progress: Callable[[float], None]) -> None:
+    while True:
+        await asyncio.sleep(_PROGRESS_SECONDS)
+        on_progress(before + rotation.series_played())

@@ -26,6 +26,10 @@ class Executor(Protocol):
     def slots(self) -> int:
         """How many jobs can run at once."""
 
+    @property
+    def series_in_flight(self) -> float:
+        """About how many series the running jobs have played so far."""
+
     def submit(self, job: Job) -> Future[JobResult]: ...
 
     def close(self) -> None:
@@ -36,6 +40,7 @@ class Worker:
     """The owner of one worker process, which it starts when needed and again if it dies."""
 
     def __init__(self, core: int | None = None) -> None:
+        self.series_in_flight = 0.0
         self._core = core
         self._lock = threading.Lock()
         self._closed = False
@@ -49,13 +54,16 @@ class Worker:
             try:
                 pickle.dump(job, process.stdin)
                 process.stdin.flush()
-                answer: JobResult | HostFaultError = pickle.load(process.stdout)
+                while isinstance(answer := pickle.load(process.stdout), float):
+                    self.series_in_flight = answer
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 self._stop()
                 continue
-            if isinstance(answer, HostFaultError):
-                raise answer
-            return answer
+            finally:
+                self.series_in_flight = 0.0
+            if isinstance(answer, JobResult):
+                return answer
+            raise answer
         raise HostFaultError(f"a worker process died {HOST_FAULT_TRIES} times on one job")
 
     def close(self) -> None:
@@ -107,6 +115,10 @@ class WorkerPool:
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(self.slots)
+
+    @property
+    def series_in_flight(self) -> float:
+        return sum(worker.series_in_flight for worker in self._workers)
 
     def submit(self, job: Job) -> Future[JobResult]:
         return self._threads.submit(self._play, job)

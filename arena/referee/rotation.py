@@ -58,6 +58,12 @@ class Rotation:
             if player.results and player.is_running:
                 await self._serve(player, [])
 
+    def series_played(self) -> float:
+        """An open table counts by how near its leader is to winning."""
+        tables = {table for player in self._players.values() for table in player.tables}
+        points = sum(max(table.series.score) for table in tables)
+        return len(self.finished) + min(points / self._job.rules.points_to_win, float(len(tables)))
+
     async def stop(self) -> None:
         for player in self._players.values():
             player.tables.clear()

@@ -1,4 +1,4 @@
-"""The worker process: pickled jobs in on standard input, results out on standard output.
+"""The worker process: pickled jobs in on standard input; progress and results out on standard output.
 
 When its input ends, however the arena ended, it kills its bots and exits.
 """
@@ -28,18 +28,19 @@ def main(folder: str, core: str = "") -> None:
 
     from arena.referee.play import play_job  # gRPC's threads must start on the chosen core
 
+    def send(message: float | JobResult | HostFaultError) -> None:
+        try:
+            pickle.dump(message, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        except OSError:
+            _leave(folder)
+
     with asyncio.Runner() as runner:
         while True:
-            answer: JobResult | HostFaultError
             try:
-                answer = runner.run(play_job(jobs.get()))
+                send(runner.run(play_job(jobs.get(), on_progress=send)))
             except HostFaultError as fault:
-                answer = fault
-            try:
-                pickle.dump(answer, sys.stdout.buffer)
-                sys.stdout.buffer.flush()
-            except OSError:
-                _leave(folder)
+                send(fault)
 
 
 def _read_jobs(jobs: SimpleQueue[Job], folder: str) -> None:
