@@ -1,0 +1,81 @@
+"""Reads `bot.toml`, which says how a bot is built and started."""
+
+import os
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from arena.errors import ArenaError
+from arena.toml_file import read_toml
+
+MANIFEST = "bot.toml"
+_KEYS: dict[str, type | tuple[type, ...]] = {
+    "run": (str, list),
+    "build": (str, list),
+    "python": str,
+}
+_BACKSLASH_PATH = re.compile(r"(?<![^\s\"'=])([\w.-]+)(?:\\[\w.-]+)+")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    run: str | None = None
+    """The shell command that starts the bot. With none, the SDK plays the file `python`."""
+    build: str | None = None
+    """The shell command that is run once, before the bot first plays."""
+    python: str = "bot.py"
+    """Relative to the bot's folder, with forward slashes."""
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The defaults if the folder has no bot.toml."""
+    path = folder / MANIFEST
+    return read_manifest_file(path) if path.is_file() else Manifest()
+
+
+def read_manifest_file(path: Path) -> Manifest:
+    settings = read_toml(path, _KEYS, MANIFEST)
+    return Manifest(
+        run=_command("run", settings.get("run", ""), path.parent),
+        build=_command("build", settings.get("build", ""), path.parent),
+        python=_python_file(settings.get("python", Manifest.python)),
+    )
+
+
+def _command(key: str, value: str | list[object], folder: Path) -> str | None:
+    command = value if isinstance(value, str) else _joined(key, value)
+    if "\0" in command:
+        raise ArenaError(f"{MANIFEST}: {key} holds a NUL character. Remove it.")
+
+    def with_slashes(path: re.Match[str]) -> str:
+        # Only what begins at one of the bot's folders is surely a path, and not a shell's escape.
+        is_path = len(path[1]) < 100 and (folder / path[1]).is_dir()
+        return path[0].replace("\\", "/") if is_path else path[0]
+
+    if os.name != "nt":
+        command = _BACKSLASH_PATH.sub(with_slashes, command)
+    return command.strip() or None
+
+
+def _joined(key: str, items: list[object]) -> str:
+    if any(type(item) not in (str, int, float) for item in items):
+        raise ArenaError(f'{MANIFEST}: {key} must be a list of words, such as ["node", "bot.js"].')
+    words = [str(item) for item in items]
+    if words and re.match(r"[\w-]+ ", words[0]):
+        raise ArenaError(
+            f"{MANIFEST}: a list for {key} holds the words of one command. Write whole commands"
+            f' as text: {key} = "first command && second command".'
+        )
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _python_file(name: str) -> str:
+    path = PureWindowsPath(name.strip())
+    if path.anchor or ".." in path.parts or path.suffix.lower() != ".py" or "\0" in name:
+        raise ArenaError(
+            f"{MANIFEST}: python must name a .py file inside the bot's folder, such as"
+            f' "src/main.py", not {name!r:.80}.'
+        )
+    return path.as_posix()
