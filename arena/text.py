@@ -1,9 +1,11 @@
-"""Text as people save it, and text that is safe to show."""
+"""Text as people save and type it, and text that is safe to show."""
 
 import codecs
 import difflib
+import os.path
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -25,9 +27,14 @@ def encoding_of(start: bytes) -> str:
     return "utf-8-sig"
 
 
+def typed_path(text: str | Path) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise on a name such as `~bot.py`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def printable(text: str) -> str:
     """The text with every character that could command a terminal spelt out."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

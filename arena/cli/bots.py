@@ -1,7 +1,6 @@
 """The commands about submitted bots."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,7 +14,7 @@ app = typer.Typer()
 
 @app.command()
 def submit(
-    path: Annotated[Path, typer.Argument(help="A Python file, or a folder with bot.py.")],
+    path: Annotated[str, typer.Argument(help="A Python file, or a folder with bot.py.")],
     name: Annotated[str | None, typer.Option(help="Default: the file's or folder's name.")] = None,
     home: HomeOption = None,
 ) -> None:

@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -40,23 +41,35 @@ def arena(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         try:
             app(prog_name="arena")
         finally:
             sys.stdout.flush()
-    except ArenaError as error:
-        complain(str(error))
+    except (ArenaError, OSError) as error:
+        _drop_unwritable_output()
+        if not isinstance(error, BrokenPipeError):
+            cause = _explain(error) if isinstance(error, OSError) else str(error)
+            complain("\n".join([cause, *getattr(error, "__notes__", [])]))
         sys.exit(1)
-    except OSError as error:
-        # Whatever could not be written must not be tried again as Python exits.
+
+
+def _prepare_streams() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115 - open until exit
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try to write it again as it exits, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno != errno.EPIPE:
-            complain(_explain(error))
-        sys.exit(1)
 
 
 def _explain(error: OSError) -> str:

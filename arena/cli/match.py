@@ -58,10 +58,11 @@ def match(
     home: HomeOption = None,
 ) -> None:
     """Play two bots against each other, unrated."""
-    limits = options.limits(move_time=move_time, startup_time=startup_time, tables=tables)
-    settings = options.settings(series, seed, rules, limits)
+    settings = options.settings(
+        series, seed, rules, move_time=move_time, startup_time=startup_time, tables=tables
+    )
     state = contest.Home(home)
-    with showing_progress() as on_progress:
+    with showing_progress(options.cautions(settings)) as on_progress:
         run = contest.Run(workers=workers, on_progress=on_progress, keep_prints=prints)
         report = contest.match(state, a, b, settings=settings, run=run)
     if prints:

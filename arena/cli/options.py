@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arena.cli.lazy import contest
-from arena.cli.terminal import note
 from arena.durak import Rules
+from arena.errors import ArenaError
 
 _SECONDS = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _PART = r"(\d+(?:\.\d*)?|\.\d+)\s*(ms|sec|s|min|m|h|d)\s*"
@@ -41,6 +41,12 @@ def _rules(text: str) -> Rules:
         raise typer.BadParameter(str(error)) from None
 
 
+def _folder(text: str) -> Path:
+    if not text.strip():  # an unset shell variable, which Path would read as the current folder
+        raise typer.BadParameter("It is empty. Name a folder.")
+    return Path(text)
+
+
 def _use_home(path: Path | None) -> Path | None:
     """`--home` may come before the command or after it."""
     if path is not None:
@@ -52,15 +58,23 @@ def _use_home(path: Path | None) -> Path | None:
 def command(*words: str) -> str:
     """A command for the user to type next, in the same home."""
     home = ["--home", str(_named_home[0])] if _named_home else []
-    plain = re.compile(r"[\w@:./\\=,-]+")
-    return " ".join(w if plain.fullmatch(w) else shlex.quote(w) for w in ["arena", *words, *home])
+    return " ".join(map(_quoted, ["arena", *words, *home]))
+
+
+def _quoted(word: str) -> str:
+    """Double quotes where they will do, since Windows shells take those too."""
+    if re.fullmatch(r"[\w@:./=-]+", word):
+        return word
+    return f'"{word}"' if re.fullmatch(r"[\w@:./=, \\-]*[\w./]", word) else shlex.quote(word)
 
 
 HomeOption = Annotated[
     Path | None,
     typer.Option(
         "--home",
+        parser=_folder,
         callback=_use_home,
+        metavar="FOLDER",
         help="The folder for all state. Default: ARENA_HOME, or ~/.durak-arena.",
     ),
 ]
@@ -93,18 +107,22 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
 
 
-def limits(**given: float | None) -> contest.Limits:
-    """The default limits, but for those given."""
-    chosen: dict[str, object] = {key: value for key, value in given.items() if value is not None}
-    return replace(contest.Limits(), **chosen)  # type: ignore[arg-type]
-
-
 def settings(
-    series: int, seed: str | None, rules: Rules | None, limits: contest.Limits
+    series: int, seed: str | None, rules: Rules | None, **limits: float | None
 ) -> contest.Settings:
-    made = contest.Settings(series=series, seed=seed, rules=rules or Rules(), limits=limits)
-    if made.whole_series != series:
-        note(f"--series {series} is rounded up to {made.whole_series}, to mirror every deal.")
-    if seed is not None and len(seed) < _GUESSABLE_SEED_LENGTH:
-        note("A short seed can be guessed, so these deals are not secret.")
-    return made
+    """Limits that are not given keep their defaults."""
+    given: dict[str, Any] = {key: value for key, value in limits.items() if value is not None}
+    try:
+        return contest.Settings(
+            series=series, seed=seed, rules=rules or Rules(), limits=contest.Limits(**given)
+        )
+    except ArenaError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def cautions(settings: contest.Settings) -> Iterator[str]:
+    """What is worth saying of these settings once play begins."""
+    if (whole := settings.whole_series) != settings.series:
+        yield f"--series {settings.series} is rounded up to {whole}, to mirror every deal."
+    if settings.seed is not None and len(settings.seed) < _GUESSABLE_SEED_LENGTH:
+        yield "A short seed can be guessed, so these deals are not secret."

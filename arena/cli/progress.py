@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
@@ -25,7 +25,8 @@ def spoken(seconds: float) -> str:
 
 
 class _Display:
-    def __init__(self) -> None:
+    def __init__(self, cautions: Iterable[str]) -> None:
+        self._cautions = cautions
         self.latest: contest.Progress | None = None
         terminal = console(stderr=True)
         self.bar = Progress(
@@ -46,6 +47,9 @@ class _Display:
         first, self.latest, now = self.latest is None, progress, monotonic()
         if first:
             self._begun, self._done_before = now, progress.series_done
+            for caution in self._cautions:
+                note(caution)
+            self.bar.start()
         done = min(progress.series_done + progress.series_in_flight, progress.series)
         text = f"{progress.tournament}: {int(done):,} of {progress.series:,} series"
         if played := done - self._done_before:
@@ -64,18 +68,21 @@ class _Display:
 
 
 @contextmanager
-def showing_progress(resumable: bool = True) -> Iterator[Callable[[contest.Progress], None]]:
-    display = _Display()
+def showing_progress(
+    cautions: Iterable[str] = (), resumable: bool = True
+) -> Iterator[Callable[[contest.Progress], None]]:
+    """Nothing shows until play begins, so that a refusal stands alone."""
+    display = _Display(cautions)
     try:
-        if display.bar.disable:
+        try:
             yield display.update
-        else:
-            with display.bar:
-                yield display.update
+        finally:
+            if display.bar.live.is_started:
+                display.bar.stop()
     except KeyboardInterrupt:
-        note(f"Stopped. {display.how_to_go_on() if resumable else ''}")
+        note(f"Stopped. {display.how_to_go_on() if resumable else ''}".strip())
         raise
-    except ArenaError as error:
+    except (ArenaError, OSError) as error:
         if resumable and (hint := display.how_to_go_on()):
-            raise ArenaError(f"{error}\n{hint}") from None
+            error.add_note(hint)
         raise

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,7 +10,8 @@ from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, TournamentName
 from arena.cli.replay import show_round, show_stored_round
 from arena.cli.terminal import say
-from arena.text import counted
+from arena.errors import ArenaError
+from arena.text import counted, typed_path
 
 app = typer.Typer()
 
@@ -43,9 +43,11 @@ def replay(
     home: HomeOption = None,
 ) -> None:
     """Show a round bout by bout."""
-    if round_ == "-" or Path(round_).is_file():
+    if round_ == "-" or typed_path(round_).exists():
         record, bots = contest.read_round(round_, line)
         show_round(record, bots, title=f"{round_}, line {line}")
+    elif ":" not in round_:
+        raise ArenaError(f"There is no file {round_}, and a round's id looks like match-1:1:1.")
     else:
         state = contest.Home(home)
         show_stored_round(state, contest.find_round(state, round_))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 
 from arena.cli.lazy import contest
@@ -68,15 +69,16 @@ def show_report(report: contest.Report, cross_table: bool = False) -> None:
 
 def warn_of_faults(report: contest.Report) -> None:
     """Each bot's first fault, with its own words."""
-    for standing in report.standings:
-        faults = [fault for fault in report.faults if fault.bot == standing.label]
+    charged: Counter[str] = Counter()
+    for standing in report.standings:  # a bot that plays itself has two
+        charged[standing.label] += standing.faults
+    for bot, count in charged.items():
+        faults = [fault for fault in report.faults if fault.bot == bot]
         if not faults:
             continue
         fault = next((fault for fault in faults if fault.round_id), faults[0])
-        cost = (
-            counted(standing.faults, "fault") if standing.faults else "a fault that cost no round"
-        )
-        note(f"\n{standing.label} had {cost}. The first was {fault.reason}:", "yellow")
+        cost = counted(count, "fault") if count else "a fault that cost no round"
+        note(f"\n{bot} had {cost}. The first was {fault.reason}:", "yellow")
         said = fault.detail
         if (
             fault.output.strip()

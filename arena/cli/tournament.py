@@ -32,9 +32,10 @@ def run(
     home: HomeOption = None,
 ) -> None:
     """Play a rated round robin with mirrored deals."""
-    limits = options.limits(move_time=move_time, startup_time=startup_time, tables=tables)
-    settings = options.settings(series, seed, rules, limits)
-    with showing_progress() as on_progress:
+    settings = options.settings(
+        series, seed, rules, move_time=move_time, startup_time=startup_time, tables=tables
+    )
+    with showing_progress(options.cautions(settings)) as on_progress:
         how = contest.Run(workers=workers, on_progress=on_progress)
         report = contest.run_tournament(
             contest.Home(home), bots or (), name=name, settings=settings, run=how

@@ -30,6 +30,7 @@ _ROWS_AT_ONCE = 10_000
 class Tournament:
     name: str
     format: str
+    is_rated: bool
     rules: Rules
     limits: Limits
     created_at: datetime
@@ -116,6 +117,7 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
     return Tournament(
         name=row.name,
         format=row.format,
+        is_rated=row.rated,
         rules=rules,
         limits=Limits(**row.settings["limits"]),
         created_at=datetime.fromtimestamp(row.created_at, UTC),

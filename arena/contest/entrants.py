@@ -1,7 +1,8 @@
 """Works out which bot is meant by a name, a `name@version` or a path."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +11,12 @@ from sqlmodel import Session, select
 from arena.contest.names import key_of
 from arena.contest.roster import find_bot, last_version, version_with
 from arena.contest.shipped import SAMPLES
-from arena.contest.upload import open_upload
+from arena.contest.upload import Upload, open_upload
 from arena.errors import ArenaError
+from arena.store.files import digest_of
 from arena.store.home import Home, database_of, files_of
 from arena.store.tables import BotRow, EntrantRow, VersionRow
-from arena.text import did_you_mean
+from arena.text import did_you_mean, typed_path
 
 
 class Entrant(NamedTuple):
@@ -39,20 +41,39 @@ def labels(entrants: Sequence[Entrant]) -> list[str]:
     ]
 
 
-def resolve(home: Home, bot: str | Path) -> Entrant:
+def enter(home: Home, bots: Sequence[str | Path], *, distinct: bool) -> list[Entrant]:
+    """The bots as entrants. No files are stored unless every one of them is accepted."""
+    with ExitStack() as uploads:
+        found = [
+            uploads.enter_context(open_upload(each)) if isinstance(each, Path) else each
+            for each in (_look_up(home, bot) for bot in bots)
+        ]
+        if distinct:
+            [(entrant, times)] = Counter(
+                _entrant(home, each, digest_of) for each in found
+            ).most_common(1)
+            if times > 1:
+                raise ArenaError(
+                    f"{entrant.name} is named twice. Only `arena match` plays a bot against itself."
+                )
+        return [_entrant(home, each, files_of(home).add) for each in found]
+
+
+def _look_up(home: Home, bot: str | Path) -> Entrant | Path:
     """A submitted bot goes before a sample, and both before a path that is spelt the same."""
+    path = typed_path(bot)
     if isinstance(bot, Path):
-        return _from_path(home, bot)
+        return path
     with database_of(home).reading() as session:
         if submitted := _submitted(session, bot):
             return submitted
         known = [*session.exec(select(BotRow.name)), *SAMPLES]
     if key_of(bot) in SAMPLES:
-        return _from_path(home, SAMPLES[key_of(bot)])
-    if bot and (Path(bot).expanduser().exists() or Path(bot).suffix or Path(bot).name != bot):
-        return _from_path(home, Path(bot))
-    hint = did_you_mean(bot.partition("@")[0], known) or " `arena bots` lists them."
-    raise ArenaError(f"There is no bot called {bot}.{hint}")
+        return SAMPLES[key_of(bot)]
+    hint = did_you_mean(bot.partition("@")[0], known)
+    if bot and (path.exists() or path.name != bot or path.suffix == ".py"):
+        return path
+    raise ArenaError(f"There is no bot called {bot}.{hint or ' `arena bots` lists them.'}")
 
 
 def _submitted(session: Session, text: str) -> Entrant | None:
@@ -62,16 +83,20 @@ def _submitted(session: Session, text: str) -> Entrant | None:
         return None
     last = last_version(session, bot)
     if at and number not in map(str, range(1, last + 1)):
-        raise ArenaError(f"{bot.name} has no version {number}: its last is {bot.name}@{last}.")
+        raise ArenaError(f"{bot.name} has no version {number!r}: its last is {bot.name}@{last}.")
     version = session.get_one(VersionRow, (bot.id, int(number) if at else bot.current))
     return Entrant(bot.name, version.number, version.digest)
 
 
-def _from_path(home: Home, path: Path) -> Entrant:
-    with open_upload(path) as upload:
-        digest = files_of(home).add(upload.files)
+def _entrant(
+    home: Home, found: Entrant | Upload, digest_by: Callable[[Mapping[str, Path]], str]
+) -> Entrant:
+    """Files that were submitted under the same name are that version."""
+    if isinstance(found, Entrant):
+        return found
+    digest = digest_by(found.files)
     with database_of(home).reading() as session:
-        bot = find_bot(session, upload.name)
+        bot = find_bot(session, found.name)
         if bot and (version := version_with(session, bot, digest)):
             return Entrant(bot.name, version.number, digest)
-    return Entrant(upload.name, 0, digest)
+    return Entrant(found.name, 0, digest)

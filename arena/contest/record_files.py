@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from arena.durak import Record
 from arena.durak.verify import verify as replayed
 from arena.errors import ArenaError
-from arena.text import encoding_of
+from arena.text import encoding_of, typed_path
 
 MAX_RECORD_CHARACTERS = 2**22
 MAX_ARRAY_CHARACTERS = 2**28
@@ -21,41 +21,45 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
 def verify(path: str | Path) -> int:
     """Replay each record in a file, or with `-` on standard input, and return how many."""
-    return sum(1 for _ in read_records(path))
+    count = sum(1 for _ in _records(path))
+    if not count:
+        raise ArenaError(f"{_called(path)} holds no round records.")
+    return count
 
 
 def read_round(path: str | Path, line: int = 1) -> tuple[Record, list[str]]:
     """The first record from this line on, and the names of its bots by seat."""
-    for number, data, record in read_records(path):
-        if number >= line:
-            bots, seats = data.get("bots"), range(record.rules.players)
-            named = isinstance(bots, list) and len(bots) == len(seats)
-            return record, [str(data["bots"][seat]) if named else f"seat {seat}" for seat in seats]
-    raise ArenaError(f"{path} has no record at line {line}.")
+    for data, record in _records(path, line):
+        bots, seats = data.get("bots"), range(record.rules.players)
+        named = isinstance(bots, list) and len(bots) == len(seats)
+        return record, [str(data["bots"][seat]) if named else f"seat {seat}" for seat in seats]
+    raise ArenaError(f"{_called(path)} has no record at line {line}.")
 
 
-def read_records(path: str | Path) -> Iterator[tuple[int, dict[str, Any], Record]]:
-    """Each record's line, its JSON and its checked round. The first bad one raises."""
-    found = False
+def _records(path: str | Path, first_line: int = 1) -> Iterator[tuple[dict[str, Any], Record]]:
+    """Each record's JSON and its checked round. The first bad one raises."""
     with _open(path) as file:
+        line = 0
         try:
             for line, data in _json_values(file):
-                try:
-                    yield line, data, replayed(data)
-                except ValueError as error:
-                    raise ArenaError(f"{path}, line {line}: {error}") from None
-                found = True
+                if line >= first_line:
+                    yield data, replayed(data)
         except json.JSONDecodeError as error:
             raise ArenaError(
-                f"{path}, line {error.lineno}: not JSON ({error.msg}: column {error.colno})"
+                f"{_called(path)}, line {error.lineno}: not JSON"
+                f" ({error.msg}: column {error.colno})"
             ) from None
-    if not found:
-        raise ArenaError(f"{path} holds no round records.")
+        except ValueError as error:
+            raise ArenaError(f"{_called(path)}, line {line}: {error}") from None
+
+
+def _called(path: str | Path) -> str:
+    return "Standard input" if path == "-" else str(path)
 
 
 def _open(path: str | Path) -> TextIO:
     try:
-        source = sys.stdin.fileno() if path == "-" else Path(path).expanduser()
+        source = sys.stdin.fileno() if path == "-" else typed_path(path)
         raw = io.BufferedReader(io.FileIO(source, closefd=path != "-"))
     except OSError as error:
         raise ArenaError(f"{path} cannot be read: {error.strerror}.") from None

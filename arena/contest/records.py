@@ -59,7 +59,7 @@ def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's
     parts = _ROUND_ID.fullmatch(id.strip())
     if parts is None:
         raise ArenaError(
-            f"{id} is not a round's id. Write tournament:series:round, as in match-1:1:1."
+            f"{id} is not a round's id, which is tournament:series:round, as in match-1:1:1."
         )
     name, series, number = parts[1], int(parts[2]), int(parts[3])
     rounds = list(export(home, name, series=series))

@@ -11,6 +11,7 @@ from arena.contest.upload import open_upload
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of, files_of
 from arena.store.tables import BotRow, VersionRow
+from arena.text import typed_path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,13 +36,14 @@ class Submission:
 
 def submit(home: Home, path: str | Path, name: str | None = None) -> Submission:
     """Store the bot at `path` as the current version of `name`, by default the path's own name."""
-    database = database_of(home)
-    with open_upload(Path(path)) as upload:
+    if not path:
+        raise ArenaError("The path is empty. Name a bot's file or folder.")
+    with open_upload(typed_path(path)) as upload:
         name = checked_name(upload.name if name is None else name, "bot")
-        with database.reading() as session:
+        with database_of(home).reading() as session:
             _bot_named_exactly(session, name)
         digest = files_of(home).add(upload.files)
-    with database.writing() as session:
+    with database_of(home).writing() as session:
         return _add_version(session, name, digest)
 
 

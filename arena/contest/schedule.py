@@ -17,6 +17,13 @@ PASS_DEPTH = 8
 
 def round_robin(entrants: int, settings: Settings) -> list[Lineup]:
     rules = settings.rules
+    if rules.players != 2:
+        raise ArenaError(f"Tables of {rules.players} cannot be scheduled yet. Play with players=2.")
+    if entrants < rules.players:
+        raise ArenaError(
+            f"A tournament needs at least {rules.players} bots, and has {entrants}. Submit more"
+            " with `arena submit`, or name samples: random, lowest, thrifty, counter."
+        )
     pairings = sorted(
         combinations(range(entrants), 2), key=lambda pair: (pair[0] // BLOCK, pair[1] // BLOCK)
     )

@@ -38,8 +38,8 @@ class Tally:
     """In schedule order."""
     unrated: list[Series] = field(default_factory=list)
     """The series of benched bots."""
-    benched: dict[int, str] = field(default_factory=dict)
-    """The tournament of each bot that was benched wherever it played."""
+    benched: set[int] = field(default_factory=set)
+    """The bots that were benched wherever they played."""
 
     def games(self) -> Iterator[Game]:
         for seats, series in self.rated:
@@ -81,7 +81,9 @@ def gather(session: Session, tournaments: Sequence[TournamentRow], rules: Rules)
     tally = Tally(rules)
     numbers: dict[object, int] = {}
     in_good_standing: set[int] = set()
-    counted: set[tuple[str, int, tuple[int, ...]]] = set()
+    # By what makes a series a repeat of another: the same decks, and the same bots in each seat.
+    rated: dict[object, Series] = {}
+    unrated: dict[object, Series] = {}
     for tournament in tournaments:
         bots, benched = [], set()
         for row in entrants_of(session, tournament):
@@ -95,17 +97,14 @@ def gather(session: Session, tournaments: Sequence[TournamentRow], rules: Rules)
                 in_good_standing.add(bot)
             else:
                 benched.add(bot)
-                tally.benched[bot] = tournament.name
         for meeting, results in meetings_of(session, tournament):
             for rotation, series in enumerate(split_series(results or "")):
                 seats = tuple(bots[entrant] for entrant in meeting.seats(rotation))
-                if not benched.isdisjoint(seats):
-                    tally.unrated.append((seats, series))
-                elif (deals := (tournament.seed, meeting.number, seats)) not in counted:
-                    counted.add(deals)
-                    tally.rated.append((seats, series))
-    for bot in in_good_standing:
-        tally.benched.pop(bot, None)
+                kept = rated if benched.isdisjoint(seats) else unrated
+                kept.setdefault((tournament.seed, meeting.number, seats), (seats, series))
+    tally.rated = list(rated.values())
+    tally.unrated = [series for deals, series in unrated.items() if deals not in rated]
+    tally.benched = set(numbers.values()) - in_good_standing
     return tally
 
 

@@ -54,10 +54,8 @@ class Database:
             yield
         except (exc.DBAPIError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).strip()
-            if "disk" in cause and "malformed" not in cause:
-                cause += (
-                    ". Is the disk full? Free some space and try again: what was stored is safe"
-                )
+            if "full" in cause or "disk I/O" in cause:  # SQLite says either of a full disk
+                cause += ". Free some disk space and try again: what was stored is safe"
             where = self.url.database if self.is_sqlite else self.url
             raise ArenaError(f"The database {where} failed: {cause}.") from error
 

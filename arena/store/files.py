@@ -35,6 +35,10 @@ class Files:
             # The copies are hashed again, in case a file is being edited.
             hashes = {name: self._copy(path, draft / name) for name, path in files.items()}
             digest = _digest_of_hashes(hashes)
+            # Only now, so that a copy that fills the disk leaves nothing behind.
+            for name, content in hashes.items():
+                self._share(draft / name, self._root / "by-content" / content)
+                (draft / name).chmod(_READ_AND_RUN)
             try:
                 draft.rename(self.folder(digest))
             except OSError:
@@ -48,10 +52,7 @@ class Files:
             shutil.copyfileobj(original, copy)
             copy.flush()
             os.fsync(copy.fileno())
-        content = _hash_file(target)
-        self._share(target, self._root / "by-content" / content)
-        target.chmod(_READ_AND_RUN)
-        return content
+        return _hash_file(target)
 
     def _share(self, target: Path, shared: Path) -> None:
         shared.parent.mkdir(exist_ok=True)

@@ -10,6 +10,7 @@ from typing import Self
 from arena.errors import ArenaError
 from arena.store.database import REVISION, Database
 from arena.store.files import Files
+from arena.text import typed_path
 
 
 class Home:
@@ -20,7 +21,7 @@ class Home:
 
     def __init__(self, path: str | Path | None = None, database_url: str | None = None) -> None:
         chosen = path or os.environ.get("ARENA_HOME") or "~/.durak-arena"
-        self.path = Path(chosen).expanduser().resolve()
+        self.path = typed_path(chosen).resolve()
         self._url = os.environ.get("ARENA_DATABASE_URL") if database_url is None else database_url
 
     def close(self) -> None:
