@@ -21,6 +21,7 @@ _KINDS: dict[type, str] = {
 }
 _ODD_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x1a]")
+_FENCE = re.compile(r"\A```(toml)?$|^```(?=\s*\Z)", re.MULTILINE)  # pasted from a Markdown page
 _DOUBLE, _SINGLE = "\u201c\u201d\u201e\xab\xbb", "\u2018\u2019\u201a"
 # Comments and proper strings are matched first, so that what they hold is not taken for quotes.
 _TOKEN = re.compile(
@@ -93,7 +94,7 @@ def _looks_cyrillic(data: bytes) -> bool:
 
 def _parse(text: str, shown: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(_TOKEN.sub(_mend_string, text))
+        return tomllib.loads(_TOKEN.sub(_mend_string, _FENCE.sub("", text)))
     except (ValueError, RecursionError) as error:
         reason, _, place = str(error).partition(" (at ")
         lines = text.rstrip().split("\n")

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import subprocess
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
@@ -32,26 +33,29 @@ class Manifest:
 def read_manifest(folder: Path) -> Manifest:
     """The defaults if the folder has no bot.toml."""
     path = folder / MANIFEST
-    return read_manifest_file(path) if path.is_file() else Manifest()
+    if not path.is_file():
+        return Manifest()
+    return read_manifest_file(path, {each.name for each in folder.iterdir() if each.is_dir()})
 
 
-def read_manifest_file(path: Path) -> Manifest:
+def read_manifest_file(path: Path, subfolders: Collection[str]) -> Manifest:
+    """For a bot whose files are not yet together in a folder."""
     settings = read_toml(path, _KEYS, MANIFEST)
     return Manifest(
-        run=_command("run", settings.get("run", ""), path.parent),
-        build=_command("build", settings.get("build", ""), path.parent),
+        run=_command("run", settings.get("run", ""), subfolders),
+        build=_command("build", settings.get("build", ""), subfolders),
         python=_python_file(settings.get("python", Manifest.python)),
     )
 
 
-def _command(key: str, value: str | list[object], folder: Path) -> str | None:
+def _command(key: str, value: str | list[object], subfolders: Collection[str]) -> str | None:
     command = value if isinstance(value, str) else _joined(key, value)
     if "\0" in command:
         raise ArenaError(f"{MANIFEST}: {key} holds a NUL character. Remove it.")
 
     def with_slashes(path: re.Match[str]) -> str:
         # Only what begins at one of the bot's folders is surely a path, and not a shell's escape.
-        is_path = len(path[1]) < 100 and (folder / path[1]).is_dir()
+        is_path = path[1] == "." or path[1] in subfolders
         return path[0].replace("\\", "/") if is_path else path[0]
 
     if os.name != "nt":

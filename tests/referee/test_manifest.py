@@ -1,0 +1,58 @@
+"""What bot.toml may say."""
+
+import os
+
+import pytest
+
+from arena.errors import ArenaError
+from arena.referee.manifest import Manifest, read_manifest
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "bot.toml").write_text(text, encoding="utf-8")
+        return read_manifest(tmp_path)
+
+    return read
+
+
+def test_without_the_file_the_sdk_plays_bot_py(tmp_path):
+    assert read_manifest(tmp_path) == Manifest(run=None, build=None, python="bot.py")
+
+
+def test_commands_are_kept_as_written(read):
+    manifest = read("build = 'make && strip bot'\nrun = './bot my\\ file'")
+    assert manifest == Manifest(run="./bot my\\ file", build="make && strip bot")
+
+
+def test_a_list_of_words_is_joined_for_the_shell(read):
+    quoted = '"my bot.js"' if os.name == "nt" else "'my bot.js'"
+    assert read('run = ["node", "my bot.js", 3]').run == f"node {quoted} 3"
+
+
+def test_an_empty_command_is_none(read):
+    assert read('build = " "\nrun = []') == Manifest()
+
+
+def test_windows_paths_work_on_any_system(read, tmp_path):
+    (tmp_path / "src").mkdir()
+    manifest = read('run = "node src\\bot.js .\\a"\npython = ".\\src\\bot.py"')
+    assert manifest.run == "node src/bot.js ./a".replace("/", os.sep)
+    assert manifest.python == "src/bot.py"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('biuld = "make"', "Did you mean build"),
+        ('python = "3.12"', "must name a .py file"),
+        ('python = "../bot.py"', "inside the bot's folder"),
+        ('python = "/bot.py"', "inside the bot's folder"),
+        ('run = [["node"]]', "list of words"),
+        ('build = ["npm ci", "npm run build"]', "words of one command"),
+    ],
+)
+def test_a_mistake_is_refused(read, text, message):
+    with pytest.raises(ArenaError, match=message):
+        read(text)
