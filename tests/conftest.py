@@ -1,12 +1,15 @@
 """Fixtures for every test, and the rule that CI allows no skips."""
 
 import os
+import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
 from arena import contest
+from arena.cli.main import main
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +38,48 @@ def arena(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capfd):
+    """Like `arena`, but in this process, which saves a second a call."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+
+    def run(*words, exits=0):
+        command = ["arena", *map(str, words)]
+        capfd.readouterr()
+        with (
+            mock.patch.object(sys, "argv", command),
+            mock.patch.dict(os.environ),
+            mock.patch("arena.cli.options._named_home", []),
+            pytest.raises(SystemExit) as ending,
+        ):
+            main()
+        done = subprocess.CompletedProcess(command, ending.value.code, *capfd.readouterr())
+        assert done.returncode == exits, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def _played_cup(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cup")
+    (folder / "mine.py").write_text("def play(view):\n    return view.legal_moves[0]\n")
+    with contest.Home(folder / "home", database_url="") as home:
+        contest.submit(home, folder / "mine.py")
+        settings = contest.Settings(series=24, seed="cup", limits=contest.Limits(move_time=30))
+        contest.run_tournament(home, ["mine", "lowest", "random"], name="cup", settings=settings)
+    return home.path
+
+
+@pytest.fixture
+def cup(_played_cup, home):
+    """The test's home, in which the submitted bot mine, lowest and random have played `cup`."""
+    shutil.copytree(_played_cup, home.path)
+    return home
 
 
 @pytest.hookimpl(wrapper=True)
