@@ -14,7 +14,7 @@ app = typer.Typer()
 
 @app.command()
 def submit(
-    path: Annotated[str, typer.Argument(help="A Python file, or a folder with bot.py.")],
+    path: Annotated[str, typer.Argument(help="A Python file, a folder or an archive.")],
     name: Annotated[str | None, typer.Option(help="Default: the file's or folder's name.")] = None,
     home: HomeOption = None,
 ) -> None:
