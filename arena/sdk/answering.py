@@ -9,7 +9,7 @@ from arena.durak import Move, Outcome, Rules
 from arena.durak.cards import MOVES
 from arena.sdk.loading import LoadedBot
 from arena.sdk.result import RoundResult
-from arena.sdk.turn_view import History, TurnView
+from arena.sdk.turn_view import History, view_of
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message, rules_from
 
@@ -49,7 +49,7 @@ class Answerer:
         answers = []
         for turn in request.turns:
             table = self._tables.get(turn.table_id) or self._open(turn.table_id)
-            view = TurnView(turn, rules, table.history, deadline)
+            view = view_of(turn, rules, table.history, deadline)
             try:
                 answers.append(_answer(self._bot_at(table).play(view)))
             except Exception as error:

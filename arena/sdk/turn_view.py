@@ -12,18 +12,18 @@ from arena.wire import CARDS, MOVES_BY_FIELDS, event_from
 class _Lazy:
     """Like `functools.cached_property`, without the lock that it takes in Python 3.11."""
 
-    def __init__(self, decode: Callable[[pb.Turn], object]) -> None:
+    def __init__(self, decode: Callable[["TurnView"], object]) -> None:
         self._decode = decode
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
     def __get__(self, view: "TurnView", owner: type) -> object:
-        value = view.__dict__[self._name] = self._decode(view._turn)
+        value = view.__dict__[self._name] = self._decode(view)
         return value
 
 
-def _field(decode: Callable[[pb.Turn], object]) -> Any:
+def _field(decode: Callable[["TurnView"], object]) -> Any:
     return _Lazy(decode)
 
 
@@ -52,38 +52,43 @@ class History:
 
 
 class TurnView(View):
-    def __init__(self, turn: pb.Turn, rules: Rules, history: History, deadline: float) -> None:
-        history.messages.append(turn)
-        self._turn = turn
-        self._history = history
-        self._messages = len(history.messages)
-        self.rules = rules
-        self.deadline = deadline
-        self.legal_moves = tuple(
-            [MOVES_BY_FIELDS[move.action, move.card] for move in turn.legal_moves]
-        )
+    """Made by `view_of`. It keeps the constructor of `View`, which `dataclasses.replace` calls."""
 
-    seat = _field(lambda turn: turn.seat)
-    hand = _field(lambda turn: _cards(turn.hand))
-    table = _field(_table)
-    trump_card = _field(lambda turn: CARDS[turn.trump_card])
-    stock_size = _field(lambda turn: turn.stock_size)
-    hand_sizes = _field(lambda turn: tuple(turn.hand_sizes))
-    seen = _field(lambda turn: tuple([_cards(seen.cards) for seen in turn.seen]))
-    discards = _field(lambda turn: _cards(turn.discards))
-    attacker = _field(lambda turn: turn.attacker)
-    defender = _field(lambda turn: turn.defender)
-    taking = _field(lambda turn: turn.taking)
-    attack_cap = _field(lambda turn: turn.attack_cap)
-    score = _field(lambda turn: tuple(turn.score))
-    round_number = _field(lambda turn: turn.round_number)
-    seed = _field(lambda turn: turn.seed)
+    _turn: pb.Turn
+    _history: History
+    _messages: int
 
-    @property
-    def history(self) -> tuple[Event, ...]:  # type: ignore[override]
-        return self._history.events(self._messages)
+    seat = _field(lambda view: view._turn.seat)
+    hand = _field(lambda view: _cards(view._turn.hand))
+    table = _field(lambda view: _table(view._turn))
+    trump_card = _field(lambda view: CARDS[view._turn.trump_card])
+    stock_size = _field(lambda view: view._turn.stock_size)
+    hand_sizes = _field(lambda view: tuple(view._turn.hand_sizes))
+    seen = _field(lambda view: tuple([_cards(seen.cards) for seen in view._turn.seen]))
+    discards = _field(lambda view: _cards(view._turn.discards))
+    attacker = _field(lambda view: view._turn.attacker)
+    defender = _field(lambda view: view._turn.defender)
+    taking = _field(lambda view: view._turn.taking)
+    attack_cap = _field(lambda view: view._turn.attack_cap)
+    score = _field(lambda view: tuple(view._turn.score))
+    round_number = _field(lambda view: view._turn.round_number)
+    seed = _field(lambda view: view._turn.seed)
+    history = _field(lambda view: view._history.events(view._messages))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Copies and pickles are plain views."""
         fields = {name: getattr(self, name) for name in View.__dataclass_fields__}
         return object.__new__, (View,), fields
+
+
+def view_of(turn: pb.Turn, rules: Rules, history: History, deadline: float) -> View:
+    """Adds the turn's events to `history`."""
+    history.messages.append(turn)
+    view = object.__new__(TurnView)
+    view._turn = turn
+    view._history = history
+    view._messages = len(history.messages)
+    view.rules = rules
+    view.deadline = deadline
+    view.legal_moves = tuple([MOVES_BY_FIELDS[move.action, move.card] for move in turn.legal_moves])
+    return view
