@@ -35,7 +35,8 @@ class Connection:
     def __init__(self) -> None:
         self.address = ""
         self.token = ""
-        self.reached = False
+        self.next_step = "connect to ARENA_ADDRESS"
+        """What the bot has yet to do, until it has said hello."""
         self._greeted: asyncio.Future[tuple[_Context, bytes]] = asyncio.Future()
         self._closed = asyncio.Event()
         play: grpc.RpcMethodHandler[bytes, bytes]
@@ -85,7 +86,7 @@ class Connection:
         await self._server.stop(None)
 
     async def _hold_stream(self, _: AsyncIterator[bytes], context: _Context) -> None:
-        self.reached = True
+        self.next_step = "send a hello with ARENA_TOKEN" if self.token else "send a hello"
         data = await context.read()
         if not isinstance(data, bytes):
             return

@@ -60,7 +60,7 @@ class Job:
     limits: Limits
     seed: str
     seconds: float = math.inf
-    """Meetings not begun in about this much play are handed back. The first is always played."""
+    """Meetings not begun in about this much play are handed back. At least one is played."""
     keep_prints: bool = False
     """Note what the bots print at each move. It makes them play one table at a time."""
 

@@ -92,7 +92,7 @@ class Player:
 
     async def stop_after_fault(self) -> None:
         """From now on one turn is open at a time, so that the next fault has a round to blame."""
-        self._single_turns, self._pace = True, 1
+        self._single_turns, self._pace, self._host_faults = True, 1, 0
         await self.stop()
 
     async def stop_after_host_fault(self, fault: HostFaultError) -> None:

@@ -2,12 +2,11 @@
 
 import asyncio
 import contextlib
-import shutil
 import signal
 import subprocess
-import tempfile
 from collections.abc import Coroutine
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from arena.durak import Reason
@@ -32,7 +31,7 @@ class BotProcess:
         self._program = program
         self._limits = limits
         self._connection = Connection()
-        self._room: Path | None = None
+        self._room: TemporaryDirectory[str] | None = None
         self._child: asyncio.SubprocessTransport | None = None
 
     async def start(self) -> pb.Hello:
@@ -44,7 +43,7 @@ class BotProcess:
         hello = await self._await(self._connection.hello(), limit)
         if hello is not None:
             return hello
-        step = "send a hello" if self._connection.reached else "connect to ARENA_ADDRESS"
+        step = self._connection.next_step
         if self.output.exited.done():
             raise BotFaultError(Reason.STARTUP, f"{self._ending()} and did not {step}")
         raise BotFaultError(Reason.STARTUP, f"it did not {step} within {limit:g} s")
@@ -55,7 +54,8 @@ class BotProcess:
             reply = await self._await(self._connection.exchange(request), limit)
         except StreamEndedError:
             if not await in_time([self.output.exited], _EXIT_SECONDS, self._usage):
-                raise BotFaultError(Reason.PROTOCOL, "it ended its stream") from None
+                detail = "it ended its stream, or sent a message of over 1 MiB"
+                raise BotFaultError(Reason.PROTOCOL, detail) from None
             reply = None
         if reply is not None:
             return reply
@@ -71,13 +71,14 @@ class BotProcess:
             self._child.close()
         await self._connection.close()
         if self._room is not None:
-            shutil.rmtree(self._room, ignore_errors=True)
+            self._room.cleanup()  # unlike rmtree, it copes with folders made read-only
 
     async def _spawn(self) -> None:
         connection = self._connection
-        self._room = Path(tempfile.mkdtemp(prefix=""))
-        await connection.listen(self._room / "socket")
-        launch = prepare(self._program, self._room, connection.address, connection.token)
+        self._room = TemporaryDirectory(prefix="", ignore_cleanup_errors=True)
+        room = Path(self._room.name)
+        await connection.listen(room / "socket")
+        launch = prepare(self._program, room, connection.address, connection.token)
         self._child, _ = await asyncio.get_running_loop().subprocess_exec(
             lambda: self.output,
             *launch.command,

@@ -83,6 +83,8 @@ class Rotation:
                 del self._unopened[lineup]
 
     async def _serve(self, player: Player, tables: list[Table]) -> None:
+        if len(tables) == 1 and len(player.results) > 1:
+            tables = []  # a turn that can be charged must not share its time with many results
         try:
             answers = await player.ask(tables)
         except BotFaultError as fault:

@@ -7,9 +7,9 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import psutil
 
@@ -58,10 +58,19 @@ def stay_on(core: int) -> None:
         os.sched_setaffinity(0, {core})
 
 
-def adopt_orphans() -> None:
-    """Make daemons that bots leave become our children, where `kill_descendants` finds them."""
+def adopt_orphans(when_dead: Callable[[], NoReturn]) -> None:
+    """Make daemons that bots leave become our children, where `kill_descendants` finds them.
+
+    The caller goes on as a forked child, so it must have no threads yet. The parent only waits:
+    however the child dies, it inherits those daemons and calls `when_dead`.
+    """
     if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        prctl = ctypes.CDLL(None).prctl
+        prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        if child := os.fork():
+            os.waitpid(child, 0)
+            when_dead()
+        prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # a fork does not inherit it
 
 
 def kill_tree(pid: int) -> None:

@@ -1,4 +1,4 @@
-"""The worker process: pickled jobs in on standard input; progress and results out on standard output.
+"""The worker process: pickled jobs come on standard input, and results go on standard output.
 
 When its input ends, however the arena ended, it kills its bots and exits.
 """
@@ -21,7 +21,7 @@ from arena.referee.job import Job, JobResult
 def main(folder: str, core: str = "") -> None:
     if core:
         system.stay_on(int(core))
-    system.adopt_orphans()
+    system.adopt_orphans(when_dead=lambda: _leave(folder))
     tempfile.tempdir = folder
     jobs: SimpleQueue[Job] = SimpleQueue()
     threading.Thread(target=_read_jobs, args=(jobs, folder), daemon=True).start()
