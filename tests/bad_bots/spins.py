@@ -1,0 +1,8 @@
+"""Hangs at its first turn, computing."""
+
+import time
+
+
+def play(view):
+    while time.process_time() < 60:
+        pass

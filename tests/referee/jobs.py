@@ -1,0 +1,56 @@
+"""Makes small jobs of real bots, and reads what comes back."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+from arena.durak import Rules
+from arena.durak.packing import unpack
+from arena.referee.job import Job, Limits, Meeting, Program
+from arena.referee.pool import Worker
+
+BAD_BOTS = Path(__file__).parents[1] / "bad_bots"
+ONE_ROUND = Rules(points_to_win=1)
+FIRST = "def play(view):\n    return view.legal_moves[0]\n"
+AMPLE_SECONDS = 30.0
+"""A limit that no bot meets by accident."""
+
+
+def written(folder, source=FIRST, name="first"):
+    (folder / name).mkdir()
+    (folder / name / "bot.py").write_text(source)
+    return Program(name, folder / name)
+
+
+def bad(folder, name):
+    (folder / name).mkdir()
+    shutil.copyfile(BAD_BOTS / f"{name}.py", folder / name / "bot.py")
+    return Program(name, folder / name)
+
+
+def speaking_badly(folder, mistake):
+    program = written(folder, (BAD_BOTS / "speaks_badly.py").read_text(), mistake)
+    (program.folder / "mistake").write_text(mistake)
+    return program
+
+
+def job_of(programs, meetings=1, rules=ONE_ROUND, seconds=float("inf"), **limits):
+    """The first program meets each of the others so many times."""
+    lineups = [(0, other) for other in range(1, len(programs)) for _ in range(meetings)]
+    return Job(
+        programs=dict(enumerate(programs)),
+        meetings=[Meeting(number, lineup) for number, lineup in enumerate(lineups, 1)],
+        rules=rules,
+        limits=Limits(**{"move_time": AMPLE_SECONDS, "startup_time": AMPLE_SECONDS} | limits),
+        seed="test",
+        seconds=seconds,
+    )
+
+
+def played(job):
+    with closing(Worker()) as worker:
+        return worker.play(job)
+
+
+def records(rounds, rules=ONE_ROUND):
+    return [unpack(round_.packed, rules)[0] for round_ in rounds]

@@ -1,0 +1,48 @@
+"""`python -m arena.sdk` on its own, with nothing but the stream to tell it that the arena died."""
+
+import asyncio
+import os
+import subprocess
+import sys
+
+import pytest
+
+from arena.referee.connection import Connection
+from arena.referee.table import Table
+from arena.v1 import bot_pb2 as pb
+from arena.wire import rules_message
+from tests.referee.jobs import BAD_BOTS, job_of
+
+COMMAND = [sys.executable, "-m", "arena.sdk", str(BAD_BOTS / "sleeps.py")]
+
+
+@pytest.mark.parametrize("stuck", [False, True], ids=["idle", "stuck in a move"])
+def test_a_bot_exits_when_the_arena_goes(tmp_path, monkeypatch, stuck):
+    monkeypatch.setenv("ARENA_TRANSPORT", "tcp")
+    job = job_of([None, None])
+    request = pb.Request(id=1, time_limit_ms=500, rules=rules_message(job.rules))
+    Table(1, job, job.meetings[0], 0).fill_turn(request.turns.add())
+
+    async def desert():
+        connection = Connection()
+        await connection.listen(tmp_path / "socket")
+        told = {"ARENA_ADDRESS": connection.address, "ARENA_TOKEN": connection.token}
+        environment = os.environ | told | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        with subprocess.Popen(COMMAND, env=environment, stdout=subprocess.PIPE) as bot:
+            try:
+                await asyncio.wait_for(connection.hello(), 60)
+                if stuck:
+                    asking = asyncio.create_task(connection.exchange(request))
+                    assert await asyncio.to_thread(bot.stdout.readline) == b"asleep\n"
+                    asking.cancel()
+                await connection.close()
+                return await asyncio.to_thread(bot.wait, 60)
+            finally:
+                bot.kill()
+
+    assert asyncio.run(desert()) in (0, 1)
+
+
+def test_started_by_hand_it_says_how_to_play():
+    done = subprocess.run(COMMAND, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "arena match" in done.stderr) == (1, True)
