@@ -1,5 +1,13 @@
 """The commands about submitted bots."""
 
+from __future__ import annotations
+import textwrap
+from pathlib import Path
+from collections.abc import Sequence
+from arena.cli import options
+from arena.cli.progress import waiting
+from arena.errors import ArenaError
+from arena.text import counted, printable, typed_path
 from dataclasses import asdict
 from typing import Annotated
 
@@ -12,19 +20,77 @@ from arena.cli.terminal import note, say, say_json, table
 app = typer.Typer()
 
 
+Name = Annotated[str, typer.Argument(help="A submitted bot's name.")]
+
+
 @app.command()
 def submit(
-    path: Annotated[str, typer.Argument(help="A Python file, a folder or an archive.")],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH", help="A file, a folder, a zip or a tarball.")
+    ],
     name: Annotated[str | None, typer.Option(help="Default: the file's or folder's name.")] = None,
+    many: Annotated[
+        bool, typer.Option("--all", help="PATH is a folder of hand-ins: submit each.")
+    ] = False,
+    move_time: options.MoveTime = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    rules: options.RulesOption = None,
+    require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,
 ) -> None:
-    """Store a bot, or a new version of one."""
-    submission = contest.submit(contest.Home(home), path, name)
+    """Build a bot, play its trial and, if it passes, store it as the version that plays."""
+    settings = options.settings(**locals())
+    if many or len(paths) > 1:
+        if name is not None:
+            raise typer.BadParameter("--name is for one bot, and there are several.")
+        found = [each for path in paths for each in contest.hand_ins(typed_path(path))] if many else paths
+        _submit_all(contest.Home(home), found, settings)
+        return
+    with waiting("Building and trying it"):
+        submission = contest.submit(contest.Home(home), paths[0], name, settings=settings)
     version = f"{submission.name}@{submission.version}"
     if submission.is_new:
         say(f"Submitted {version}.")
     else:
         say(f"These files are already {version}, which is the version that plays.")
+
+
+def _submit_all(home: contest.Home, paths: Sequence[str | Path], settings: contest.Settings) -> None:
+    listing, refusals = table(["Hand-in", "Result", "Why"]), []
+    with waiting(f"Building and trying {counted(len(paths), 'hand-in')}") as tell:
+        results = zip(paths, contest.submit_all(home, paths, settings=settings), strict=True)
+        for done, (path, result) in enumerate(results, 1):
+            tell(f"{done} of {len(paths)} hand-ins")
+            shown = printable(Path(path).name)
+            if isinstance(result, contest.Refusal):
+                refusals.append((shown, result.reason))
+                listing.add_row(shown, "refused", printable(result.summary))
+            else:
+                why = "" if result.is_new else "unchanged"
+                listing.add_row(shown, f"accepted as {result.name}@{result.version}", why)
+    for shown, reason in refusals:
+        if "\n" in reason:
+            note(f"{shown}:\n{textwrap.indent(reason, '  ')}\n")
+    say(listing)
+    if refusals:
+        raise ArenaError(f"{len(refusals)} of {counted(len(paths), 'hand-in')} refused.")
+
+
+
+
+@app.command()
+def withdraw(name: Name, home: HomeOption = None) -> None:
+    """Leave a bot out of tournaments that do not name it. Its history stays."""
+    contest.withdraw(contest.Home(home), name)
+    say(f"Withdrew {name}. Bring it back with: {command('restore', name)}")
+
+
+@app.command()
+def restore(name: Name, home: HomeOption = None) -> None:
+    """Bring back a withdrawn bot."""
+    contest.restore(contest.Home(home), name)
+    say(f"{name} plays again.")
 
 
 @app.command()
@@ -36,8 +102,8 @@ def bots(as_json: Json = False, home: HomeOption = None) -> None:
     elif not found:
         note(f"No bots yet. Add one with: {command('submit', 'bot.py')}")
     else:
-        listing = table(["Bot", "Version", "Submitted", "Hash"])
+        listing = table(["Bot", "Version", "Submitted", "Hash", ""])
         for bot in found:
             when = f"{bot.submitted_at.astimezone():%Y-%m-%d %H:%M}"
-            listing.add_row(bot.name, str(bot.version), when, bot.digest[:12])
+            listing.add_row(bot.name, str(bot.version), when, bot.digest[:12], "withdrawn" * bot.withdrawn)
         say(listing)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from arena.durak import Card, Suit
+from arena.durak import Card, Suit, View
 
 _COLOURS = {Suit.CLUBS: "green", Suit.DIAMONDS: "bright_blue", Suit.HEARTS: "red", Suit.SPADES: ""}
 
@@ -15,3 +15,15 @@ def coloured(cards: Iterable[Card], trump: Suit) -> Text:
         Text(str(card), _COLOURS[card.suit] + (" bold underline" if card.suit == trump else ""))
         for card in cards
     )
+
+
+def position(view: View) -> Text:
+    trump = view.trump
+    pairs = [coloured(filter(None, pair), trump) for pair in view.table]
+    lines = {
+        "Trump": coloured([view.trump_card], trump) + f", {view.stock_size} in the stock",
+        "Table": Text(", ").join(pairs) or Text("empty"),
+        "Hand": coloured(view.hand, trump),
+        "Legal": Text(", ".join(view.legal_moves)),
+    }
+    return Text("\n").join(Text.assemble(f"  {name:6}", line) for name, line in lines.items())

@@ -4,19 +4,22 @@ import errno
 import io
 import os
 import sys
+import warnings
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli import bots, match, rankings, records, tournament
+from arena.cli import authoring, bots, match, rankings, records, tournament
 from arena.cli.options import HomeOption
-from arena.cli.terminal import complain
+from arena.cli.terminal import complain, note
 from arena.errors import ArenaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(match.app)
 app.add_typer(bots.app)
+app.add_typer(authoring.app)
 app.add_typer(rankings.app)
 app.add_typer(records.app)
 app.add_typer(tournament.app, name="tournament")
@@ -42,6 +45,7 @@ def arena(
 
 def main() -> None:
     _prepare_streams()
+    warnings.showwarning = _show_warning
     try:
         try:
             app(prog_name="arena")
@@ -53,6 +57,15 @@ def main() -> None:
             cause = _explain(error) if isinstance(error, OSError) else str(error)
             complain("\n".join([cause, *getattr(error, "__notes__", [])]))
         sys.exit(1)
+
+
+@cache
+def _warn_once(text: str) -> None:
+    note(f"Warning: {text}", "yellow")
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    _warn_once(str(message))
 
 
 def _prepare_streams() -> None:

@@ -54,12 +54,14 @@ def match(
     tables: options.Tables = None,
     move_time: options.MoveTime = None,
     startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
     rules: options.RulesOption = None,
+    python: options.Python = None,
+    require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,
 ) -> None:
     """Play two bots against each other, unrated."""
-    settings = options.settings(
-        series, seed, rules, move_time=move_time, startup_time=startup_time, tables=tables
+    settings = options.settings(**locals()
     )
     state = contest.Home(home)
     with showing_progress(options.cautions(settings)) as on_progress:

@@ -14,31 +14,48 @@ import typer
 from arena.cli.lazy import contest
 from arena.durak import Rules
 from arena.errors import ArenaError
+from arena.text import typed_path
+from arena.units import parse_duration, parse_size
+import shutil
+from typing import TypeVar
+from collections.abc import Callable
+from dataclasses import fields, replace
 
-_SECONDS = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
-_PART = r"(\d+(?:\.\d*)?|\.\d+)\s*(ms|sec|s|min|m|h|d)\s*"
 _GUESSABLE_SEED_LENGTH = 32
+
+T = TypeVar("T")
 
 _named_home: list[Path] = []
 
 
-def duration(text: str | float) -> float:
-    """Seconds, from text such as `500ms`, `1.5s` or `1h30m`."""
-    text = str(text).strip().lower()
-    parts = re.findall(_PART, text) if re.fullmatch(f"({_PART})+", text) else []
-    seconds = sum(float(number) * _SECONDS[unit] for number, unit in parts)
-    if not seconds:
-        raise typer.BadParameter(
-            f"{text!r} is not a duration. Write a number above 0 and a unit, like 500ms, 2s or 8h."
-        )
-    return seconds
+def _parser(read: Callable[[str], T]) -> Callable[[str], T]:
+    """Makes the reader's complaint a usage error."""
+
+    def parse(text: str) -> T:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return parse
 
 
-def _rules(text: str) -> Rules:
-    try:
-        return Rules.parse(text)
-    except ValueError as error:
-        raise typer.BadParameter(str(error)) from None
+def _interpreter(text: str) -> str:
+    """The interpreter itself, its name on the PATH, or its environment's folder."""
+    path = typed_path(text)
+    for candidate in (path, path / "bin" / "python", path / "Scripts" / "python.exe"):
+        if found := shutil.which(candidate):
+            return str(Path(found).absolute())  # not resolved: a link is what makes an environment
+    raise typer.BadParameter(f"There is no Python at {text}.")
+
+
+def _require_sandbox(required: bool) -> bool:
+    if required:
+        os.environ["ARENA_SANDBOX"] = "required"
+    return required
+
+
+duration = _parser(parse_duration)
 
 
 def _folder(text: str) -> Path:
@@ -94,11 +111,27 @@ StartupTime = Annotated[
     float | None,
     typer.Option(parser=duration, metavar="TIME", help="The limit for start-up. Default: 10s."),
 ]
+Memory = Annotated[
+    int | None,
+    typer.Option(parser=_parser(parse_size), metavar="SIZE", help="For each bot. Default: 1GB."),
+]
+Python = Annotated[
+    str | None,
+    typer.Option(
+        parser=_interpreter, metavar="PATH", help="Run bots given by path in this environment."
+    ),
+]
+RequireSandbox = Annotated[
+    bool,
+    typer.Option(
+        "--require-sandbox", callback=_require_sandbox, help="Refuse to run bots unconfined."
+    ),
+]
 RulesOption = Annotated[
     Rules | None,
     typer.Option(
         "--rules",
-        parser=_rules,
+        parser=_parser(Rules.parse),
         metavar="RULES",
         help="A rule set, and any changes to it: basic,max_attacks=6.",
     ),
@@ -107,15 +140,16 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
 
 
-def settings(
-    series: int, seed: str | None, rules: Rules | None, **limits: float | None
-) -> contest.Settings:
-    """Limits that are not given keep their defaults."""
-    given: dict[str, Any] = {key: value for key, value in limits.items() if value is not None}
+def settings(**options: Any) -> contest.Settings:
+    """The home's settings, changed by those of a command's options that are named as they are."""
+
+    def given(kind: type[Any]) -> dict[str, Any]:
+        return {it.name: options[it.name] for it in fields(kind) if options.get(it.name) is not None}
+
+    base = contest.default_settings(contest.Home())
     try:
-        return contest.Settings(
-            series=series, seed=seed, rules=rules or Rules(), limits=contest.Limits(**given)
-        )
+        limits = replace(base.limits, **given(contest.Limits))
+        return replace(base, limits=limits, **given(contest.Settings))
     except ArenaError as error:
         raise typer.BadParameter(str(error)) from None
 

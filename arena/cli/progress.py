@@ -12,16 +12,10 @@ from arena.cli.lazy import contest
 from arena.cli.options import command
 from arena.cli.terminal import console, note
 from arena.errors import ArenaError
+from arena.units import duration_text
 
 _LOG_SECONDS = 10
 """Without a terminal, progress is a plain line about this often."""
-
-
-def spoken(seconds: float) -> str:
-    for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds / length:.1f} {unit}".replace(".0", "")
-    return f"{seconds:.0f} s"
 
 
 class _Display:
@@ -54,7 +48,7 @@ class _Display:
         text = f"{progress.tournament}: {int(done):,} of {progress.series:,} series"
         if played := done - self._done_before:
             left = (progress.series - done) * (now - self._begun) / played
-            text += f", about {spoken(left)} left"
+            text += f", about {duration_text(max(left, 2))} left"
         self.bar.update(self._task, description=text, completed=done, total=progress.series)
         if self.bar.disable and (first or now - self._logged > _LOG_SECONDS):
             self._logged = now
@@ -86,3 +80,10 @@ def showing_progress(
         if resumable and (hint := display.how_to_go_on()):
             error.add_note(hint)
         raise
+
+
+@contextmanager
+def waiting(text: str) -> Iterator[Callable[[str], None]]:
+    """A spinner, in a terminal, whose text can be changed."""
+    with console(stderr=True).status(text, spinner="line") as status:
+        yield status.update

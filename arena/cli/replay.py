@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
-from arena.cli.cards import coloured
+from arena.cli.cards import coloured, position
 from arena.cli.lazy import contest
 from arena.cli.terminal import say
 from arena.durak import Event, EventKind, Record, Round
@@ -35,6 +35,14 @@ def show_round(
 ) -> None:
     say(title, "bold")
     say(Text("\n").join(_Story(record, bots, prints or {}).lines()))
+
+
+def show_position(stored: contest.StoredRound, moves: int) -> None:
+    """What the seat to move saw after so many moves."""
+    round_ = Round(stored.record.deal, stored.record.rules)
+    for _, move in stored.record.moves[:moves]:
+        round_.play(move)
+    say(position(round_.view(round_.seat_to_move)))
 
 
 def seat_names(bots: Sequence[str]) -> list[str]:

@@ -79,12 +79,6 @@ def warn_of_faults(report: contest.Report) -> None:
         fault = next((fault for fault in faults if fault.round_id), faults[0])
         cost = counted(count, "fault") if count else "a fault that cost no round"
         note(f"\n{bot} had {cost}. The first was {fault.reason}:", "yellow")
-        said = fault.detail
-        if (
-            fault.output.strip()
-            and fault.detail.splitlines()[-1:] != fault.output.splitlines()[-1:]
-        ):
-            said += "\nIts last output:\n" + "\n".join(fault.output.splitlines()[-12:])
-        note(textwrap.indent(said, "  "))
+        note(textwrap.indent(fault.explanation, "  "))
         if fault.round_id:
             note(f"  See it with: {command('replay', fault.round_id)}")

@@ -28,12 +28,14 @@ def run(
     tables: options.Tables = None,
     move_time: options.MoveTime = None,
     startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
     rules: options.RulesOption = None,
+    python: options.Python = None,
+    require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,
 ) -> None:
     """Play a rated round robin with mirrored deals."""
-    settings = options.settings(
-        series, seed, rules, move_time=move_time, startup_time=startup_time, tables=tables
+    settings = options.settings(**locals()
     )
     with showing_progress(options.cautions(settings)) as on_progress:
         how = contest.Run(workers=workers, on_progress=on_progress)
@@ -57,6 +59,8 @@ def show(name: TournamentName, home: HomeOption = None) -> None:
     """Show a tournament's ranking and cross table."""
     report = contest.report(contest.Home(home), name)
     show_report(report, cross_table=True)
+    if report.tournament.confinements:
+        say(f"\nSandbox: {', then '.join(report.tournament.confinements)}")
     if not report.tournament.is_finished:
         note(f"\nNot finished. If it has stopped: {command('tournament', 'resume', name)}")
 

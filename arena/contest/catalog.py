@@ -33,6 +33,8 @@ class Tournament:
     is_rated: bool
     rules: Rules
     limits: Limits
+    confinements: list[str]
+    """Each kind of sandbox that has been in force; "none" if bots have run unconfined."""
     created_at: datetime
     entrants: int
     series: int
@@ -120,6 +122,7 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
         is_rated=row.rated,
         rules=rules,
         limits=Limits(**row.settings["limits"]),
+        confinements=row.confinements,
         created_at=datetime.fromtimestamp(row.created_at, UTC),
         entrants=session.exec(entrants).one(),
         series=scheduled * rules.players,

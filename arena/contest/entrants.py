@@ -14,6 +14,7 @@ from arena.contest.shipped import SAMPLES
 from arena.contest.upload import Upload, open_upload
 from arena.errors import ArenaError
 from arena.store.files import digest_of
+from arena.referee.job import Program
 from arena.store.home import Home, database_of, files_of
 from arena.store.tables import BotRow, EntrantRow, VersionRow
 from arena.text import did_you_mean, typed_path
@@ -26,10 +27,11 @@ class Entrant(NamedTuple):
     version: int
     """0 if it was never submitted."""
     digest: str
+    python: str | None = None
 
     @classmethod
     def of(cls, row: EntrantRow) -> "Entrant":
-        return cls(row.name, row.version, row.digest)
+        return cls(row.name, row.version, row.digest, row.python)
 
 
 def labels(entrants: Sequence[Entrant]) -> list[str]:
@@ -37,16 +39,17 @@ def labels(entrants: Sequence[Entrant]) -> list[str]:
     shared = Counter(entrant.name for entrant in set(entrants))
     return [
         name if shared[name] == 1 else f"{name}@{version or digest[:7]}"
-        for name, version, digest in entrants
+        for name, version, digest, _ in entrants
     ]
 
 
-def enter(home: Home, bots: Sequence[str | Path], *, distinct: bool) -> list[Entrant]:
+def enter(home: Home, bots: Sequence[str | Path], *, distinct: bool, python: str | None = None) -> list[Entrant]:
     """The bots as entrants. No files are stored unless every one of them is accepted."""
     with ExitStack() as uploads:
+        meant = [_look_up(home, bot) for bot in bots]
         found = [
             uploads.enter_context(open_upload(each)) if isinstance(each, Path) else each
-            for each in (_look_up(home, bot) for bot in bots)
+            for each in meant
         ]
         if distinct:
             [(entrant, times)] = Counter(
@@ -56,7 +59,17 @@ def enter(home: Home, bots: Sequence[str | Path], *, distinct: bool) -> list[Ent
                 raise ArenaError(
                     f"{entrant.name} is named twice. Only `arena match` plays a bot against itself."
                 )
-        return [_entrant(home, each, files_of(home).add) for each in found]
+        entrants = [_entrant(home, each, files_of(home).add) for each in found]
+    return [
+        entrant._replace(version=0, python=python)
+        if python and isinstance(path, Path) and path not in SAMPLES.values()
+        else entrant
+        for entrant, path in zip(entrants, meant, strict=True)
+    ]
+
+
+def program_of(home: Home, entrant: Entrant) -> Program:
+    return Program(entrant.name, files_of(home).folder(entrant.digest), entrant.python)
 
 
 def _look_up(home: Home, bot: str | Path) -> Entrant | Path:

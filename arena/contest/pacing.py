@@ -15,7 +15,10 @@ MIN_SECONDS, MAX_SECONDS = 10.0, 30.0
 class Pacing:
     """A job should be long beside the start of its bots, and short beside the whole run."""
 
-    def __init__(self) -> None:
+    def __init__(self, memory_for_job: int, memory_limit: int) -> None:
+        self._memory_for_job = memory_for_job
+        self._memory_limit = memory_limit
+        self._peak_memory: dict[int, int] = {}
         self._begun = monotonic()
         self._start_seconds = 0.0
         self._meetings_a_second: float | None = None
@@ -27,6 +30,8 @@ class Pacing:
         return min(wanted, MAX_SECONDS)
 
     def learn(self, result: JobResult) -> None:
+        for entrant, conduct in result.conduct.items():
+            self._peak_memory[entrant] = max(self._peak_memory.get(entrant, 0), conduct.peak_memory)
         self._start_seconds = result.start_seconds
         self._meetings_a_second = len(result.played) / result.play_seconds
 
@@ -39,8 +44,15 @@ class Pacing:
         meetings: list[Meeting] = []
         bots: set[int] = set()
         for meeting in free:
-            bots.update(meeting.lineup)
-            if meetings and (len(meetings) >= math.ceil(size) or len(bots) > MAX_BOTS):
+            joining = set(meeting.lineup) - bots
+            bots |= joining
+            if meetings and (len(meetings) >= math.ceil(size) or (joining and not self._fit(bots))):
                 break
             meetings.append(meeting)
         return meetings
+
+    def _fit(self, bots: set[int]) -> bool:
+        """A bot is taken to need twice its peak so far, or before it has played half its limit."""
+        limit = self._memory_limit
+        needs = (min(2 * self._peak_memory.get(bot, limit // 4), limit) for bot in bots)
+        return len(bots) <= MAX_BOTS and sum(needs) <= self._memory_for_job

@@ -13,6 +13,8 @@ from arena.store.home import Home, database_of
 from arena.store.results import read_series, split_series
 from arena.store.tables import IncidentRow, TournamentRow
 
+_SHOWN_LINES = 12
+
 
 @dataclass(frozen=True, kw_only=True)
 class LoggedFault:
@@ -21,8 +23,19 @@ class LoggedFault:
     detail: str
     output: str
     """The last that the bot printed."""
-    round_id: str | None
-    """None if no round was charged."""
+    round_id: str | None = None
+    """None if no stored round was charged."""
+    move: int = 0
+    """How many moves of that round had been made."""
+
+    @property
+    def explanation(self) -> str:
+        """The detail, and the end of the output unless that only repeats it."""
+        printed = self.output.rstrip().splitlines()
+        if printed and self.detail.splitlines()[-1:] == printed[-1:]:
+            printed = printed[: -len(self.detail.splitlines())]
+        ending = ["Its last output:", *printed[-_SHOWN_LINES:]] if printed else []
+        return "\n".join([self.detail, *ending])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,18 +66,18 @@ def report(home: Home, name: str) -> Report:
         rounds_ahead=[[ahead[bot, other] for other in ranked] for bot in ranked],
         first_losses=[losses.get(bot) for bot in ranked],
         entry_order=[ranked[bot].rank - 1 for bot in sorted(ranked)],
-        faults=[
-            LoggedFault(
-                bot=ranked[each.entrant].label,
-                reason=Reason(each.reason),
-                detail=each.detail,
-                output=each.output,
-                round_id=round_id(row.name, each.series, each.round)
-                if each.series and each.round
-                else None,
-            )
-            for each in incidents
-        ],
+        faults=[logged_fault(each, ranked[each.entrant].label, row.name) for each in incidents],
+    )
+
+
+def logged_fault(row: IncidentRow, bot: str, tournament: str) -> LoggedFault:
+    return LoggedFault(
+        bot=bot,
+        reason=Reason(row.reason),
+        detail=row.detail,
+        output=row.output,
+        round_id=round_id(tournament, row.series, row.round) if row.series and row.round else None,
+        move=row.move or 0,
     )
 
 

@@ -11,7 +11,7 @@ from arena.contest.upload import open_upload
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of, files_of
 from arena.store.tables import BotRow, VersionRow
-from arena.text import typed_path
+from arena.text import did_you_mean
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +23,8 @@ class Bot:
     digest: str
     """The SHA-256 hash of its files."""
     submitted_at: datetime
+    withdrawn: bool
+    """It keeps its history, but plays only where it is named."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,19 +34,6 @@ class Submission:
     digest: str
     is_new: bool
     """False if these files were already a version of this bot. That version plays again."""
-
-
-def submit(home: Home, path: str | Path, name: str | None = None) -> Submission:
-    """Store the bot at `path` as the current version of `name`, by default the path's own name."""
-    if not path:
-        raise ArenaError("The path is empty. Name a bot's file or folder.")
-    with open_upload(typed_path(path)) as upload:
-        name = checked_name(upload.name if name is None else name, "bot")
-        with database_of(home).reading() as session:
-            _bot_named_exactly(session, name)
-        digest = files_of(home).add(upload.files)
-    with database_of(home).writing() as session:
-        return _add_version(session, name, digest)
 
 
 def bots(home: Home) -> list[Bot]:
@@ -58,9 +47,42 @@ def bots(home: Home) -> list[Bot]:
             version=version.number,
             digest=version.digest,
             submitted_at=datetime.fromtimestamp(version.submitted_at, UTC),
+            withdrawn=bot.withdrawn,
         )
         for bot, version in rows
     ]
+
+
+def withdraw(home: Home, name: str) -> None:
+    """Leave a bot out of tournaments that do not name it."""
+    _set_withdrawn(home, name, True)
+
+
+def restore(home: Home, name: str) -> None:
+    """Bring back a withdrawn bot."""
+    _set_withdrawn(home, name, False)
+
+
+def digests(home: Home, name: str) -> set[str]:
+    """Of all the versions under this name."""
+    with database_of(home).reading() as session:
+        bot = _bot_named_exactly(session, name)
+        query = select(VersionRow.digest).where(VersionRow.bot_id == (bot.id if bot else None))
+        return set(session.exec(query))
+
+
+def add_version(home: Home, name: str, digest: str) -> Submission:
+    """Make these stored files the version that plays. It brings a withdrawn bot back."""
+    with database_of(home).writing() as session:
+        bot = _bot_named_exactly(session, name) or BotRow(name=name, key=key_of(name), current=0)
+        session.add(bot)
+        session.flush()
+        known = version_with(session, bot, digest)
+        bot.current = known.number if known else last_version(session, bot) + 1
+        bot.withdrawn = False
+        if not known:
+            session.add(VersionRow(bot_id=bot.id, number=bot.current, digest=digest))
+    return Submission(name=name, version=bot.current, digest=digest, is_new=not known)
 
 
 def find_bot(session: Session, name: str) -> BotRow | None:
@@ -87,12 +109,10 @@ def _bot_named_exactly(session: Session, name: str) -> BotRow | None:
     return bot
 
 
-def _add_version(session: Session, name: str, digest: str) -> Submission:
-    bot = _bot_named_exactly(session, name) or BotRow(name=name, key=key_of(name), current=0)
-    session.add(bot)
-    session.flush()
-    known = version_with(session, bot, digest)
-    bot.current = known.number if known else last_version(session, bot) + 1
-    if not known:
-        session.add(VersionRow(bot_id=bot.id, number=bot.current, digest=digest))
-    return Submission(name=name, version=bot.current, digest=digest, is_new=not known)
+def _set_withdrawn(home: Home, name: str, withdrawn: bool) -> None:
+    with database_of(home).writing() as session:
+        bot = find_bot(session, name)
+        if bot is None:
+            hint = did_you_mean(name, session.exec(select(BotRow.name)))
+            raise ArenaError(f"No bot called {name} has been submitted.{hint}")
+        bot.withdrawn = withdrawn

@@ -8,6 +8,13 @@ from dataclasses import dataclass, replace
 from arena.contest.catalog import describe, entrants_of, find
 from arena.contest.pacing import Pacing
 from arena.contest.writer import Writer
+from arena.contest.capacity import memory_for_bots, workers_that_fit
+from arena.contest.configuration import UNCONFINED, confinement, host_of, sandbox_choice
+from arena.contest.entrants import Entrant, program_of
+from arena.contest.settings import Settings
+from arena.durak import Rules
+from arena.referee.host import Host
+from arena.referee.job import Limits
 from arena.errors import ArenaError
 from arena.referee.job import Job, JobResult, Program
 from arena.referee.pool import Executor, WorkerPool
@@ -32,7 +39,7 @@ class Run:
     """How a tournament is played. None of it changes the result."""
 
     workers: int | None = None
-    """By default, one for each core."""
+    """By default, one for each core, as far as memory allows."""
     on_progress: Callable[[Progress], None] | None = None
     """Called at the start, and then about twice a second."""
     keep_prints: bool = False
@@ -47,17 +54,31 @@ def play(home: Home, name: str, run: Run) -> None:
     with database_of(home).reading() as session:
         row = find(session, name)
     refusal = f"{row.name} is already being played by another command."
-    with lock(home, f"tournament-{row.id}", refusal), closing(WorkerPool(run.workers)) as pool:
-        _Runner(home, row, run, pool).play()
+    with lock(home, f"tournament-{row.id}", refusal):
+        host = _confine(home, row)
+        settings = Settings(rules=Rules.parse(row.rules), limits=Limits(**row.settings["limits"]))
+        with closing(WorkerPool(run.workers or workers_that_fit(settings))) as pool:
+            _Runner(home, row, run, pool, host).play()
+
+
+def _confine(home: Home, row: TournamentRow) -> Host:
+    """What began in a sandbox stays in one, unless the sandbox is turned off in so many words."""
+    began_confined = row.confinements[:1] not in ([], [UNCONFINED])
+    host = host_of(home, require_sandbox=began_confined and sandbox_choice(home) != "off")
+    with database_of(home).writing() as session:
+        stored = session.get_one(TournamentRow, row.id)
+        if confinement(host) not in stored.confinements and not describe(session, row).is_finished:
+            stored.confinements = [*stored.confinements, confinement(host)]
+    return host
 
 
 class _Runner:
-    def __init__(self, home: Home, row: TournamentRow, run: Run, executor: Executor) -> None:
-        database, files = database_of(home), files_of(home)
+    def __init__(self, home: Home, row: TournamentRow, run: Run, executor: Executor, host: Host) -> None:
+        database = database_of(home)
         with database.reading() as session:
             self._tournament = describe(session, row)
             programs = {
-                entrant.number: Program(entrant.name, files.folder(entrant.digest))
+                entrant.number: program_of(home, Entrant.of(entrant))
                 for entrant in entrants_of(session, row)
             }
         self._any_job = Job(
@@ -65,13 +86,14 @@ class _Runner:
             meetings=[],
             rules=self._tournament.rules,
             limits=self._tournament.limits,
+            host=host,
             seed=row.seed,
             keep_prints=run.keep_prints,
         )
         self._run = run
         self._executor = executor
         self._writer = Writer(database, row)
-        self._pacing = Pacing()
+        self._pacing = Pacing(memory_for_bots() // executor.slots, self._tournament.limits.memory)
         self._in_flight: dict[Future[JobResult], Job] = {}
 
     def play(self) -> None:

@@ -15,6 +15,8 @@ class Settings:
     """The same seed gives the same deals. By default it is 128 secret random bits."""
     rules: Rules = field(default_factory=Rules)
     limits: Limits = field(default_factory=Limits)
+    python: str | None = None
+    """The interpreter of their author's own environment, for bots that are given by path."""
 
     def __post_init__(self) -> None:
         if self.series < 1:

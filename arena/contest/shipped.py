@@ -1,4 +1,4 @@
-"""Where the sample bots and the protocol's source are, in a wheel or in a checkout."""
+"""Where the sample bots and the starters are, in a wheel or in a checkout."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.
 SAMPLES = {
     name: _ROOT / "sample_bots" / name for name in ("random", "lowest", "thrifty", "counter")
 }
+STARTERS = {name: _ROOT / "sample_bots" / name for name in ("python", "javascript", "cpp")}

@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Any
 
 from arena.referee.blame import HostFaultError
-from arena.referee.system import Usage, has_runnable_thread
+from arena.referee.system import Usage, runnable_threads
 
 GRACE_SECONDS = 0.01
 """Allowed for the messages to travel. Most replies come within it, and nothing is measured."""
@@ -38,7 +38,7 @@ async def in_time(
         now = measure()
         computed = max(now.cpu_seconds - before.cpu_seconds, 0.0)
         # A reply that waits for one of our own threads is not late.
-        could_run = now.runnable or has_runnable_thread(os.getpid())
+        could_run = any(map(runnable_threads, (*now.pids, os.getpid())))
         # The time of short-lived children escapes the count, so starting them is never waiting.
         kept_waiting = could_run and now.pids == before.pids
         # Counting the tick as planned, and not as it was, leaves our own pauses out.

@@ -15,7 +15,6 @@ from arena.referee.system import HAS_UNIX_SOCKETS
 from arena.v1 import bot_pb2 as pb
 from arena.wire import MAX_MESSAGE_BYTES, PROTOCOL_VERSION, SERVICE
 
-_MAX_SOCKET_PATH = 100
 _OPTIONS = [
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
@@ -44,10 +43,11 @@ class Connection:
         service = grpc.method_handlers_generic_handler(SERVICE, {"Play": play})
         self._server = grpc.aio.server(handlers=[service], options=_OPTIONS)
 
-    async def listen(self, socket: Path) -> None:
+    async def listen(self, socket: Path, may_use_tcp: bool) -> None:
+        """A sandbox has no network, so only a Unix socket reaches into it."""
         use_tcp = os.environ.get("ARENA_TRANSPORT") == "tcp" or not HAS_UNIX_SOCKETS
         try:
-            if use_tcp or len(bytes(socket)) > _MAX_SOCKET_PATH:
+            if use_tcp and may_use_tcp:
                 self.token = secrets.token_hex(16)
                 self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
             else:

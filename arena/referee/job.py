@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.durak import Fault, Reason, Rules
 from arena.errors import ArenaError
+from arena.referee.host import Host
 
 MAX_TABLES = 256
 
@@ -20,13 +21,26 @@ class Limits:
     startup_time: float = 10.0
     tables: int = MAX_TABLES
     """The most series that one process plays at once."""
+    memory: int = 2**30
+    """Bytes, for the bot's whole process tree."""
+    processes: int = 256
+    """Threads count too."""
+    scratch: int = 64 * 2**20
+    """Bytes that it may write, in the sandbox."""
+    build_time: float = 900.0
+    """For each step: fetching packages, and the build command."""
+    build_size: int = 4 * 2**30
 
     def __post_init__(self) -> None:
         for what, seconds in (("move", self.move_time), ("start-up", self.startup_time)):
             if not 0.001 <= seconds <= 3600:
                 raise ArenaError(f"The {what} time must be from 1 ms to 1 hour, not {seconds:g} s.")
-        if self.tables < 1:
-            raise ArenaError(f"The number of tables must be 1 or more, not {self.tables}.")
+        for what in ("tables", "processes"):
+            if getattr(self, what) < 1:
+                raise ArenaError(f"The number of {what} must be 1 or more, not {getattr(self, what)}.")
+        for what in ("memory", "scratch", "build_size"):
+            if not 2**20 <= getattr(self, what) <= 2**40:
+                raise ArenaError(f"The limit on {what} must be from 1 MB to 1,024 GB.")
 
 
 class Program(NamedTuple):
@@ -34,6 +48,9 @@ class Program(NamedTuple):
 
     name: str
     folder: Path
+    """Named for the hash of its files."""
+    python: str | None = None
+    """Its author's own interpreter, if it is not to run on the arena's."""
 
 
 class Meeting(NamedTuple):
@@ -58,11 +75,14 @@ class Job:
     meetings: list[Meeting]
     rules: Rules
     limits: Limits
+    host: Host
     seed: str
     seconds: float = math.inf
     """Meetings not begun in about this much play are handed back. At least one is played."""
     keep_prints: bool = False
     """Note what the bots print at each move. It makes them play one table at a time."""
+    trial_series: int = 0
+    """Makes the job a trial, in which only so many meetings are played to their end."""
 
 
 class PlayedRound(NamedTuple):
@@ -84,6 +104,8 @@ class Incident(NamedTuple):
     series: int | None = None
     """None if no round was charged, because several turns were open, or none."""
     round: int | None = None
+    move: int | None = None
+    """How many moves had been made."""
 
 
 @dataclass
@@ -96,6 +118,9 @@ class Conduct:
     """Decisions by `time_bucket`."""
     slowest_reply: float = 0.0
     slowest_start: float = 0.0
+    peak_memory: int = 0
+    most_tables: int = 0
+    rounds: int = 0
 
 
 @dataclass

@@ -25,13 +25,13 @@ class Output(asyncio.SubprocessProtocol):
         self.exited.set_result(None)
 
     def tail(self) -> str:
-        return _text(self._tail)
+        return as_text(self._tail)
 
     def news(self) -> str:
         """What was printed since this was last called."""
         unread, self._unread = self._unread, 0
-        return _text(self._tail[-unread:]) if unread else ""
+        return as_text(self._tail[-unread:]) if unread else ""
 
 
-def _text(data: bytes) -> str:
+def as_text(data: bytes) -> str:
     return data.decode(errors="replace").replace("\r\n", "\n").replace("\0", "\ufffd")

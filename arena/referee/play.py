@@ -6,6 +6,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from arena.referee import system
+from arena.referee.building.bots import build
 from arena.referee.job import Job, JobResult
 from arena.referee.player import Player
 from arena.referee.rotation import Rotation
@@ -17,7 +18,7 @@ _PROGRESS_SECONDS = 0.5
 
 async def play_job(job: Job, on_progress: Callable[[float], None]) -> JobResult:
     """`on_progress` is told now and then about how many series have been played."""
-    players = {entrant: Player(entrant, job) for entrant in job.programs}
+    players = players_of(job)
     conduct = {entrant: player.conduct for entrant, player in players.items()}
     result = JobResult({meeting: [] for meeting in job.meetings}, conduct, 0.0, 0.0)
     rotations = job.rules.players
@@ -44,6 +45,13 @@ async def play_job(job: Job, on_progress: Callable[[float], None]) -> JobResult:
         # The first rotation chose the meetings, and the others complete them.
         expected, open_for = max(expected, seconds), math.inf
     return result
+
+
+def players_of(job: Job) -> dict[int, Player]:
+    return {
+        entrant: Player(entrant, build(program, job.host, job.limits).runnable, job)
+        for entrant, program in job.programs.items()
+    }
 
 
 async def _report(rotation: Rotation, before: int, on_progress: Callable[[float], None]) -> None:

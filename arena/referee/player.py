@@ -6,6 +6,7 @@ from time import perf_counter
 
 from arena.referee.blame import HOST_FAULT_TRIES, BotFaultError, HostFaultError
 from arena.referee.job import Conduct, Incident, Job, time_bucket
+from arena.referee.launch import Runnable
 from arena.referee.process import BotProcess
 from arena.referee.table import Table
 from arena.v1 import bot_pb2 as pb
@@ -17,7 +18,7 @@ MAX_INCIDENTS = 50
 
 
 class Player:
-    def __init__(self, entrant: int, job: Job) -> None:
+    def __init__(self, entrant: int, runnable: Runnable, job: Job) -> None:
         self.entrant = entrant
         self.conduct = Conduct()
         self.tables: set[Table] = set()
@@ -25,6 +26,7 @@ class Player:
         """The tables at which it is this bot's turn."""
         self.results: list[bytes] = []
         """The ends of rounds, still to be told."""
+        self._runnable = runnable
         self._job = job
         self._rules = rules_message(job.rules)
         self._process: BotProcess | None = None
@@ -53,7 +55,7 @@ class Player:
         if len(self._failed_starts) == START_TRIES:
             raise self._failed_starts[-1].with_traceback(None)
         begun = perf_counter()
-        self._process = BotProcess(self._job.programs[self.entrant], self._job.limits)
+        self._process = BotProcess(self._runnable, self._job.host, self._job.limits)
         try:
             hello = await self._process.start()
         except BotFaultError as fault:
@@ -86,6 +88,7 @@ class Player:
             process, self._process = self._process, None
             await process.stop()
             self.conduct.output = process.output.tail()
+            self.conduct.peak_memory = max(self.conduct.peak_memory, process.peak_memory)
         self.results.clear()
         for table in self.tables:
             table.forget(self.entrant)
@@ -104,9 +107,7 @@ class Player:
     def log(self, fault: BotFaultError, charged: Table | None) -> None:
         if len(self.conduct.incidents) < MAX_INCIDENTS:
             output = self._process.output.tail() if self._process else self.conduct.output
-            where = (
-                (charged.series_number, charged.series.round_number) if charged else (None, None)
-            )
+            where = charged.whereabouts() if charged else ()
             incident = Incident(self.entrant, fault.reason, fault.detail, output, *where)
             self.conduct.incidents.append(incident)
 
@@ -124,6 +125,7 @@ class Player:
 
     def _note_reply(self, seconds: float, answers: int) -> None:
         self._host_faults = 0
+        self.conduct.most_tables = max(self.conduct.most_tables, len(self.tables))
         self._pace = 1 if self._single_turns else 2 * answers
         self.conduct.answer_times[time_bucket(seconds / answers)] += answers
         self.conduct.slowest_reply = max(self.conduct.slowest_reply, seconds)

@@ -10,12 +10,15 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from arena.durak import Reason
-from arena.referee import system
+from arena.referee import sandbox, system
 from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.clock import in_time
 from arena.referee.connection import Connection, StreamEndedError
-from arena.referee.job import Limits, Program
-from arena.referee.launch import prepare
+from arena.referee.job import Limits
+from arena.referee.launch import Runnable, for_play
+from arena.referee.host import Host
+from arena.referee.cgroup import Cgroup, cgroup_parents
+from arena.referee.watch import Watch, out_of_memory
 from arena.referee.output import Output
 from arena.v1 import bot_pb2 as pb
 
@@ -26,26 +29,33 @@ _EXIT_SECONDS = 1.0
 
 
 class BotProcess:
-    def __init__(self, program: Program, limits: Limits) -> None:
+    def __init__(self, runnable: Runnable, host: Host, limits: Limits) -> None:
         self.output = Output()
-        self._program = program
+        self._runnable = runnable
+        self._host = host
         self._limits = limits
         self._connection = Connection()
         self._room: TemporaryDirectory[str] | None = None
         self._child: asyncio.SubprocessTransport | None = None
+        self._group: Cgroup | None = None
+        self._watch = Watch(limits)
+
+    @property
+    def peak_memory(self) -> int:
+        return self._watch.peak_memory
 
     async def start(self) -> pb.Hello:
         try:
             await self._spawn()
         except OSError as error:
-            raise HostFaultError(f"cannot start {self._program.name}: {error}") from None
+            raise HostFaultError(f"cannot start a bot: {error}") from None
         limit = self._limits.startup_time
         hello = await self._await(self._connection.hello(), limit)
         if hello is not None:
             return hello
         step = self._connection.next_step
         if self.output.exited.done():
-            raise BotFaultError(Reason.STARTUP, f"{self._ending()} and did not {step}")
+            raise self._death(Reason.STARTUP, f"{self._ending()} and did not {step}")
         raise BotFaultError(Reason.STARTUP, f"it did not {step} within {limit:g} s")
 
     async def ask(self, request: pb.Request) -> pb.Reply:
@@ -60,16 +70,19 @@ class BotProcess:
         if reply is not None:
             return reply
         if self.output.exited.done():
-            raise BotFaultError(Reason.CRASH, self._ending())
+            raise self._death(Reason.CRASH, self._ending())
         raise BotFaultError(Reason.TIMEOUT, f"it did not reply within {limit * 1000:g} ms")
 
     async def stop(self) -> None:
         if self._child is not None:
+            self._watch.end()
             system.kill_tree(self._child.get_pid())
             await self.output.exited
             await asyncio.wait([self.output.drained], timeout=0.1)
             self._child.close()
         await self._connection.close()
+        if self._group is not None:
+            self._group.remove()
         if self._room is not None:
             self._room.cleanup()  # unlike rmtree, it copes with folders made read-only
 
@@ -77,23 +90,31 @@ class BotProcess:
         connection = self._connection
         self._room = TemporaryDirectory(prefix="", ignore_cleanup_errors=True)
         room = Path(self._room.name)
-        await connection.listen(room / "socket")
-        launch = prepare(self._program, room, connection.address, connection.token)
+        host, limits = self._host, self._limits
+        await connection.listen(room / "socket", may_use_tcp=not host.sandbox)
+        launch = for_play(self._runnable, host, limits, room, connection.address, connection.token)
+        self._group = Cgroup(cgroup_parents(host), limits.memory, limits.processes)
         self._child, _ = await asyncio.get_running_loop().subprocess_exec(
             lambda: self.output,
-            *launch.command,
+            *system.with_lifeline(self._group.joined(launch.command)),
             cwd=launch.folder,
             env=launch.environment,
             stderr=subprocess.STDOUT,
             **system.detached(),
         )
+        self._watch.begin(self._child.get_pid())
 
     async def _await(self, message: Coroutine[Any, Any, T], limit: float) -> T | None:
         """The bot's message, or None if it exits or runs out of time first."""
+        self._watch.turn_begins()
         task = asyncio.create_task(message)
         try:
             await in_time([task, self.output.exited], limit, self._usage)
-            return task.result() if task.done() else None
+            if not task.done():
+                return None
+            arrived = task.result()
+            self._watch.turn_ends()
+            return arrived
         finally:
             task.cancel()
 
@@ -101,9 +122,17 @@ class BotProcess:
         assert self._child is not None
         return system.usage_of(self._child.get_pid())
 
+    def _death(self, reason: Reason, detail: str) -> BotFaultError:
+        """The fault of a bot that has exited: this one, unless a limit was what killed it."""
+        if self._group is not None and self._group.ran_out_of_memory():
+            return out_of_memory(self._limits)
+        if reason is Reason.STARTUP and self._host.sandbox and (problem := sandbox.problem()):
+            raise HostFaultError(f"the sandbox has stopped working: {problem}")
+        return self._watch.breach or BotFaultError(reason, detail)
+
     def _ending(self) -> str:
         assert self._child is not None
         code = self._child.get_returncode() or 0
-        with contextlib.suppress(ValueError):
-            return f"it was killed by {signal.Signals(-code).name}"
+        with contextlib.suppress(ValueError):  # a shell or the sandbox adds 128 to a signal
+            return f"it was killed by {signal.Signals(-code if code < 0 else code - 128).name}"
         return f"it exited with code {code}"

@@ -24,9 +24,12 @@ class Rotation:
         self._number = number
         self._players = {entrant: players[entrant] for met in meetings for entrant in met.lineup}
         self._unopened: dict[tuple[int, ...], deque[Meeting]] = defaultdict(deque)
+        self._opened = 0
+        self.schedule(meetings)
+
+    def schedule(self, meetings: Sequence[Meeting]) -> None:
         for meeting in meetings:
             self._unopened[meeting.lineup].append(meeting)
-        self._opened = 0
 
     async def start(self) -> None:
         gate = asyncio.Semaphore(_STARTS_AT_ONCE)
@@ -45,18 +48,23 @@ class Rotation:
     async def play(self, open_for: float, give_up_after: float) -> None:
         """Open tables for so many seconds. Once one has finished, the others may be given up."""
         begun = perf_counter()
-        self._open_tables()
-        while busy := [player for player in self._players.values() if player.waiting]:
-            for player in busy:
-                await self._serve(player, player.next_tables())
+        self.open_tables()
+        while await self.serve_all():
             elapsed = perf_counter() - begun
             if elapsed > give_up_after and self.finished:
                 return
             if elapsed < open_for:
-                self._open_tables()
+                self.open_tables()
         for player in self._players.values():
             if player.results and player.is_running:
                 await self._serve(player, [])
+
+    async def serve_all(self) -> bool:
+        """Ask each bot that has turns, once. False if none has."""
+        busy = [player for player in self._players.values() if player.waiting]
+        for player in busy:
+            await self._serve(player, player.next_tables())
+        return bool(busy)
 
     def series_played(self) -> float:
         """An open table counts by how near its leader is to winning."""
@@ -70,7 +78,7 @@ class Rotation:
             player.waiting.clear()
             await player.stop()
 
-    def _open_tables(self) -> None:
+    def open_tables(self) -> None:
         for lineup, meetings in list(self._unopened.items()):
             players = [self._players[entrant] for entrant in lineup]
             while meetings and all(player.has_room for player in players):
@@ -125,6 +133,7 @@ class Rotation:
             players = [self._players[entrant] for entrant in table.entrants]
             for player, result in zip(players, table.end_round(), strict=True):
                 player.results.append(result)
+                player.conduct.rounds += 1
             if table.series.is_over:
                 self.finished[table.meeting] = table.played
                 for player in players:

@@ -57,6 +57,9 @@ class Table:
         except IllegalMove as error:
             raise BotFaultError(Reason.ILLEGAL_MOVE, str(error)) from None
 
+    def whereabouts(self) -> tuple[int, int, int]:
+        return self.series_number, self.series.round_number, len(self.round.moves)
+
     def forget(self, entrant: int) -> None:
         self._events_told[self.entrants.index(entrant)] = 0
 

@@ -13,8 +13,8 @@ import threading
 from queue import SimpleQueue
 from typing import NoReturn
 
-from arena.referee import system
-from arena.referee.blame import HostFaultError
+from arena.referee import cgroup, system
+from arena.errors import ArenaError
 from arena.referee.job import Job, JobResult
 
 
@@ -27,8 +27,9 @@ def main(folder: str, core: str = "") -> None:
     threading.Thread(target=_read_jobs, args=(jobs, folder), daemon=True).start()
 
     from arena.referee.play import play_job  # gRPC's threads must start on the chosen core
+    from arena.referee.trial import play_trial
 
-    def send(message: float | JobResult | HostFaultError) -> None:
+    def send(message: float | JobResult | ArenaError) -> None:
         try:
             pickle.dump(message, sys.stdout.buffer)
             sys.stdout.buffer.flush()
@@ -37,10 +38,12 @@ def main(folder: str, core: str = "") -> None:
 
     with asyncio.Runner() as runner:
         while True:
+            job = jobs.get()
             try:
-                send(runner.run(play_job(jobs.get(), on_progress=send)))
-            except HostFaultError as fault:
+                send(runner.run(play_trial(job) if job.trial_series else play_job(job, send)))
+            except ArenaError as fault:
                 send(fault)
+            cgroup.sweep()
 
 
 def _read_jobs(jobs: SimpleQueue[Job], folder: str) -> None:
@@ -53,6 +56,7 @@ def _read_jobs(jobs: SimpleQueue[Job], folder: str) -> None:
 
 def _leave(folder: str) -> NoReturn:
     system.kill_descendants()
+    cgroup.sweep()
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 

@@ -30,6 +30,7 @@ class BotRow(Row, table=True):
     """The name without case, so that no two differ only in that."""
     current: int
     """The number of the version that plays."""
+    withdrawn: bool = False
 
 
 class VersionRow(Row, table=True):
@@ -55,6 +56,8 @@ class TournamentRow(Row, table=True):
     rules: str
     settings: dict[str, Any] = Field(sa_type=JSON)
     """The limits, and TrueSkill's environment."""
+    confinements: list[str] = Field(default_factory=list, sa_type=JSON)
+    """Each kind of sandbox that has been in force."""
     created_at: float = Field(default_factory=time.time)
 
 
@@ -67,6 +70,7 @@ class EntrantRow(Row, table=True):
     version: int
     """0 for a bot that was never submitted: a sample, or a path."""
     digest: str
+    python: str | None = None
     benched_after: int | None = None
     """The number of its last series."""
     output: str = ""
@@ -109,3 +113,4 @@ class IncidentRow(Row, table=True):
     output: str
     series: int | None
     round: int | None
+    move: int | None

@@ -1,0 +1,16 @@
+"""How many workers and bots this machine's memory holds."""
+
+from arena.contest.settings import Settings
+from arena.referee import system
+
+_SHARE_FOR_BOTS = 0.8
+
+
+def memory_for_bots() -> int:
+    return int(system.usable_memory() * _SHARE_FOR_BOTS)
+
+
+def workers_that_fit(settings: Settings) -> int:
+    """One for each core, if the bots at one table on each can all reach their limit."""
+    one_table = settings.rules.players * settings.limits.memory
+    return max(1, min(len(system.usable_cores()), memory_for_bots() // one_table))

@@ -1,0 +1,105 @@
+"""The organiser's standing choices, from `arena.toml` in the home."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from arena.contest.settings import Settings
+from arena.durak import Rules
+from arena.errors import ArenaError
+from arena.referee import cgroup, sandbox
+from arena.referee.host import Host
+from arena.store.home import Home
+from arena.text import typed_path
+from arena.toml_file import read_toml
+from arena.units import parse_duration, parse_size
+
+CONFIGURATION_FILE = "arena.toml"
+SANDBOX_CHOICES = ("auto", "required", "off")
+UNCONFINED = "none"
+
+_LIMIT_READERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("move_time", "startup_time", "build_time"), parse_duration),
+    **dict.fromkeys(("memory", "scratch", "build_size"), parse_size),
+    **dict.fromkeys(("tables", "processes"), int),
+}
+SETTING_KEYS: dict[str, type | tuple[type, ...]] = {
+    "rules": str,
+    **{key: int if read is int else str for key, read in _LIMIT_READERS.items()},
+}
+_HOST_KEYS = {"sandbox": str, "packages": list, "runtimes": list, "build_network": bool}
+
+
+class UnconfinedWarning(UserWarning):
+    """Bots are about to run without a sandbox, because this machine has none."""
+
+
+def default_settings(home: Home) -> Settings:
+    """The rules and limits of this home: the usual ones, but for those in its `arena.toml`."""
+    return changed(Settings(), _read(home), source=home.path / CONFIGURATION_FILE)
+
+
+def changed(settings: Settings, values: Mapping[str, Any], source: Path) -> Settings:
+    """The settings, with the rules and limits that a file gives."""
+    for key, value in values.items():
+        try:
+            if key == "rules":
+                settings = replace(settings, rules=Rules.parse(value))
+            elif key in _LIMIT_READERS:
+                limits = replace(settings.limits, **{key: _LIMIT_READERS[key](value)})
+                settings = replace(settings, limits=limits)
+        except (ValueError, ArenaError) as error:
+            raise ArenaError(f"{source}: {key}: {error}") from None
+    return settings
+
+
+def host_of(home: Home, require_sandbox: bool = False) -> Host:
+    """Raises or warns if bots cannot be confined."""
+    values = _read(home)
+    choice = "required" if require_sandbox else sandbox_choice(home)
+    problem = None if choice == "off" else sandbox.problem()
+    if problem and choice == "required":
+        raise ArenaError(f"The sandbox is required, and does not work here. The cause: {problem}.")
+    if problem:
+        warnings.warn(
+            f"Bots run unconfined, so play only code that you trust. No sandbox: {problem}.",
+            UnconfinedWarning,
+            stacklevel=1,  # so that Python shows it once
+        )
+    return Host(
+        caches=(builds_of(home),),
+        sandbox=choice != "off" and not problem,
+        secrets=(home.path,),
+        packages=tuple(sorted(map(str, values.get("packages", ())))),
+        runtimes=tuple(home.path / typed_path(str(each)) for each in values.get("runtimes", ())),
+        build_network=values.get("build_network", False),
+    )
+
+
+def sandbox_choice(home: Home) -> str:
+    """`ARENA_SANDBOX` goes before the file, but cannot lift what the file requires."""
+    choices = [os.environ.get("ARENA_SANDBOX"), _read(home).get("sandbox"), "auto"]
+    given = [choice.lower() for choice in choices if choice]
+    for choice in given:
+        if choice not in SANDBOX_CHOICES:
+            raise ArenaError(f"The sandbox can be auto, required or off, not {choice!r:.40}.")
+    return "required" if "required" in given else given[0]
+
+
+def confinement(host: Host) -> str:
+    """What is in force, as a tournament records it."""
+    if not host.sandbox:
+        return UNCONFINED
+    return "bubblewrap with cgroups" if cgroup.parents() else "bubblewrap with watched limits"
+
+
+def builds_of(home: Home) -> Path:
+    return home.path / "builds"
+
+
+def _read(home: Home) -> dict[str, Any]:
+    path = home.path / CONFIGURATION_FILE
+    return read_toml(path, SETTING_KEYS | _HOST_KEYS, str(path)) if path.is_file() else {}

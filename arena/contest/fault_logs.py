@@ -1,0 +1,65 @@
+"""What is kept of a bot's faults, output and build."""
+
+from dataclasses import dataclass
+
+from sqlmodel import col, select
+
+from arena.contest.catalog import find
+from arena.contest.configuration import builds_of
+from arena.contest.names import key_of
+from arena.contest.reporting import LoggedFault, logged_fault
+from arena.contest.roster import find_bot
+from arena.errors import ArenaError
+from arena.referee.building.bots import log_path
+from arena.store.home import Home, database_of
+from arena.store.tables import BotRow, EntrantRow, IncidentRow, TournamentRow, VersionRow
+from arena.text import did_you_mean
+
+
+@dataclass(frozen=True, kw_only=True)
+class Logs:
+    faults: list[LoggedFault]
+    """The latest tournament's first."""
+    output: str
+    """The last that the bot printed."""
+    build: str
+
+
+def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10) -> Logs:
+    """For a name or a `name@version`. A path that has played goes by the name that it was given."""
+    name, _, version = bot.partition("@")
+    with database_of(home).reading() as session:
+        names = {*session.exec(select(EntrantRow.name).distinct()), *session.exec(select(BotRow.name))}
+        spellings = [each for each in names if key_of(each) == key_of(name)]
+        if not spellings:
+            raise ArenaError(f"No bot called {name} is known here.{did_you_mean(name, names)}")
+        query = select(EntrantRow, TournamentRow.name).join(TournamentRow)
+        query = query.where(col(EntrantRow.name).in_(spellings))
+        if tournament is not None:
+            query = query.where(TournamentRow.id == find(session, tournament).id)
+        entries = [
+            (entrant, played_in)
+            for entrant, played_in in session.exec(query.order_by(col(TournamentRow.id).desc()))
+            if version in ("", str(entrant.version))
+        ]
+        faults: list[LoggedFault] = []
+        for entrant, played_in in entries:
+            incidents = select(IncidentRow).where(
+                IncidentRow.tournament_id == entrant.tournament_id,
+                IncidentRow.entrant == entrant.number,
+            )
+            rows = session.exec(incidents.order_by(col(IncidentRow.id)).limit(limit - len(faults)))
+            faults += [logged_fault(row, entrant.name, played_in) for row in rows]
+        digests = [entrant.digest for entrant, _ in entries[:1]]
+        if row := find_bot(session, name):
+            versions = session.exec(select(VersionRow).where(VersionRow.bot_id == row.id))
+            wanted = version or str(row.current)
+            digests = [each.digest for each in versions if str(each.number) == wanted]
+            if not digests:
+                raise ArenaError(f"{row.name} has no version {version!r}.")
+    built = [log_path(builds_of(home), digest) for digest in digests]
+    return Logs(
+        faults=faults,
+        output=next((entrant.output for entrant, _ in entries if entrant.output), ""),
+        build="".join(log.read_text(encoding="utf-8") for log in built if log.exists()),
+    )

@@ -1,0 +1,119 @@
+"""The trial that every submission plays, and that `check` plays without storing anything."""
+
+import secrets
+import tempfile
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.contest.configuration import default_settings, host_of
+from arena.contest.reporting import LoggedFault
+from arena.contest.settings import Settings
+from arena.contest.shipped import SAMPLES
+from arena.contest.upload import open_upload
+from arena.durak import Reason
+from arena.referee.building.step import BuildError
+from arena.referee.host import Host
+from arena.referee.job import MAX_TABLES, Job, JobResult, Limits, Meeting, Program
+from arena.referee.pool import Executor, WorkerPool
+from arena.store.files import Files
+from arena.store.home import Home
+from arena.text import typed_path
+
+MAX_ROUNDS = 20
+_OPPONENT = Program("random", SAMPLES["random"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    name: str
+    limits: Limits
+    build_error: str | None = None
+    fault: LoggedFault | None = None
+    """The first, at which the trial stopped."""
+    rounds: int = 0
+    startup_time: float = 0.0
+    slowest_move: float = 0.0
+    peak_memory: int = 0
+    tables: int = 0
+    """The most that it sat at at once: as many as a tournament would give it."""
+
+    @property
+    def passed(self) -> bool:
+        return self.build_error is None and self.fault is None
+
+    @property
+    def failure(self) -> str:
+        """What went wrong, in the bot's own words where it has any."""
+        if self.fault is None:
+            return self.build_error or ""
+        step = "in play" if self.startup_time else "before its hello"
+        return f"It failed {step} ({self.fault.reason}):\n{self.fault.explanation}"
+
+    @property
+    def summary(self) -> str:
+        """The failure in one line."""
+        if self.fault is None:
+            return self.failure.partition("\n")[0]
+        last_words = self.fault.output if self.fault.reason is Reason.STARTUP else ""
+        said = (last_words.strip() or self.fault.detail).splitlines() or [""]
+        return f"{self.fault.reason}: {said[-1][:160]}"
+
+
+def check(home: Home, path: str | Path, *, settings: Settings | None = None) -> Trial:
+    """Play the trial of a submission, under the home's limits, and store nothing."""
+    settings = settings or default_settings(home)
+    with (
+        open_upload(typed_path(path)) as upload,
+        tempfile.TemporaryDirectory(prefix="arena-check-") as folder,
+        closing(WorkerPool(1)) as pool,
+    ):
+        files, host = Files(Path(folder, "bots")), host_of(home)
+        program = Program(upload.name, files.folder(files.add(upload.files)), settings.python)
+        host = replace(host, caches=(Path(folder), *host.caches))
+        return trial_from(begin_trial(pool, program, host, settings), program, settings)
+
+
+def begin_trial(
+    executor: Executor, program: Program, host: Host, settings: Settings
+) -> Future[JobResult]:
+    rules, players = settings.rules, settings.rules.players
+    # Series to two points show a bot a second round, and are three rounds long or so.
+    series = MAX_ROUNDS // 3
+    lineup = tuple(range(players))
+    return executor.submit(
+        Job(
+            programs={seat: _OPPONENT if seat else program for seat in lineup},
+            meetings=[
+                Meeting(number, Meeting(number, lineup).seats(number % players))
+                for number in range(1, series + MAX_TABLES + 1)
+            ],
+            rules=replace(rules, points_to_win=min(rules.points_to_win, 2)),
+            limits=settings.limits,
+            host=host,
+            seed=secrets.token_hex(16),
+            trial_series=series,
+        )
+    )
+
+
+def trial_from(played: Future[JobResult], program: Program, settings: Settings) -> Trial:
+    trial = Trial(name=program.name, limits=settings.limits)
+    try:
+        (conduct,) = played.result().conduct.values()
+    except BuildError as error:
+        return replace(trial, build_error=str(error))
+    faults = (
+        LoggedFault(bot=program.name, reason=it.reason, detail=it.detail, output=it.output)
+        for it in conduct.incidents
+    )
+    return replace(
+        trial,
+        fault=next(faults, None),
+        rounds=conduct.rounds,
+        startup_time=conduct.slowest_start,
+        slowest_move=conduct.slowest_reply,
+        peak_memory=conduct.peak_memory,
+        tables=conduct.most_tables,
+    )

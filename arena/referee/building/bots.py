@@ -1,0 +1,79 @@
+"""Takes a bot from its stored files to something that runs."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.referee import cgroup, launch, runtimes
+from arena.referee.building import npm, pip
+from arena.referee.building.cache import cached, entry_name
+from arena.referee.building.step import BUILD_MEMORY, BUILD_PROCESSES, Builder, BuildError
+from arena.referee.host import Host
+from arena.referee.job import Limits, Program
+from arena.referee.launch import Runnable
+from arena.referee.manifest import read_manifest
+from arena.referee.system import shell_command
+
+
+class Built(NamedTuple):
+    runnable: Runnable
+    entries: list[Path]
+    """What it uses of the cache."""
+
+
+def log_path(cache: Path, digest: str) -> Path:
+    return cache / "logs" / f"{digest}.log"
+
+
+def build(program: Program, host: Host, limits: Limits) -> Built:
+    """Quick when it has been done before."""
+    builder = Builder(limits, log_path(host.caches[0], program.folder.name))
+    manifest = read_manifest(program.folder)
+    python = runtimes.python(program.python)
+    command = shell_command(manifest.run) if manifest.run else python.sdk_command(manifest.python)
+    packages = [] if program.python else _python_packages(program, host, builder)
+    runnable, entries = Runnable(command, program.folder, python, packages), [*packages]
+
+    node_modules = None
+    if dependencies := npm.dependencies_of(program.folder, for_build=bool(manifest.build)):
+        make = partial(npm.install, builder, dependencies)
+        entries.append(cached(host, entry_name("node", dependencies), make))
+        node_modules = entries[-1] / "node_modules"
+
+    def make_folder(folder: Path) -> None:
+        launch.copy_folder(program.folder, folder)
+        if node_modules:
+            # A build may write there, so only a bot without one shares the files.
+            launch.copy_folder(node_modules, folder / "node_modules", share=not manifest.build)
+        if manifest.build:
+            step = runnable._replace(command=shell_command(manifest.build), folder=folder)
+            _run_build(step, host, builder)
+
+    if manifest.build or node_modules:
+        name = entry_name("build", program.folder.name, program.python, host.packages)
+        entries.append(cached(host, name, make_folder))
+        return Built(runnable._replace(folder=entries[-1]), entries)
+    return Built(runnable, entries)
+
+
+def _python_packages(program: Program, host: Host, builder: Builder) -> list[Path]:
+    folders = []
+    for wanted, trusted in ((pip.requirements_of(program.folder), False), (host.packages, True)):
+        if any(not requirement.startswith("-") for requirement in wanted):
+            make = partial(pip.install, builder, wanted, trusted)
+            folders.append(cached(host, entry_name("python", wanted), make))
+    return folders
+
+
+def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
+    workshop = runnable.folder.parent
+    step = launch.for_build(runnable, host, workshop, BUILD_PROCESSES)
+    group = cgroup.Cgroup(cgroup.cgroup_parents(host), BUILD_MEMORY, BUILD_PROCESSES)
+    try:
+        builder.run("The build", step._replace(command=group.joined(step.command)), workshop)
+    except BuildError as error:
+        if host.sandbox and not host.build_network:
+            raise BuildError(f"{error}\n(A build has no network here.)") from None
+        raise
+    finally:
+        group.remove()

@@ -1,0 +1,35 @@
+"""Folders that are made once, under a key, and never changed."""
+
+import hashlib
+import platform
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import filelock
+
+from arena.referee.host import Host
+
+
+def entry_name(kind: str, *contents: object) -> str:
+    """What is built for one Python or processor is not used for another."""
+    key = repr((contents, sys.implementation.cache_tag, sys.platform, platform.machine()))
+    return f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+
+
+def cached(host: Host, name: str, make: Callable[[Path], None]) -> Path:
+    """`make` fills an empty folder, and may use that folder's parent as it likes."""
+    for cache in host.caches:
+        if (cache / name).is_dir():
+            return cache / name
+    entry = host.caches[0] / name
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(f"{entry}.lock"):
+        if not entry.is_dir():
+            with tempfile.TemporaryDirectory(dir=entry.parent, prefix="making-") as workshop:
+                made = Path(workshop, "made")
+                made.mkdir()
+                make(made)
+                made.rename(entry)
+    return entry

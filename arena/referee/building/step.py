@@ -1,0 +1,99 @@
+"""Runs one step of a build within its limits, and keeps the end of its output."""
+
+import contextlib
+import os
+import subprocess
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import IO
+
+from arena.errors import ArenaError
+from arena.referee import system
+from arena.referee.job import Limits
+from arena.referee.launch import Launch
+from arena.referee.output import as_text
+from arena.units import size_text
+
+LOG_BYTES = 2**18
+BUILD_MEMORY = 4 * 2**30
+BUILD_PROCESSES = 512
+
+_SHOWN_LINES = 20
+_LEAST_BYTES_A_FILE = 4096
+
+
+class BuildError(ArenaError):
+    pass
+
+
+@dataclass
+class Builder:
+    """Runs the steps of one bot's build, which share a log."""
+
+    limits: Limits
+    log: Path
+    steps: int = 0
+
+    def run(self, what: str, launch: Launch, workshop: Path) -> None:
+        """All that the step writes must be inside `workshop`."""
+        output = bytearray()
+        with subprocess.Popen(
+            system.with_lifeline(launch.command),
+            cwd=launch.folder,
+            env=launch.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            **system.detached(),
+        ) as process:
+            reader = threading.Thread(target=_keep_tail, args=(process.stdout, output), daemon=True)
+            reader.start()
+            try:
+                problem = self._supervise(process, workshop)
+            finally:
+                system.kill_tree(process.pid)
+                reader.join(1)
+        said = as_text(bytes(output))
+        self.log.parent.mkdir(parents=True, exist_ok=True)
+        with self.log.open("a" if self.steps else "w", encoding="utf-8") as log:
+            log.write(f"== {what}\n{said}\n")
+        self.steps += 1
+        if problem:
+            end = [line[:500] for line in said.strip().splitlines()[-_SHOWN_LINES:]]
+            raise BuildError("\n".join([f"{what} {problem}.", *end]))
+
+    def _supervise(self, process: subprocess.Popen[bytes], workshop: Path) -> str | None:
+        deadline = monotonic() + self.limits.build_time
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.5)
+            code, usage = process.poll(), system.usage_of(process.pid)
+            if _size_of(workshop) > self.limits.build_size:
+                return f"wrote more than the limit of {size_text(self.limits.build_size)}"
+            if code is not None:
+                return f"failed with exit code {code}" if code else None
+            if usage.exceeds(BUILD_MEMORY):
+                return f"used more than {size_text(BUILD_MEMORY)} of memory"
+            if usage.threads > BUILD_PROCESSES:
+                return f"started more than {BUILD_PROCESSES} processes and threads"
+            if monotonic() > deadline:
+                return f"took more than the limit of {self.limits.build_time:g} s"
+
+
+def _keep_tail(pipe: IO[bytes], tail: bytearray) -> None:
+    with contextlib.suppress(OSError, ValueError):
+        while data := pipe.read(2**16):
+            tail += data
+            del tail[:-LOG_BYTES]
+
+
+def _size_of(folder: Path) -> int:
+    size = 0
+    for parent, folders, files in os.walk(folder):
+        for name in (*folders, *files):
+            with contextlib.suppress(OSError):
+                size += max(Path(parent, name).lstat().st_size, _LEAST_BYTES_A_FILE)
+    return size

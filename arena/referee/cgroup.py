@@ -1,0 +1,86 @@
+"""Limits that the kernel holds for a whole process tree, where we may make control groups.
+
+With version 1 they are made beneath the arena's own group. Version 2 forbids that while the arena
+is in it, so there `ARENA_CGROUP` names a group that has been delegated for the purpose.
+"""
+
+import contextlib
+import itertools
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from arena.referee.host import Host
+
+_ROOT = Path("/sys/fs/cgroup")
+_JOIN = 'while [ "$1" != -- ]; do echo 0 >"$1" || exit 125; shift; done; shift; exec "$@"'
+
+_numbers = itertools.count()
+
+
+class Cgroup:
+    def __init__(self, parents: Sequence[Path], memory: int, processes: int) -> None:
+        name = f"durak-arena-{os.getpid()}-{next(_numbers)}"
+        self._folders = [parent / name for parent in parents]
+        limits = {
+            "memory.limit_in_bytes": memory,
+            "memory.memsw.limit_in_bytes": memory,
+            "memory.max": memory,
+            "memory.swap.max": 0,
+            "pids.max": processes,
+        }
+        for folder in self._folders:
+            folder.mkdir()
+            for setting, value in limits.items():
+                if (folder / setting).exists():
+                    (folder / setting).write_text(str(value))
+
+    def joined(self, command: Sequence[str]) -> list[str]:
+        """The command, made to enter the group before it starts."""
+        doors = [str(folder / ("tasks" if len(self._folders) > 1 else "cgroup.procs")) for folder in self._folders]
+        return ["/bin/sh", "-c", _JOIN, "sh", *doors, "--", *command] if doors else [*command]
+
+    def ran_out_of_memory(self) -> bool:
+        files = (folder / name for folder in self._folders for name in ("memory.oom_control", "memory.events"))
+        return any(file.exists() and re.search(r"^oom_kill [1-9]", file.read_text(), re.M) for file in files)
+
+    def remove(self) -> None:
+        for folder in self._folders:
+            with contextlib.suppress(OSError):  # still emptying: `sweep` will have it
+                folder.rmdir()
+
+
+def cgroup_parents(host: Host) -> tuple[Path, ...]:
+    return parents() if host.sandbox else ()
+
+
+@cache
+def parents() -> tuple[Path, ...]:
+    """Where our groups go: one folder for version 2, two for version 1, or none if we may not."""
+    try:
+        if named := os.environ.get("ARENA_CGROUP"):
+            found: tuple[Path, ...] = (Path(named),)
+            controllers = Path(named, "cgroup.subtree_control").read_text().split()
+            if not {"memory", "pids"} <= set(controllers):
+                return ()
+        else:
+            own = dict(re.findall(r"^\d+:(\w+):/(.*)$", Path("/proc/self/cgroup").read_text(), re.M))
+            found = tuple(_ROOT / controller / own[controller] for controller in ("memory", "pids"))
+        Cgroup(found, 2**30, 16).remove()
+    except (OSError, KeyError):
+        return ()
+    return found
+
+
+def sweep() -> None:
+    """Remove the empty groups of this process, and of arenas that have died."""
+    for parent in parents():
+        for folder in parent.glob("durak-arena-*-*"):
+            with contextlib.suppress(OSError, ValueError):
+                owner = int(folder.name.split("-")[2])
+                if not psutil.pid_exists(owner) or owner == os.getpid():
+                    folder.rmdir()

@@ -1,0 +1,108 @@
+"""The bubblewrap command line that confines a bot."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+BOT_FOLDER, SCRATCH, SOCKET = "/bot", "/tmp", "/run/arena.socket"
+SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+_SETTINGS = ("alternatives", "ld.so.cache", "java*", "maven", "python3*", "crypto-policies")
+_NETWORK_SETTINGS = ("resolv.conf", "hosts", "nsswitch.conf", "ssl/certs", "pki/tls/certs")
+_ISOLATION = (
+    *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
+    *("--uid", "1000", "--gid", "1000", "--hostname", "arena"),
+    *("--die-with-parent", "--new-session"),
+)
+_SHARED_MEMORY_BYTES = 16 * 2**20
+_OPEN_FILES = 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell:
+    """All that a confined program can reach."""
+
+    folder: Path
+    readable: Sequence[Path]
+    """Runtimes and packages, each at its own path."""
+    secrets: Sequence[Path]
+    scratch: int | Path
+    """So many bytes of memory; or, for a build, a folder, and then `folder` is writable too."""
+    processes: int
+    socket: Path | None = None
+    network: bool = False
+
+
+def confined(command: Sequence[str], cell: Cell) -> list[str]:
+    words = [shutil.which("bwrap") or "bwrap", *_ISOLATION, "--proc", "/proc", "--dev", "/dev"]
+    words += ["--ro-bind", "/proc/sys", "/proc/sys"]  # it would be writable if the arena is root
+    words += ["--size", str(_SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm", "--remount-ro", "/dev"]
+    if isinstance(cell.scratch, Path):
+        words += ["--bind", str(cell.scratch), SCRATCH, "--bind", str(cell.folder), BOT_FOLDER]
+    else:
+        words += ["--size", str(cell.scratch), "--tmpfs", SCRATCH]
+        words += ["--ro-bind", str(cell.folder), BOT_FOLDER]
+    if cell.network:
+        words.append("--share-net")
+    words += _mounts([*_system_folders(cell.network), *cell.readable], cell.secrets)
+    if cell.socket is not None:
+        words += ["--ro-bind", str(cell.socket), SOCKET]
+    words += ["--remount-ro", "/", "--chdir", BOT_FOLDER, "--"]
+    # Set inside the sandbox, the limit on processes counts the bot's alone. It does not bind root.
+    words += ["prlimit", f"--nproc={cell.processes}", f"--nofile={_OPEN_FILES}", "--core=0", "--"]
+    return [*words, *command]
+
+
+def problem() -> str | None:
+    """Why the sandbox does not work on this machine, and the cure; None if it works."""
+    if sys.platform != "linux" or not shutil.which("bwrap"):
+        if sys.platform == "linux":
+            return "bubblewrap is not installed: install it, as with `apt install bubblewrap`"
+        return "it needs Linux: run the arena in a Linux virtual machine, or in WSL 2"
+    cell = Cell(folder=Path("/usr"), readable=(), secrets=(), scratch=2**20, processes=16)
+    environment = {"PATH": ":".join(SYSTEM_PATH)}
+    tried = subprocess.run(confined(["true"], cell), capture_output=True, env=environment)
+    if tried.returncode == 0:
+        return None
+    said = tried.stderr.decode(errors="replace").strip()
+    if "Unknown option" in said:
+        return "bubblewrap is too old: install version 0.8 or later"
+    return (
+        f"bubblewrap fails ({said}): allow user namespaces, which on Ubuntu takes an AppArmor"
+        " profile for bwrap (see docs/sandbox.md)"
+    )
+
+
+@cache
+def _system_folders(network: bool) -> tuple[Path, ...]:
+    patterns = (*_SETTINGS, *(_NETWORK_SETTINGS if network else ()))
+    return (*map(Path, _SYSTEM), *(path for each in patterns for path in Path("/etc").glob(each)))
+
+
+def _mounts(readable: Iterable[Path], secrets: Iterable[Path]) -> list[str]:
+    """Outer folders go first, so that a secret can be covered and a folder inside it shown again."""
+    shown = {Path(os.path.normpath(path)) for path in readable if path.exists()}
+    covered = {
+        path / secret.relative_to(path.resolve())
+        for secret in secrets
+        for path in shown
+        if secret.is_dir() and secret.is_relative_to(path.resolve())
+    }
+    words: list[str] = []
+    mounted: set[Path] = set()
+    for path in sorted(shown | covered):
+        outer = next((parent for parent in path.parents if parent in mounted), None)
+        if path in covered:
+            words += ["--tmpfs", str(path)]
+        elif outer is None or outer in covered:
+            words += ["--ro-bind", str(path), str(path)]
+        else:
+            continue
+        mounted.add(path)
+    return [*words, *(word for path in covered for word in ("--remount-ro", str(path)))]

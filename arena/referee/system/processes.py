@@ -1,0 +1,123 @@
+"""Starting, placing, freezing and killing processes."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+import psutil
+
+from arena.referee.system.usage import family, threads_of
+
+HAS_UNIX_SOCKETS = sys.platform != "win32"
+
+INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "PATHEXT", "COMSPEC")
+
+# A process that waits for the end of standard input, which comes however the arena dies, and then
+# kills its process group. It is no child of the bot's, so that it is never frozen with it.
+_LIFELINE = """exec 3<&0 </dev/null
+( (read _ <&3; kill -KILL 0) & ) >/dev/null 2>&1
+exec "$@" 3<&-"""
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def detached() -> dict[str, Any]:
+    """`Popen` arguments that keep Ctrl-C from a child, so that its owner ends it."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    else:
+        return {"start_new_session": True}
+
+
+def with_lifeline(command: Sequence[str]) -> list[str]:
+    """The command, made to die when its standard input closes. On Windows the SDK sees to it."""
+    return [*command] if sys.platform == "win32" else ["/bin/sh", "-c", _LIFELINE, "sh", *command]
+
+
+def short_temporary_folder() -> str:
+    """A Unix socket's whole path holds about 100 bytes."""
+    usual = tempfile.gettempdir()
+    return "/tmp" if HAS_UNIX_SOCKETS and len(os.fsencode(usual)) > 64 else usual
+
+
+def shell_command(line: str) -> list[str]:
+    return ["cmd", "/c", line] if sys.platform == "win32" else ["/bin/sh", "-c", line]
+
+
+def usable_cores() -> list[int]:
+    if sys.platform == "linux":
+        return sorted(os.sched_getaffinity(0))
+    else:
+        return list(range(os.cpu_count() or 1))
+
+
+def stay_on(core: int) -> None:
+    """Keep this process and its future children on one core, where the system can."""
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, {core})
+
+
+def adopt_orphans(when_dead: Callable[[], NoReturn]) -> None:
+    """Make daemons that bots leave become our children, where `kill_descendants` finds them.
+
+    The caller goes on as a forked child, so it must have no threads yet. The parent only waits:
+    however the child dies, it inherits those daemons and calls `when_dead`.
+    """
+    if sys.platform == "linux":
+        prctl = ctypes.CDLL(None).prctl
+        prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        if child := os.fork():
+            os.waitpid(child, 0)
+            when_dead()
+        prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # a fork does not inherit it
+
+
+def kill_tree(pid: int) -> None:
+    """Kill a child that was started `detached`, with all that it started."""
+    members = family(pid, fresh=True)
+    if sys.platform != "win32":
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+    _act_on(members, psutil.Process.kill)
+
+
+def kill_descendants() -> None:
+    for _ in range(10):  # one may start another while we look
+        if not (descendants := family(os.getpid(), fresh=True)[1:]):
+            return
+        psutil.wait_procs(_act_on(descendants, psutil.Process.kill), timeout=1)
+
+
+def freeze(pid: int) -> list[int]:
+    """Stop a process and its descendants, and return them for `thaw`."""
+    members = family(pid)
+    _act_on(members, psutil.Process.suspend)
+    return members
+
+
+def thaw(pids: Iterable[int]) -> None:
+    _act_on(pids, psutil.Process.resume)
+
+
+def demote(pids: Iterable[int]) -> None:
+    """Put these processes last in line for the cores, for good."""
+    if sys.platform == "linux":
+        for thread in (thread for pid in pids for thread in threads_of(pid)):
+            with contextlib.suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, thread, 19)
+
+
+def _act_on(pids: Iterable[int], act: Callable[[psutil.Process], None]) -> list[psutil.Process]:
+    reached = []
+    for pid in pids:
+        with contextlib.suppress(psutil.Error):
+            reached.append(psutil.Process(pid))
+            act(reached[-1])
+    return reached

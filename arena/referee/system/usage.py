@@ -1,0 +1,121 @@
+"""What a tree of processes is using. On Linux it is read from /proc, for speed."""
+
+import contextlib
+import mmap
+import os
+import sys
+import threading
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+import psutil
+
+# Positions in /proc/PID/stat, counted from after the program's name.
+_STATE, _PARENT, _TIMES, _NICE, _THREADS, _RESIDENT, _POLICY = 0, 1, slice(11, 15), 16, 17, 21, 38
+
+
+class Usage(NamedTuple):
+    pids: frozenset[int]
+    cpu_seconds: float
+    memory: int
+    """Resident bytes, with shared pages counted for each process."""
+    threads: int
+
+    def exceeds(self, memory: int) -> bool:
+        """Forked processes share most of their pages, so a closer and slower count decides."""
+        if self.memory <= memory:
+            return False
+        return sum(map(_own_share_of_memory, self.pids)) > memory
+
+
+def usage_of(pid: int) -> Usage:
+    pids, cpu_seconds, memory, threads = family(pid), 0.0, 0, 0
+    for member in pids:
+        if sys.platform == "linux":
+            if stat := _stat(f"/proc/{member}"):
+                cpu_seconds += sum(map(int, stat[_TIMES])) / os.sysconf("SC_CLK_TCK")
+                memory += int(stat[_RESIDENT]) * mmap.PAGESIZE
+                threads += int(stat[_THREADS])
+        else:
+            with contextlib.suppress(psutil.Error), (process := psutil.Process(member)).oneshot():
+                cpu_seconds += sum(process.cpu_times()[:4])
+                memory += process.memory_info().rss
+                threads += process.num_threads()
+    return Usage(frozenset(pids), cpu_seconds, memory, threads)
+
+
+def family(pid: int, fresh: bool = False) -> list[int]:
+    """The process, then its descendants. Unless `fresh`, it may list some that have since left."""
+    if sys.platform == "linux":
+        newest = _read("/proc/loadavg").split()[-1]
+        children = _children.__wrapped__(newest) if fresh else _children(newest)
+        members = [pid]
+        for member in members:
+            members += children.get(member, ())
+        return members
+    else:
+        try:
+            return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+        except psutil.Error:
+            return []
+
+
+def runnable_threads(pid: int) -> int:
+    """How many are running, or waiting for a core or the disk. It is known on Linux alone.
+
+    The calling thread does not count, nor do threads that come last for a core.
+    """
+    count = 0
+    if sys.platform == "linux":
+        ours = os.getpriority(os.PRIO_PROCESS, 0), os.sched_getscheduler(0)
+        for thread in threads_of(pid):
+            stat = _stat(f"/proc/{pid}/task/{thread}")
+            if stat and stat[_STATE] in b"RD" and thread != threading.get_native_id():
+                count += (int(stat[_NICE]), int(stat[_POLICY])) == ours
+    return count
+
+
+def threads_of(pid: int) -> list[int]:
+    try:
+        return [int(thread.name) for thread in os.scandir(f"/proc/{pid}/task")]
+    except OSError:
+        return []
+
+
+def usable_memory() -> int:
+    """The machine's memory, or the container's."""
+    limits = (_read(f"/sys/fs/cgroup/{name}") for name in ("memory.max", "memory/memory.limit_in_bytes"))
+    return min([psutil.virtual_memory().total, *(int(each) for each in limits if each[:1].isdigit())])
+
+
+@lru_cache(maxsize=1)
+def _children(_newest_pid: bytes) -> dict[int, list[int]]:
+    """Listing every process is slow, so it is done again only when a new one has started."""
+    children = defaultdict(list)
+    for entry in os.scandir("/proc"):
+        if entry.name.isdigit() and (stat := _stat(entry.path)):
+            children[int(stat[_PARENT])].append(int(entry.name))
+    return children
+
+
+def _own_share_of_memory(pid: int) -> int:
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(pid)
+        with contextlib.suppress(psutil.AccessDenied):
+            if sys.platform == "linux":
+                return process.memory_full_info().pss
+        return process.memory_info().rss
+    return 0
+
+
+def _stat(folder: str) -> list[bytes]:
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(4096)
+    except OSError:
+        return b""

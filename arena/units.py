@@ -1,0 +1,40 @@
+"""Durations and sizes, as people write them."""
+
+import re
+
+_SECONDS = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
+_NUMBER = r"(\d+(?:\.\d*)?|\.\d+)\s*"
+_DURATION_PART = rf"{_NUMBER}(ms|sec|s|min|m|h|d)\s*"
+_POWERS = {"k": 10, "m": 20, "g": 30}
+
+
+def parse_duration(text: object) -> float:
+    """Seconds, from text such as `500ms`, `1.5s` or `1h30m`."""
+    text = str(text).strip().lower()
+    parts = re.findall(_DURATION_PART, text) if re.fullmatch(f"({_DURATION_PART})+", text) else []
+    seconds = sum(float(number) * _SECONDS[unit] for number, unit in parts)
+    if not seconds:
+        raise ValueError(
+            f"{text!r:.40} is not a duration. Write a number above 0 and a unit, like 500ms or 8h."
+        )
+    return seconds
+
+
+def parse_size(text: object) -> int:
+    """Bytes, from text such as `512MB` or `2G`. A megabyte is 1,024 kilobytes."""
+    parts = re.fullmatch(rf"{_NUMBER}([kmg])(?:i?b)?", str(text).strip().lower())
+    if parts is None or len(parts[1]) > 20:
+        raise ValueError(f"{text!r:.40} is not a size. Write a number and a unit, like 512MB.")
+    return int(float(parts[1]) * 2 ** _POWERS[parts[2]])
+
+
+def size_text(size: int) -> str:
+    return f"{size / 2**30:.3g} GB" if size >= 2**30 else f"{size / 2**20:.0f} MB"
+
+
+def duration_text(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("h", 3600), ("min", 60), ("s", 1)):
+        if seconds >= 2 * length:
+            amount = seconds / length
+            return f"{amount:.{int(amount < 10)}f} {unit}".replace(".0 ", " ")
+    return f"{seconds * 1000:.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.2g} ms"
