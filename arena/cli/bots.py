@@ -1,21 +1,22 @@
 """The commands about submitted bots."""
 
 from __future__ import annotations
+
 import textwrap
-from pathlib import Path
 from collections.abc import Sequence
-from arena.cli import options
-from arena.cli.progress import waiting
-from arena.errors import ArenaError
-from arena.text import counted, printable, typed_path
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, Json, command
+from arena.cli.progress import waiting
 from arena.cli.terminal import note, say, say_json, table
+from arena.errors import ArenaError
+from arena.text import counted, printable, typed_path
 
 app = typer.Typer()
 
@@ -44,7 +45,11 @@ def submit(
     if many or len(paths) > 1:
         if name is not None:
             raise typer.BadParameter("--name is for one bot, and there are several.")
-        found = [each for path in paths for each in contest.hand_ins(typed_path(path))] if many else paths
+        found = (
+            [each for path in paths for each in contest.hand_ins(typed_path(path))]
+            if many
+            else paths
+        )
         _submit_all(contest.Home(home), found, settings)
         return
     with waiting("Building and trying it"):
@@ -56,7 +61,9 @@ def submit(
         say(f"These files are already {version}, which is the version that plays.")
 
 
-def _submit_all(home: contest.Home, paths: Sequence[str | Path], settings: contest.Settings) -> None:
+def _submit_all(
+    home: contest.Home, paths: Sequence[str | Path], settings: contest.Settings
+) -> None:
     listing, refusals = table(["Hand-in", "Result", "Why"]), []
     with waiting(f"Building and trying {counted(len(paths), 'hand-in')}") as tell:
         results = zip(paths, contest.submit_all(home, paths, settings=settings), strict=True)
@@ -75,8 +82,6 @@ def _submit_all(home: contest.Home, paths: Sequence[str | Path], settings: conte
     say(listing)
     if refusals:
         raise ArenaError(f"{len(refusals)} of {counted(len(paths), 'hand-in')} refused.")
-
-
 
 
 @app.command()
@@ -105,5 +110,7 @@ def bots(as_json: Json = False, home: HomeOption = None) -> None:
         listing = table(["Bot", "Version", "Submitted", "Hash", ""])
         for bot in found:
             when = f"{bot.submitted_at.astimezone():%Y-%m-%d %H:%M}"
-            listing.add_row(bot.name, str(bot.version), when, bot.digest[:12], "withdrawn" * bot.withdrawn)
+            listing.add_row(
+                bot.name, str(bot.version), when, bot.digest[:12], "withdrawn" * bot.withdrawn
+            )
         say(listing)

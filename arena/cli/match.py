@@ -61,8 +61,7 @@ def match(
     home: HomeOption = None,
 ) -> None:
     """Play two bots against each other, unrated."""
-    settings = options.settings(**locals()
-    )
+    settings = options.settings(**locals())
     state = contest.Home(home)
     with showing_progress(options.cautions(settings)) as on_progress:
         run = contest.Run(workers=workers, on_progress=on_progress, keep_prints=prints)

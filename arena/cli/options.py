@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -16,10 +18,6 @@ from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.text import typed_path
 from arena.units import parse_duration, parse_size
-import shutil
-from typing import TypeVar
-from collections.abc import Callable
-from dataclasses import fields, replace
 
 _GUESSABLE_SEED_LENGTH = 32
 
@@ -144,7 +142,9 @@ def settings(**options: Any) -> contest.Settings:
     """The home's settings, changed by those of a command's options that are named as they are."""
 
     def given(kind: type[Any]) -> dict[str, Any]:
-        return {it.name: options[it.name] for it in fields(kind) if options.get(it.name) is not None}
+        return {
+            it.name: options[it.name] for it in fields(kind) if options.get(it.name) is not None
+        }
 
     base = contest.default_settings(contest.Home())
     try:

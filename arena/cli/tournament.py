@@ -35,8 +35,7 @@ def run(
     home: HomeOption = None,
 ) -> None:
     """Play a rated round robin with mirrored deals."""
-    settings = options.settings(**locals()
-    )
+    settings = options.settings(**locals())
     with showing_progress(options.cautions(settings)) as on_progress:
         how = contest.Run(workers=workers, on_progress=on_progress)
         report = contest.run_tournament(

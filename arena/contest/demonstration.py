@@ -4,11 +4,11 @@ import tempfile
 
 from arena.contest.playing import run_tournament
 from arena.contest.reporting import Report
-from arena.contest.submitting import Refusal, submit_all
-from arena.errors import ArenaError
 from arena.contest.runner import Run
 from arena.contest.settings import Settings
 from arena.contest.shipped import SAMPLES
+from arena.contest.submitting import Refusal, submit_all
+from arena.errors import ArenaError
 from arena.store.home import Home
 
 SERIES = 40

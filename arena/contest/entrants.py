@@ -13,8 +13,8 @@ from arena.contest.roster import find_bot, last_version, version_with
 from arena.contest.shipped import SAMPLES
 from arena.contest.upload import Upload, open_upload
 from arena.errors import ArenaError
-from arena.store.files import digest_of
 from arena.referee.job import Program
+from arena.store.files import digest_of
 from arena.store.home import Home, database_of, files_of
 from arena.store.tables import BotRow, EntrantRow, VersionRow
 from arena.text import did_you_mean, typed_path
@@ -43,7 +43,9 @@ def labels(entrants: Sequence[Entrant]) -> list[str]:
     ]
 
 
-def enter(home: Home, bots: Sequence[str | Path], *, distinct: bool, python: str | None = None) -> list[Entrant]:
+def enter(
+    home: Home, bots: Sequence[str | Path], *, distinct: bool, python: str | None = None
+) -> list[Entrant]:
     """The bots as entrants. No files are stored unless every one of them is accepted."""
     with ExitStack() as uploads:
         meant = [_look_up(home, bot) for bot in bots]

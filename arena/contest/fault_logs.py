@@ -29,7 +29,10 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
     """For a name or a `name@version`. A path that has played goes by the name that it was given."""
     name, _, version = bot.partition("@")
     with database_of(home).reading() as session:
-        names = {*session.exec(select(EntrantRow.name).distinct()), *session.exec(select(BotRow.name))}
+        names = {
+            *session.exec(select(EntrantRow.name).distinct()),
+            *session.exec(select(BotRow.name)),
+        }
         spellings = [each for each in names if key_of(each) == key_of(name)]
         if not spellings:
             raise ArenaError(f"No bot called {name} is known here.{did_you_mean(name, names)}")

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from arena.contest import runner
 from arena.contest.catalog import Plan, create, free_name
-from arena.contest.entrants import enter, program_of
 from arena.contest.configuration import default_settings, host_of
-from arena.referee.building.bots import build
-from arena.referee.building.step import BuildError
-from arena.errors import ArenaError
+from arena.contest.entrants import enter, program_of
 from arena.contest.reporting import Report, report
 from arena.contest.roster import bots as submitted_bots
 from arena.contest.runner import Run
 from arena.contest.schedule import round_robin
 from arena.contest.settings import Settings
+from arena.errors import ArenaError
+from arena.referee.building.bots import build
+from arena.referee.building.step import BuildError
 from arena.store.home import Home, database_of
 
 

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from sqlmodel import Session, col, func, select
 
-from arena.contest.names import checked_name, key_of
-from arena.contest.upload import open_upload
+from arena.contest.names import key_of
 from arena.errors import ArenaError
-from arena.store.home import Home, database_of, files_of
+from arena.store.home import Home, database_of
 from arena.store.tables import BotRow, VersionRow
 from arena.text import did_you_mean
 

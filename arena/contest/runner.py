@@ -5,20 +5,19 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from arena.contest.catalog import describe, entrants_of, find
-from arena.contest.pacing import Pacing
-from arena.contest.writer import Writer
 from arena.contest.capacity import memory_for_bots, workers_that_fit
+from arena.contest.catalog import describe, entrants_of, find
 from arena.contest.configuration import UNCONFINED, confinement, host_of, sandbox_choice
 from arena.contest.entrants import Entrant, program_of
+from arena.contest.pacing import Pacing
 from arena.contest.settings import Settings
+from arena.contest.writer import Writer
 from arena.durak import Rules
-from arena.referee.host import Host
-from arena.referee.job import Limits
 from arena.errors import ArenaError
-from arena.referee.job import Job, JobResult, Program
+from arena.referee.host import Host
+from arena.referee.job import Job, JobResult, Limits
 from arena.referee.pool import Executor, WorkerPool
-from arena.store.home import Home, database_of, files_of, lock
+from arena.store.home import Home, database_of, lock
 from arena.store.tables import TournamentRow
 
 MAX_WORKERS = 1024
@@ -73,7 +72,9 @@ def _confine(home: Home, row: TournamentRow) -> Host:
 
 
 class _Runner:
-    def __init__(self, home: Home, row: TournamentRow, run: Run, executor: Executor, host: Host) -> None:
+    def __init__(
+        self, home: Home, row: TournamentRow, run: Run, executor: Executor, host: Host
+    ) -> None:
         database = database_of(home)
         with database.reading() as session:
             self._tournament = describe(session, row)

@@ -69,7 +69,7 @@ def submit_all(
         received: list[tuple[Path, _Candidate | ArenaError]] = []
         for path in map(typed_path, paths):
             try:
-                received.append((path, desk.receive(path, None)))
+                received.append((path, desk.receive(path, alone=True)))
             except ArenaError as error:
                 received.append((path, error))
         for path, candidate in received:
@@ -103,8 +103,9 @@ class _Desk(ExitStack):
     def _pool(self) -> WorkerPool:
         return self.enter_context(closing(WorkerPool(workers_that_fit(self._settings))))
 
-    def receive(self, path: Path, name: str | None) -> _Candidate:
-        with open_upload(path) as upload:
+    def receive(self, path: Path, name: str | None = None, alone: bool = False) -> _Candidate:
+        """A file that is `alone` brings none of its neighbours: they are other people's."""
+        with open_upload(path, alone=alone) as upload:
             name = checked_name(upload.name if name is None else name, "bot")
             if (other := self._taken.setdefault(key_of(name), path)) != path:
                 raise ArenaError(f"{other.name} is also called {name}. Rename one of them.")

@@ -41,12 +41,22 @@ class Cgroup:
 
     def joined(self, command: Sequence[str]) -> list[str]:
         """The command, made to enter the group before it starts."""
-        doors = [str(folder / ("tasks" if len(self._folders) > 1 else "cgroup.procs")) for folder in self._folders]
+        doors = [
+            str(folder / ("tasks" if len(self._folders) > 1 else "cgroup.procs"))
+            for folder in self._folders
+        ]
         return ["/bin/sh", "-c", _JOIN, "sh", *doors, "--", *command] if doors else [*command]
 
     def ran_out_of_memory(self) -> bool:
-        files = (folder / name for folder in self._folders for name in ("memory.oom_control", "memory.events"))
-        return any(file.exists() and re.search(r"^oom_kill [1-9]", file.read_text(), re.M) for file in files)
+        files = (
+            folder / name
+            for folder in self._folders
+            for name in ("memory.oom_control", "memory.events")
+        )
+        return any(
+            file.exists() and re.search(r"^oom_kill [1-9]", file.read_text(), re.M)
+            for file in files
+        )
 
     def remove(self) -> None:
         for folder in self._folders:
@@ -68,7 +78,9 @@ def parents() -> tuple[Path, ...]:
             if not {"memory", "pids"} <= set(controllers):
                 return ()
         else:
-            own = dict(re.findall(r"^\d+:(\w+):/(.*)$", Path("/proc/self/cgroup").read_text(), re.M))
+            own = dict(
+                re.findall(r"^\d+:(\w+):/(.*)$", Path("/proc/self/cgroup").read_text(), re.M)
+            )
             found = tuple(_ROOT / controller / own[controller] for controller in ("memory", "pids"))
         Cgroup(found, 2**30, 16).remove()
     except (OSError, KeyError):

@@ -37,7 +37,9 @@ class Limits:
                 raise ArenaError(f"The {what} time must be from 1 ms to 1 hour, not {seconds:g} s.")
         for what in ("tables", "processes"):
             if getattr(self, what) < 1:
-                raise ArenaError(f"The number of {what} must be 1 or more, not {getattr(self, what)}.")
+                raise ArenaError(
+                    f"The number of {what} must be 1 or more, not {getattr(self, what)}."
+                )
         for what in ("memory", "scratch", "build_size"):
             if not 2**20 <= getattr(self, what) <= 2**40:
                 raise ArenaError(f"The limit on {what} must be from 1 MB to 1,024 GB.")

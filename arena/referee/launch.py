@@ -98,11 +98,19 @@ def copy_folder(source: Path, target: Path, share: bool = False) -> None:
 
 
 def _readable(runnable: Runnable, host: Host) -> list[Path]:
-    return [*runnable.python.folders, *runnable.packages, *runtimes.other_runtimes(), *host.runtimes]
+    return [
+        *runnable.python.folders,
+        *runnable.packages,
+        *runtimes.other_runtimes(),
+        *host.runtimes,
+    ]
 
 
 def _confined(runnable: Runnable, host: Host, cell: Cell, variables: dict[str, str]) -> Launch:
-    path = [*(str(each) for each in runtimes.other_runtimes() if each.name == "bin"), *sandbox.SYSTEM_PATH]
+    path = [
+        *(str(each) for each in runtimes.other_runtimes() if each.name == "bin"),
+        *sandbox.SYSTEM_PATH,
+    ]
     environment = _environment(runnable, host, sandbox.SCRATCH, path) | variables
     return Launch(sandbox.confined(runnable.command, cell), Path("/"), environment)
 

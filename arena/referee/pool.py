@@ -75,7 +75,9 @@ class Worker:
             if self._closed:
                 raise HostFaultError("the run was stopped")
             if self._process is None:
-                self._folder = tempfile.mkdtemp(prefix="arena-", dir=system.short_temporary_folder())
+                self._folder = tempfile.mkdtemp(
+                    prefix="arena-", dir=system.short_temporary_folder()
+                )
                 core = "" if self._core is None else str(self._core)
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-m", "arena.referee.worker", self._folder, core],

@@ -12,14 +12,14 @@ from typing import Any, TypeVar
 from arena.durak import Reason
 from arena.referee import sandbox, system
 from arena.referee.blame import BotFaultError, HostFaultError
+from arena.referee.cgroup import Cgroup, cgroup_parents
 from arena.referee.clock import in_time
 from arena.referee.connection import Connection, StreamEndedError
+from arena.referee.host import Host
 from arena.referee.job import Limits
 from arena.referee.launch import Runnable, for_play
-from arena.referee.host import Host
-from arena.referee.cgroup import Cgroup, cgroup_parents
-from arena.referee.watch import Watch, out_of_memory
 from arena.referee.output import Output
+from arena.referee.watch import Watch, out_of_memory
 from arena.v1 import bot_pb2 as pb
 
 T = TypeVar("T")

@@ -47,7 +47,11 @@ def python(executable: str | None = None) -> Python:
     package = Path(__file__).parents[1]
     roots = {_root_of(name) for name in _SDK_NEEDS}
     # Of a checkout only the package is shown: the home may lie beside it.
-    folders = (*_parts(sys.prefix, sys.base_prefix, *_linked_prefixes(sys.executable)), *roots, package)
+    folders = (
+        *_parts(sys.prefix, sys.base_prefix, *_linked_prefixes(sys.executable)),
+        *roots,
+        package,
+    )
     return Python(sys.executable, folders, tuple(sorted(map(str, {package.parent, *roots}))))
 
 
@@ -83,7 +87,8 @@ def _root_of(module: str) -> Path:
 
 def _linked_prefixes(executable: str) -> list[Path]:
     """An environment's python is a chain of links, and each step must be there to follow."""
-    prefixes, step = [], Path(executable)
+    prefixes: list[Path] = []
+    step = Path(executable)
     while step.is_symlink() and len(prefixes) < 10:
         step = step.parent / step.readlink()
         prefixes.append(step.parents[1])

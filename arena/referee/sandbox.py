@@ -86,7 +86,7 @@ def _system_folders(network: bool) -> tuple[Path, ...]:
 
 
 def _mounts(readable: Iterable[Path], secrets: Iterable[Path]) -> list[str]:
-    """Outer folders go first, so that a secret can be covered and a folder inside it shown again."""
+    """Outer folders go first, so that a secret is covered and a folder inside it shown again."""
     shown = {Path(os.path.normpath(path)) for path in readable if path.exists()}
     covered = {
         path / secret.relative_to(path.resolve())

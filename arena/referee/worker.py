@@ -13,8 +13,8 @@ import threading
 from queue import SimpleQueue
 from typing import NoReturn
 
-from arena.referee import cgroup, system
 from arena.errors import ArenaError
+from arena.referee import cgroup, system
 from arena.referee.job import Job, JobResult
 
 

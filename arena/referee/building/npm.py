@@ -25,7 +25,9 @@ def dependencies_of(folder: Path, for_build: bool) -> dict[str, str]:
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise BuildError(f"package.json cannot be read: {error}") from None
     for name, versions in wanted.items():
-        if not (_NAME.fullmatch(name) and isinstance(versions, str) and _VERSIONS.fullmatch(versions)):
+        if not (
+            _NAME.fullmatch(name) and isinstance(versions, str) and _VERSIONS.fullmatch(versions)
+        ):
             raise BuildError(
                 f"package.json: {name!r:.60} must be a registry package with a version, like"
                 f' "^1.2.0", not {versions!r:.60}. Addresses and paths are not allowed.'

@@ -85,8 +85,12 @@ def threads_of(pid: int) -> list[int]:
 
 def usable_memory() -> int:
     """The machine's memory, or the container's."""
-    limits = (_read(f"/sys/fs/cgroup/{name}") for name in ("memory.max", "memory/memory.limit_in_bytes"))
-    return min([psutil.virtual_memory().total, *(int(each) for each in limits if each[:1].isdigit())])
+    limits = (
+        _read(f"/sys/fs/cgroup/{name}") for name in ("memory.max", "memory/memory.limit_in_bytes")
+    )
+    return min(
+        [psutil.virtual_memory().total, *(int(each) for each in limits if each[:1].isdigit())]
+    )
 
 
 @lru_cache(maxsize=1)

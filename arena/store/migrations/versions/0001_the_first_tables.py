@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("key", sa.String(), nullable=False),
         sa.Column("current", sa.Integer(), nullable=False),
+        sa.Column("withdrawn", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_bot")),
         sa.UniqueConstraint("key", name=op.f("uq_bot_key")),
     )
@@ -27,6 +28,7 @@ def upgrade() -> None:
         sa.Column("seed", sa.String(), nullable=False),
         sa.Column("rules", sa.String(), nullable=False),
         sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("confinements", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Float(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tournament")),
         sa.UniqueConstraint("key", name=op.f("uq_tournament_key")),
@@ -38,6 +40,7 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("python", sa.String(), nullable=True),
         sa.Column("benched_after", sa.Integer(), nullable=True),
         sa.Column("output", sa.String(), nullable=False),
         sa.Column("timings", sa.JSON(), nullable=False),
@@ -56,6 +59,7 @@ def upgrade() -> None:
         sa.Column("output", sa.String(), nullable=False),
         sa.Column("series", sa.Integer(), nullable=True),
         sa.Column("round", sa.Integer(), nullable=True),
+        sa.Column("move", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["tournament_id"], ["tournament.id"], name=op.f("fk_incident_tournament_id")
         ),
