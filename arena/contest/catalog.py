@@ -78,7 +78,11 @@ def create(home: Home, plan: Plan, name: str | None) -> str:
             rated=plan.format not in UNRATED_FORMATS,
             seed=plan.settings.seed or secrets.token_hex(16),
             rules=str(rules),
-            settings={"limits": asdict(plan.settings.limits), "trueskill": asdict(environment)},
+            settings={
+                "limits": asdict(plan.settings.limits),
+                "method": plan.settings.method,
+                "trueskill": asdict(environment),
+            },
         )
         session.add(row)
         session.flush()

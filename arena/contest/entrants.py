@@ -28,18 +28,21 @@ class Entrant(NamedTuple):
     """0 if it was never submitted."""
     digest: str
     python: str | None = None
+    parameters: str = ""
 
     @classmethod
     def of(cls, row: EntrantRow) -> "Entrant":
-        return cls(row.name, row.version, row.digest, row.python)
+        return cls(row.name, row.version, row.digest, row.python, row.parameters)
 
 
 def labels(entrants: Sequence[Entrant]) -> list[str]:
-    """Names, with the version added only where two different entrants share one."""
-    shared = Counter(entrant.name for entrant in set(entrants))
+    """Names and parameters, with the version only where different files share a name."""
+    shared = Counter(name for name, *_ in {(it.name, it.version, it.digest) for it in entrants})
     return [
-        name if shared[name] == 1 else f"{name}@{version or digest[:7]}"
-        for name, version, digest, _ in entrants
+        it.name
+        + ("" if shared[it.name] == 1 else f"@{it.version or it.digest[:7]}")
+        + (f":{it.parameters}" if it.parameters else "")
+        for it in entrants
     ]
 
 

@@ -69,7 +69,7 @@ def digests(home: Home, name: str) -> set[str]:
         return set(session.exec(query))
 
 
-def add_version(home: Home, name: str, digest: str) -> Submission:
+def add_version(home: Home, name: str, digest: str, answer_seconds: float) -> Submission:
     """Make these stored files the version that plays. It brings a withdrawn bot back."""
     with database_of(home).writing() as session:
         bot = _bot_named_exactly(session, name) or BotRow(name=name, key=key_of(name), current=0)
@@ -79,7 +79,11 @@ def add_version(home: Home, name: str, digest: str) -> Submission:
         bot.current = known.number if known else last_version(session, bot) + 1
         bot.withdrawn = False
         if not known:
-            session.add(VersionRow(bot_id=bot.id, number=bot.current, digest=digest))
+            session.add(
+                VersionRow(
+                    bot_id=bot.id, number=bot.current, digest=digest, answer_seconds=answer_seconds
+                )
+            )
     return Submission(name=name, version=bot.current, digest=digest, is_new=not known)
 
 

@@ -129,7 +129,9 @@ class _Desk(ExitStack):
                     lines.append("Its previous version keeps playing.")
                 raise _FailedTrialError("\n".join(lines), trial.summary)
             self._keep_files(program)
-        return roster.add_version(self._home, program.name, program.folder.name)
+        return roster.add_version(
+            self._home, program.name, program.folder.name, trial.mean_move if trial else 0.0
+        )
 
     def _keep_log(self, program: Program) -> Path | None:
         log, kept = (log_path(cache, program.folder.name) for cache in self.host.caches)

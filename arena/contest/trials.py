@@ -15,7 +15,7 @@ from arena.contest.upload import open_upload
 from arena.durak import Reason
 from arena.referee.building.step import BuildError
 from arena.referee.host import Host
-from arena.referee.job import MAX_TABLES, Job, JobResult, Limits, Meeting, Program
+from arena.referee.job import MAX_TABLES, Job, JobResult, Limits, Meeting, Program, mean_seconds
 from arena.referee.pool import Executor, WorkerPool
 from arena.store.files import Files
 from arena.store.home import Home
@@ -34,6 +34,7 @@ class Trial:
     """The first, at which the trial stopped."""
     rounds: int = 0
     startup_time: float = 0.0
+    mean_move: float = 0.0
     slowest_move: float = 0.0
     peak_memory: int = 0
     tables: int = 0
@@ -113,6 +114,7 @@ def trial_from(played: Future[JobResult], program: Program, settings: Settings) 
         fault=next(faults, None),
         rounds=conduct.rounds,
         startup_time=conduct.slowest_start,
+        mean_move=mean_seconds(conduct.answer_times),
         slowest_move=conduct.slowest_reply,
         peak_memory=conduct.peak_memory,
         tables=conduct.most_tables,

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +54,7 @@ class Program(NamedTuple):
     """Named for the hash of its files."""
     python: str | None = None
     """Its author's own interpreter, if it is not to run on the arena's."""
+    parameters: Mapping[str, str] | None = None
 
 
 class Meeting(NamedTuple):
@@ -144,3 +146,8 @@ def time_bucket(seconds: float) -> int:
 
 def bucket_seconds(bucket: int) -> float:
     return float(2 ** (bucket / _BUCKETS_PER_DOUBLING))
+
+
+def mean_seconds(answer_times: Mapping[int, int]) -> float:
+    total = sum(bucket_seconds(bucket) * count for bucket, count in answer_times.items())
+    return total / max(sum(answer_times.values()), 1)

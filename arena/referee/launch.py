@@ -1,8 +1,9 @@
 """The command, folder and environment with which a bot or its build starts."""
 
+import json
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class Runnable(NamedTuple):
     folder: Path
     python: runtimes.Python
     packages: Sequence[Path]
+    parameters: Mapping[str, str]
 
 
 class Launch(NamedTuple):
@@ -50,6 +52,7 @@ def for_play(
     # The JVM sizes itself by the machine, and not by our limit.
     java = f"-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -Xmx{limits.memory * 2 // 3 // 2**20}m"
     variables = {"ARENA_TOKEN": token, "JAVA_TOOL_OPTIONS": java}
+    variables["ARENA_PARAMETERS"] = json.dumps(runnable.parameters)
     if host.sandbox:
         cell = Cell(
             folder=runnable.folder,

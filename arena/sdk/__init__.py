@@ -1,6 +1,7 @@
 """What a Python bot imports. A bot is a `play(view)` function, or a class with that method."""
 
 from arena.durak import PASS, TAKE, Card, Event, EventKind, Move, Pair, Rules, Suit, View
+from arena.sdk.parameters import parameter
 from arena.sdk.result import RoundResult
 
 __all__ = [
@@ -15,4 +16,5 @@ __all__ = [
     "Rules",
     "Suit",
     "View",
+    "parameter",
 ]

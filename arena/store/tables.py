@@ -39,6 +39,8 @@ class VersionRow(Row, table=True):
     bot_id: int = Field(foreign_key="bot.id", primary_key=True)
     number: int = Field(primary_key=True)
     digest: str
+    answer_seconds: float
+    """Its mean time for a move in its trial."""
     submitted_at: float = Field(default_factory=time.time)
 
 
@@ -55,9 +57,12 @@ class TournamentRow(Row, table=True):
     seed: str
     rules: str
     settings: dict[str, Any] = Field(sa_type=JSON)
-    """The limits, and TrueSkill's environment."""
+    """The series, the limits, the rating method and its environment, and the format's own."""
     confinements: list[str] = Field(default_factory=list, sa_type=JSON)
     """Each kind of sandbox that has been in force."""
+    seconds_played: float = 0.0
+    closed: bool = False
+    """Nothing more can be played in it, and its seed is public."""
     created_at: float = Field(default_factory=time.time)
 
 
@@ -71,6 +76,9 @@ class EntrantRow(Row, table=True):
     """0 for a bot that was never submitted: a sample, or a path."""
     digest: str
     python: str | None = None
+    parameters: str = ""
+    is_benchmark: bool = False
+    """In a gauntlet, it is one of the bots that the candidates meet."""
     benched_after: int | None = None
     """The number of its last series."""
     output: str = ""

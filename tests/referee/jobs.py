@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.durak import Rules
 from arena.durak.packing import unpack
+from arena.referee.host import Host
 from arena.referee.job import Job, Limits, Meeting, Program
 from arena.referee.pool import Worker
 
@@ -42,6 +43,7 @@ def job_of(programs, meetings=1, rules=ONE_ROUND, seconds=float("inf"), **limits
         meetings=[Meeting(number, lineup) for number, lineup in enumerate(lineups, 1)],
         rules=rules,
         limits=Limits(**{"move_time": AMPLE_SECONDS, "startup_time": AMPLE_SECONDS} | limits),
+        host=Host(caches=(programs[0].folder.parent / "builds",), sandbox=False),
         seed="test",
         seconds=seconds,
     )

@@ -32,7 +32,8 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
     python = runtimes.python(program.python)
     command = shell_command(manifest.run) if manifest.run else python.sdk_command(manifest.python)
     packages = [] if program.python else _python_packages(program, host, builder)
-    runnable, entries = Runnable(command, program.folder, python, packages), [*packages]
+    runnable = Runnable(command, program.folder, python, packages, program.parameters or {})
+    entries = [*packages]
 
     node_modules = None
     if dependencies := npm.dependencies_of(program.folder, for_build=bool(manifest.build)):

@@ -1,0 +1,21 @@
+"""The parameters that this run of a bot was given, as in `arena match mine:depth=3 lowest`."""
+
+import json
+import os
+from typing import Any, TypeVar
+
+T = TypeVar("T", bool, int, float, str)
+
+_TRUTHS: dict[str, Any] = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def parameter(name: str, default: T) -> T:
+    """The value given for `name`, as the same type as `default`. It works at module level too."""
+    given: str | None = json.loads(os.environ.get("ARENA_PARAMETERS", "{}")).get(name)
+    if given is None:
+        return default
+    try:
+        return _TRUTHS[given.lower()] if isinstance(default, bool) else type(default)(given)
+    except (KeyError, ValueError):
+        kind = type(default).__name__
+        raise ValueError(f"{name}={given} is not of type {kind}, as its default is") from None
