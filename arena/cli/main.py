@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authoring, bots, match, rankings, records, tournament
+from arena.cli import adaptive, authoring, bots, match, rankings, records, tournament
 from arena.cli.options import HomeOption
 from arena.cli.terminal import complain, note
 from arena.errors import ArenaError
@@ -20,6 +20,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(match.app)
 app.add_typer(bots.app)
 app.add_typer(authoring.app)
+app.add_typer(adaptive.app)
 app.add_typer(rankings.app)
 app.add_typer(records.app)
 app.add_typer(tournament.app, name="tournament")

@@ -16,8 +16,6 @@ from arena.cli.terminal import say, table
 
 app = typer.Typer()
 
-Bot = Annotated[str, typer.Argument(help="A name, name@version or a path.")]
-
 _WHAT_NEXT = """
 Try next: save these two lines as bot.py,
 
@@ -43,9 +41,9 @@ def demo(workers: options.Workers = None, home: HomeOption = None) -> None:
 
 @app.command()
 def match(
-    a: Bot,
-    b: Bot,
-    series: options.Series = 2,
+    a: options.Bot,
+    b: options.Bot,
+    series: Annotated[int, typer.Option(min=1, help="Mirrors included.")] = 2,
     seed: options.Seed = None,
     prints: Annotated[
         bool, typer.Option("--prints", help="Show every round, with the bots' prints by each move.")

@@ -93,7 +93,17 @@ HomeOption = Annotated[
         help="The folder for all state. Default: ARENA_HOME, or ~/.durak-arena.",
     ),
 ]
-Series = Annotated[int, typer.Option(min=1, help="Series for each pairing, mirrors included.")]
+Bot = Annotated[str, typer.Argument(help="A name, name@version or a path; then :key=value.")]
+Bots = Annotated[
+    list[str] | None,
+    typer.Argument(help="Names, name@version or paths; then :key=value. Default: all submitted."),
+]
+Series = Annotated[
+    int | None, typer.Option(min=1, help="For each pairing, mirrors included. Default: 20.")
+]
+Budget = Annotated[
+    float | None, typer.Option(parser=duration, metavar="TIME", help="Stop, fairly, within this.")
+]
 Seed = Annotated[
     str | None, typer.Option(help="Any text; it fixes the deals. Default: secret and random.")
 ]
@@ -138,7 +148,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
 
 
-def settings(**options: Any) -> contest.Settings:
+def settings(base: contest.Settings | None = None, /, **options: Any) -> contest.Settings:
     """The home's settings, changed by those of a command's options that are named as they are."""
 
     def given(kind: type[Any]) -> dict[str, Any]:
@@ -146,7 +156,7 @@ def settings(**options: Any) -> contest.Settings:
             it.name: options[it.name] for it in fields(kind) if options.get(it.name) is not None
         }
 
-    base = contest.default_settings(contest.Home())
+    base = base or contest.default_settings(contest.Home())
     try:
         limits = replace(base.limits, **given(contest.Limits))
         return replace(base, limits=limits, **given(contest.Settings))
@@ -156,7 +166,7 @@ def settings(**options: Any) -> contest.Settings:
 
 def cautions(settings: contest.Settings) -> Iterator[str]:
     """What is worth saying of these settings once play begins."""
-    if (whole := settings.whole_series) != settings.series:
+    if settings.series not in (None, whole := settings.whole_series):
         yield f"--series {settings.series} is rounded up to {whole}, to mirror every deal."
     if settings.seed is not None and len(settings.seed) < _GUESSABLE_SEED_LENGTH:
         yield "A short seed can be guessed, so these deals are not secret."

@@ -38,18 +38,25 @@ class _Display:
         self._done_before = 0
 
     def update(self, progress: contest.Progress) -> None:
-        first, self.latest, now = self.latest is None, progress, monotonic()
+        first = self.latest is None or self.latest.tournament != progress.tournament
+        self.latest, now = progress, monotonic()
         if first:
             self._begun, self._done_before = now, progress.series_done
             for caution in self._cautions:
                 note(caution)
+            if progress.seed_hash:
+                note(f"{progress.tournament}: its seed has the hash {progress.seed_hash}")
             self.bar.start()
         done = min(progress.series_done + progress.series_in_flight, progress.series)
         text = f"{progress.tournament}: {int(done):,} of {progress.series:,} series"
-        if played := done - self._done_before:
+        fraction = done / progress.series
+        if progress.status:
+            fraction, status = progress.status
+            text = f"{progress.tournament}: {int(done):,} series, {status}"
+        elif played := done - self._done_before:
             left = (progress.series - done) * (now - self._begun) / played
             text += f", about {duration_text(max(left, 2))} left"
-        self.bar.update(self._task, description=text, completed=done, total=progress.series)
+        self.bar.update(self._task, description=text, completed=fraction, total=1)
         if self.bar.disable and (first or now - self._logged > _LOG_SECONDS):
             self._logged = now
             note(text)

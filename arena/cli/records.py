@@ -9,6 +9,7 @@ import typer
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, TournamentName
 from arena.cli.replay import show_round, show_stored_round
+from arena.cli.standings import show_standings
 from arena.cli.terminal import say
 from arena.errors import ArenaError
 from arena.text import counted, typed_path
@@ -31,6 +32,33 @@ def verify(
 ) -> None:
     """Replay round records, and name the first line and move that breaks the rules."""
     say(f"{counted(contest.verify(file), 'round')} verified.")
+
+
+@app.command()
+def audit(
+    file: Annotated[str, typer.Argument(help="A tournament's export; - reads standard input.")],
+    seed: Annotated[str, typer.Option(help="The seed, published when it closed.")],
+    published_hash: Annotated[
+        str, typer.Option("--hash", help="The seed's hash, published when it began.")
+    ],
+    rankings: Annotated[
+        str | None,
+        typer.Option(metavar="JSON", help="Its published `rankings --json`, to compare."),
+    ] = None,
+    method: Annotated[str, typer.Option(help="Its rating method: fit or classic.")] = "fit",
+    home: HomeOption = None,
+) -> None:
+    """Check every deal, every move and the standings of an export, with no database."""
+    found = contest.audit(file, seed, published_hash, rankings=rankings, method=method)
+    show_standings(found.standings)
+    each = {found.fewest_series, found.most_series}
+    say(
+        f"\nThe seed has the published hash, and gives every deal. All {found.rounds:,} rounds"
+        f" follow the rules.\nThere are {found.series:,} series,"
+        f" {' to '.join(map(str, sorted(each)))} for each pairing or group."
+    )
+    if rankings:
+        say("The published standings follow from them.")
 
 
 @app.command()

@@ -21,11 +21,19 @@ class Bench:
         self._rounds: Counter[int] = Counter()
         self._faulted_at: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=FAULTS))
 
-    def add(self, meeting: Meeting, results: str) -> None:
+    def add(self, meeting: Meeting, results: str) -> list[tuple[Meeting, str]]:
+        """Returns the meetings whose turn to be judged has now come."""
         self._ahead[meeting.number] = meeting, results
+        judged = []
         while self._next in self._ahead:
-            self._judge(*self._ahead.pop(self._next))
+            judged.append(self._ahead.pop(self._next))
+            self._judge(*judged[-1])
             self._next += 1
+        return judged
+
+    def skip_to(self, meeting: int) -> None:
+        """Those before it were dropped."""
+        self._next = meeting
 
     def series_kept(self, meeting: Meeting) -> int:
         """How many of the meeting's series come before any of its bots was benched."""

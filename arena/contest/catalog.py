@@ -1,28 +1,30 @@
 """Stored tournaments: making, finding and listing them."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from itertools import count
+from typing import Any
 
-from sqlalchemy import insert
+from sqlalchemy import delete, insert
 from sqlmodel import Session, col, func, select
 
 from arena.contest.entrants import Entrant
+from arena.contest.environment import environment_for
 from arena.contest.names import checked_name, key_of
 from arena.contest.schedule import Lineup
 from arena.contest.settings import Settings
 from arena.durak import Rules
+from arena.durak.decks import seed_hash
 from arena.errors import ArenaError
-from arena.ratings.model import Environment
 from arena.referee.job import Limits, Meeting
 from arena.store.home import Home, database_of
 from arena.store.results import read_lineup, write_lineup
-from arena.store.tables import EntrantRow, MeetingRow, TournamentRow
+from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, RoundRow, TournamentRow
 from arena.text import did_you_mean
 
-UNRATED_FORMATS = ("match",)
+UNRATED_FORMATS = ("match", "duel")
 _ROWS_AT_ONCE = 10_000
 
 
@@ -33,6 +35,11 @@ class Tournament:
     is_rated: bool
     rules: Rules
     limits: Limits
+    method: str
+    seed_hash: str
+    """The SHA-256 of its seed, which binds its deals from the start."""
+    seed: str | None
+    """Given once it is closed."""
     confinements: list[str]
     """Each kind of sandbox that has been in force; "none" if bots have run unconfined."""
     created_at: datetime
@@ -55,6 +62,9 @@ class Plan:
     entrants: Sequence[Entrant]
     lineups: Sequence[Lineup]
     settings: Settings
+    benchmarks: Container[int] = ()
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """The format's own settings."""
 
 
 def tournaments(home: Home) -> list[Tournament]:
@@ -67,8 +77,6 @@ def tournaments(home: Home) -> list[Tournament]:
 def create(home: Home, plan: Plan, name: str | None) -> str:
     """Store a tournament with its whole schedule, and return its name."""
     rules = plan.settings.rules
-    can_tie = rules.draws or rules.transfer or rules.players > 2
-    environment = Environment() if can_tie else Environment(draw_probability=0.0)
     with database_of(home).writing() as session:
         name = free_name(session, name, plan.format)
         row = TournamentRow(
@@ -79,23 +87,34 @@ def create(home: Home, plan: Plan, name: str | None) -> str:
             seed=plan.settings.seed or secrets.token_hex(16),
             rules=str(rules),
             settings={
+                "budget": plan.settings.budget,
                 "limits": asdict(plan.settings.limits),
-                "method": plan.settings.method,
-                "trueskill": asdict(environment),
+                "method": plan.settings.method if rules.players == 2 else "classic",
+                "trueskill": asdict(environment_for(rules)),
+                "first_entrants": len(plan.entrants),
+                **plan.extras,
             },
         )
         session.add(row)
         session.flush()
-        for number, entrant in enumerate(plan.entrants):
-            session.add(EntrantRow(tournament_id=row.id, number=number, **entrant._asdict()))
-        _add_meetings(session, row, plan.lineups)
+        add_entrants(session, row, plan.entrants, benchmarks=plan.benchmarks)
+        add_meetings(session, row, plan.lineups)
     return name
+
+
+def settings_of(row: TournamentRow) -> Settings:
+    return Settings(
+        seed=row.seed,
+        rules=Rules.parse(row.rules),
+        limits=Limits(**row.settings["limits"]),
+        method=row.settings["method"],
+    )
 
 
 def free_name(session: Session, wanted: str | None, format_: str) -> str:
     taken = dict(session.exec(select(TournamentRow.key, TournamentRow.name)).all())
     if wanted is None:
-        stem = format_ if format_ in UNRATED_FORMATS else "tournament"
+        stem = "tournament" if format_ in ("round-robin", "gauntlet") else format_
         return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
     name = checked_name(wanted, "tournament")
     if other := taken.get(key_of(name)):
@@ -126,6 +145,9 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
         is_rated=row.rated,
         rules=rules,
         limits=Limits(**row.settings["limits"]),
+        method=row.settings["method"],
+        seed_hash=seed_hash(row.seed),
+        seed=row.seed if row.closed else None,
         confinements=row.confinements,
         created_at=datetime.fromtimestamp(row.created_at, UTC),
         entrants=session.exec(entrants).one(),
@@ -151,10 +173,51 @@ def meetings_of(session: Session, row: TournamentRow) -> Iterator[tuple[Meeting,
         yield Meeting(number, read_lineup(lineup)), results
 
 
-def _add_meetings(session: Session, row: TournamentRow, lineups: Sequence[Lineup]) -> None:
+def add_entrants(
+    session: Session,
+    row: TournamentRow,
+    entrants: Sequence[Entrant],
+    first: int = 0,
+    benchmarks: Container[int] = (),
+) -> None:
+    for number, entrant in enumerate(entrants, first):
+        session.add(
+            EntrantRow(
+                tournament_id=row.id,
+                number=number,
+                is_benchmark=number in benchmarks,
+                **entrant._asdict(),
+            )
+        )
+
+
+def add_meetings(
+    session: Session, row: TournamentRow, lineups: Sequence[Lineup], first: int = 1
+) -> None:
     for start in range(0, len(lineups), _ROWS_AT_ONCE):
         meetings = [
             {"tournament_id": row.id, "number": number, "lineup": write_lineup(lineup)}
-            for number, lineup in enumerate(lineups[start : start + _ROWS_AT_ONCE], start + 1)
+            for number, lineup in enumerate(lineups[start : start + _ROWS_AT_ONCE], first + start)
         ]
         session.connection().execute(insert(MeetingRow), meetings)
+
+
+def last_played(session: Session, row: TournamentRow) -> int:
+    query = select(func.max(col(MeetingRow.number))).where(MeetingRow.tournament_id == row.id)
+    return session.exec(query.where(MeetingRow.results != "")).one() or 0
+
+
+def cut_schedule(session: Session, row: TournamentRow, last: int) -> None:
+    """Remove the meetings after this one, and all that came of them."""
+    series = last * Rules.parse(row.rules).players
+    for table, beyond in (
+        (MeetingRow, col(MeetingRow.number) > last),
+        (RoundRow, col(RoundRow.series) > series),
+        (IncidentRow, col(IncidentRow.series) > series),
+    ):
+        session.connection().execute(
+            delete(table).where(col(table.tournament_id) == row.id, beyond)
+        )
+    for entrant in entrants_of(session, row):
+        if (entrant.benched_after or 0) > series:
+            entrant.benched_after = None

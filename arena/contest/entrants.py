@@ -1,20 +1,21 @@
 """Works out which bot is meant by a name, a `name@version` or a path."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlmodel import Session, select
 
+from arena.contest import parameters
 from arena.contest.names import key_of
 from arena.contest.roster import find_bot, last_version, version_with
 from arena.contest.shipped import SAMPLES
 from arena.contest.upload import Upload, open_upload
 from arena.errors import ArenaError
 from arena.referee.job import Program
-from arena.store.files import digest_of
+from arena.store.files import Files, digest_of
 from arena.store.home import Home, database_of, files_of
 from arena.store.tables import BotRow, EntrantRow, VersionRow
 from arena.text import did_you_mean, typed_path
@@ -46,35 +47,46 @@ def labels(entrants: Sequence[Entrant]) -> list[str]:
     ]
 
 
+def variant_count(bots: Sequence[str | Path]) -> int:
+    return sum(len(_split(bot)[1]) for bot in bots)
+
+
 def enter(
-    home: Home, bots: Sequence[str | Path], *, distinct: bool, python: str | None = None
+    home: Home,
+    bots: Sequence[str | Path],
+    *,
+    distinct: bool = True,
+    beside: Sequence[Entrant] = (),
+    python: str | None = None,
+    files: Files | None = None,
 ) -> list[Entrant]:
-    """The bots as entrants. No files are stored unless every one of them is accepted."""
-    with ExitStack() as uploads:
-        meant = [_look_up(home, bot) for bot in bots]
-        found = [
-            uploads.enter_context(open_upload(each)) if isinstance(each, Path) else each
-            for each in meant
-        ]
-        if distinct:
-            [(entrant, times)] = Counter(
-                _entrant(home, each, digest_of) for each in found
-            ).most_common(1)
-            if times > 1:
+    """An entrant for each variant of each bot. No files are stored unless all are accepted."""
+    with ExitStack() as stack:
+        uploads, entrants = [], []
+        for bot, variants in map(_split, bots):
+            found = _look_up(home, bot)
+            if isinstance(found, Path):
+                uploads.append(stack.enter_context(open_upload(found)))
+                found = _entrant(home, uploads[-1], None if found in SAMPLES.values() else python)
+            entrants += [found._replace(parameters=variant) for variant in variants]
+        for entrant, times in Counter([*beside, *entrants]).items():
+            if distinct and times > 1:
                 raise ArenaError(
                     f"{entrant.name} is named twice. Only `arena match` plays a bot against itself."
                 )
-        entrants = [_entrant(home, each, files_of(home).add) for each in found]
-    return [
-        entrant._replace(version=0, python=python)
-        if python and isinstance(path, Path) and path not in SAMPLES.values()
-        else entrant
-        for entrant, path in zip(entrants, meant, strict=True)
-    ]
+        for upload in uploads:
+            if (files or files_of(home)).add(upload.files) not in {it.digest for it in entrants}:
+                raise ArenaError(f"{upload.name} changed while it was being read. Try again.")
+    return entrants
 
 
-def program_of(home: Home, entrant: Entrant) -> Program:
-    return Program(entrant.name, files_of(home).folder(entrant.digest), entrant.python)
+def program_of(entrant: Entrant, files: Files) -> Program:
+    given = parameters.as_dict(entrant.parameters)
+    return Program(entrant.name, files.folder(entrant.digest), entrant.python, given)
+
+
+def _split(bot: str | Path) -> tuple[str | Path, list[str]]:
+    return (bot, [""]) if isinstance(bot, Path) else parameters.split(bot)
 
 
 def _look_up(home: Home, bot: str | Path) -> Entrant | Path:
@@ -106,15 +118,11 @@ def _submitted(session: Session, text: str) -> Entrant | None:
     return Entrant(bot.name, version.number, version.digest)
 
 
-def _entrant(
-    home: Home, found: Entrant | Upload, digest_by: Callable[[Mapping[str, Path]], str]
-) -> Entrant:
+def _entrant(home: Home, upload: Upload, python: str | None) -> Entrant:
     """Files that were submitted under the same name are that version."""
-    if isinstance(found, Entrant):
-        return found
-    digest = digest_by(found.files)
+    digest = digest_of(upload.files)
     with database_of(home).reading() as session:
-        bot = find_bot(session, found.name)
-        if bot and (version := version_with(session, bot, digest)):
+        bot = find_bot(session, upload.name)
+        if bot and not python and (version := version_with(session, bot, digest)):
             return Entrant(bot.name, version.number, digest)
-    return Entrant(found.name, 0, digest)
+    return Entrant(upload.name, 0, digest, python)

@@ -1,7 +1,7 @@
 """Cuts the work still to do into jobs, sized by measured speed."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from time import monotonic
 
 from arena.referee.job import JobResult, Meeting
@@ -16,12 +16,14 @@ class Pacing:
     """A job should be long beside the start of its bots, and short beside the whole run."""
 
     def __init__(self, memory_for_job: int, memory_limit: int) -> None:
+        self.meetings_a_second: float | None = None
+        """On one worker, with the start of its bots."""
         self._memory_for_job = memory_for_job
         self._memory_limit = memory_limit
         self._peak_memory: dict[int, int] = {}
         self._begun = monotonic()
         self._start_seconds = 0.0
-        self._meetings_a_second: float | None = None
+        self._rate_in_play: float | None = None
 
     @property
     def seconds(self) -> float:
@@ -33,14 +35,15 @@ class Pacing:
         for entrant, conduct in result.conduct.items():
             self._peak_memory[entrant] = max(self._peak_memory.get(entrant, 0), conduct.peak_memory)
         self._start_seconds = result.start_seconds
-        self._meetings_a_second = len(result.played) / result.play_seconds
+        self._rate_in_play = len(result.played) / result.play_seconds
+        self.meetings_a_second = len(result.played) / (result.play_seconds + result.start_seconds)
 
-    def cut(self, free: Iterable[Meeting], free_count: int, share: float) -> list[Meeting]:
+    def cut(self, free: Sequence[Meeting], share: float) -> list[Meeting]:
         """The next job's meetings. `share` is a worker's part of all that is left."""
-        rate = self._meetings_a_second
+        rate = self._rate_in_play
         size = min(FIRST_SIZE if rate is None else rate * self.seconds, share, MAX_SIZE)
-        if free_count - size < min(size / 2, 3 * (rate or 0) * self._start_seconds):
-            size = free_count  # what would be left is not worth starting its bots for
+        if len(free) - size < min(size / 2, 3 * (rate or 0) * self._start_seconds):
+            size = len(free)  # what would be left is not worth starting its bots for
         meetings: list[Meeting] = []
         bots: set[int] = set()
         for meeting in free:

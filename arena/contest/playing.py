@@ -1,66 +1,164 @@
-"""The ways to have bots play: a match, a round robin, and going on after a stop."""
+"""The ways to have bots play."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from time import monotonic
 
 from arena.contest import runner
-from arena.contest.catalog import Plan, create, free_name
-from arena.contest.configuration import default_settings, host_of
-from arena.contest.entrants import enter, program_of
+from arena.contest.catalog import Plan, create, describe, find, free_name
+from arena.contest.configuration import default_settings
+from arena.contest.course import Budget, Course
+from arena.contest.formats import duel as duels
+from arena.contest.formats import gauntlet, round_robin
+from arena.contest.formats import ladder as ladders
+from arena.contest.formats import match as matches
+from arena.contest.lifecycle import add_to, close
+from arena.contest.planning import make_ready
 from arena.contest.reporting import Report, report
-from arena.contest.roster import bots as submitted_bots
 from arena.contest.runner import Run
-from arena.contest.schedule import round_robin
 from arena.contest.settings import Settings
-from arena.errors import ArenaError
-from arena.referee.building.bots import build
-from arena.referee.building.step import BuildError
-from arena.store.home import Home, database_of
+from arena.ratings.sprt import Sprt
+from arena.store.files import Files
+from arena.store.home import Home, database_of, lock
+
+Bots = Sequence[str | Path]
+"""Each is a name, a `name@version` or a path, and may end in parameters: `mine:depth=3`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LadderResult:
+    rungs: list[str]
+    """The tournaments that were played."""
+    series: int
+    is_settled: bool
+    """It rested because there was nothing left to learn, and not for its budget."""
 
 
 def match(
     home: Home,
     first: str | Path,
     second: str | Path,
-    *,
+    *others: str | Path,
     settings: Settings | None = None,
     run: Run | None = None,
 ) -> Report:
-    """Play two bots, unrated. Each is a name, a `name@version` or a path."""
-    plan = _plan(home, "match", [first, second], settings)
-    return resume(home, create(home, plan, None), run=run)
+    """Play one table of bots, unrated."""
+    plan = matches.plan(home, [first, second, *others], settings or default_settings(home))
+    return resume(home, _begin(home, plan), run=run)
 
 
 def run_tournament(
     home: Home,
-    bots: Sequence[str | Path] = (),
+    bots: Bots = (),
     *,
+    against: Bots = (),
     name: str | None = None,
     settings: Settings | None = None,
     run: Run | None = None,
 ) -> Report:
-    """Play a rated round robin of these bots, or with none named of all the submitted ones."""
+    """Play a rated round robin, or a gauntlet `against` benchmarks. No bots means all submitted."""
     with database_of(home).reading() as session:
         free_name(session, name, "round-robin")
-    bots = bots or [bot.name for bot in submitted_bots(home) if not bot.withdrawn]
-    plan = _plan(home, "round-robin", bots, settings)
-    return resume(home, create(home, plan, name), run=run)
+    plan = plan_tournament(home, bots, against, settings or default_settings(home))
+    return resume(home, _begin(home, plan, name), run=run)
+
+
+def duel(
+    home: Home,
+    a: str | Path,
+    b: str | Path,
+    *,
+    test: Sprt | None = None,
+    settings: Settings | None = None,
+    run: Run | None = None,
+) -> duels.DuelResult:
+    """Find out whether `a` is stronger than `b`, unrated. `settings.series` is the cap."""
+    settings = settings or default_settings(home)
+    name = _begin(home, duels.plan(home, [a, b], settings, test or Sprt()))
+    _play(home, name, run)
+    return duels.duel_result(home, name)
+
+
+def ladder(
+    home: Home,
+    bots: Sequence[str] = (),
+    *,
+    top: int | None = None,
+    max_series: int | None = None,
+    settings: Settings | None = None,
+    run: Run | None = None,
+) -> LadderResult:
+    """Play where it most helps to settle the order, or the `top` places, until it is settled.
+
+    It also rests after `max_series`, or when `settings.budget` is spent.
+    """
+    settings = settings or default_settings(home)
+    deadline = monotonic() + (settings.budget or math.inf)
+    rungs: list[str] = []
+    series = 0
+    database_of(home)
+    with lock(home, "ladder", "The ladder is already being played by another command."):
+        waiting = ladders.open_rungs(home)
+        while (left := deadline - monotonic()) > 1 and series + 2 <= (max_series or math.inf):
+            if not waiting:
+                most = (max_series - series) // 2 if max_series else 10**9
+                rung = replace(settings, budget=left if settings.budget else None)
+                plan = ladders.plan(home, bots, rung, top, most)
+                if plan is None:
+                    return LadderResult(rungs=rungs, series=series, is_settled=True)
+                waiting.append(_begin(home, plan))
+            rungs.append(waiting.pop())
+            _play(home, rungs[-1], run)
+            with database_of(home).reading() as session:
+                played = describe(session, find(session, rungs[-1]))
+            series += played.series_done
+            if not played.is_finished:
+                break
+            close(home, played.name)
+    return LadderResult(rungs=rungs, series=series, is_settled=False)
 
 
 def resume(home: Home, name: str, *, run: Run | None = None) -> Report:
     """Play what a tournament still lacks. The result is that of an unbroken run."""
-    runner.play(home, name, run or Run())
+    _play(home, name, run)
     return report(home, name)
 
 
-def _plan(home: Home, format_: str, bots: Sequence[str | Path], settings: Settings | None) -> Plan:
-    settings = settings or default_settings(home)
-    lineups = round_robin(len(bots), settings)
-    host = host_of(home)
-    entrants = enter(home, bots, distinct=format_ != "match", python=settings.python)
-    for entrant in entrants:
-        try:
-            build(program_of(home, entrant), host, settings.limits)
-        except BuildError as error:
-            raise ArenaError(f"{entrant.name} cannot be built. {error}") from None
-    return Plan(format=format_, entrants=entrants, lineups=lineups, settings=settings)
+def extend(
+    home: Home,
+    name: str,
+    bots: Bots = (),
+    *,
+    series: int = 0,
+    budget: float | None = None,
+    run: Run | None = None,
+) -> Report:
+    """Add late entrants, more series for each pairing or more time, and play what is new."""
+    add_to(home, name, bots, series, budget)
+    return resume(home, name, run=run)
+
+
+def plan_tournament(
+    home: Home, bots: Bots, against: Bots, settings: Settings, files: Files | None = None
+) -> Plan:
+    if against:
+        return gauntlet.plan(home, bots, against, settings, files)
+    return round_robin.plan(home, bots, settings, files)
+
+
+def _begin(home: Home, plan: Plan, name: str | None = None) -> str:
+    make_ready(home, plan.entrants, plan.settings)
+    return create(home, plan, name)
+
+
+def _play(home: Home, name: str, run: Run | None) -> None:
+    with database_of(home).reading() as session:
+        row = find(session, name)
+    course = Course()
+    if row.format == "duel":
+        course = duels.Judge(Sprt(**row.settings["test"]))
+    elif (budget := row.settings["budget"]) and row.seconds_played < budget:
+        course = Budget(budget, row.seconds_played, row.settings.get("pass_size", 1))
+    runner.play(home, row, run or Run(), course)

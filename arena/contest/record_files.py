@@ -21,7 +21,7 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
 def verify(path: str | Path) -> int:
     """Replay each record in a file, or with `-` on standard input, and return how many."""
-    count = sum(1 for _ in _records(path))
+    count = sum(1 for _ in read_records(path))
     if not count:
         raise ArenaError(f"{_called(path)} holds no round records.")
     return count
@@ -29,14 +29,14 @@ def verify(path: str | Path) -> int:
 
 def read_round(path: str | Path, line: int = 1) -> tuple[Record, list[str]]:
     """The first record from this line on, and the names of its bots by seat."""
-    for data, record in _records(path, line):
+    for data, record in read_records(path, line):
         bots, seats = data.get("bots"), range(record.rules.players)
         named = isinstance(bots, list) and len(bots) == len(seats)
         return record, [str(data["bots"][seat]) if named else f"seat {seat}" for seat in seats]
     raise ArenaError(f"{_called(path)} has no record at line {line}.")
 
 
-def _records(path: str | Path, first_line: int = 1) -> Iterator[tuple[dict[str, Any], Record]]:
+def read_records(path: str | Path, first_line: int = 1) -> Iterator[tuple[dict[str, Any], Record]]:
     """Each record's JSON and its checked round. The first bad one raises."""
     with _open(path) as file:
         line = 0

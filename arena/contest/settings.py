@@ -7,30 +7,50 @@ from arena.errors import ArenaError
 from arena.referee.job import Limits
 
 METHODS = ("fit", "classic")
+DEFAULT_SERIES = 20
+_MORE_THAN_ANY_BUDGET = 10**9
+SEATINGS: dict[int, list[tuple[int, ...]]] = {
+    2: [(0, 1)],
+    3: [(0, 1, 2)],
+    4: [(0, 1, 2, 3), (0, 1, 3, 2), (0, 2, 1, 3)],
+    5: [(0, 1, 2, 3, 4), (0, 2, 4, 1, 3)],
+}
+"""Orders round a table in which each two of a group are neighbours, and partners, equally often."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    series: int = 20
-    """For each pairing, mirrors included. It is rounded up to whole rotations."""
+    series: int | None = None
+    """For each pairing or group, mirrors included. By default 20, or what a budget allows."""
     seed: str | None = None
     """The same seed gives the same deals. By default it is 128 secret random bits."""
     rules: Rules = field(default_factory=Rules)
     limits: Limits = field(default_factory=Limits)
     method: str = "fit"
     """How it is rated: `fit` to all results at once, or `classic`, one game after another."""
+    budget: float | None = None
+    """Seconds. It then plays in balanced passes, and stops after the last that fits."""
     python: str | None = None
     """The interpreter of their author's own environment, for bots that are given by path."""
 
     def __post_init__(self) -> None:
-        if self.series < 1:
+        if self.series is not None and self.series < 1:
             raise ArenaError(f"The number of series must be 1 or more, not {self.series}.")
+        if self.budget is not None and self.budget <= 0:
+            raise ArenaError("A budget must be more than no time.")
         if self.method not in METHODS:
             raise ArenaError(f"The rating method is fit or classic, not {self.method!r:.40}.")
         if self.seed is not None and not (self.seed and self.seed.isprintable()):
             raise ArenaError("A seed must be one line of text, and not empty.")
 
     @property
+    def series_unit(self) -> int:
+        """The fewest series that seat a group fairly: each order, both ways, from each seat."""
+        players = self.rules.players
+        return len(SEATINGS[players]) * (1 if players == 2 else 2) * players
+
+    @property
     def whole_series(self) -> int:
         """`series`, rounded up to whole rotations."""
-        return -(-self.series // self.rules.players) * self.rules.players
+        series = self.series or (DEFAULT_SERIES if self.budget is None else _MORE_THAN_ANY_BUDGET)
+        return -(-series // self.series_unit) * self.series_unit

@@ -3,12 +3,14 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from time import monotonic
 
 from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import Session, col, func, select
 
 from arena.contest.benching import Bench
-from arena.contest.catalog import entrants_of, meetings_of
+from arena.contest.catalog import cut_schedule, entrants_of, last_played, meetings_of
+from arena.contest.course import Course
 from arena.referee.job import Conduct, Incident, JobResult, Meeting, PlayedRound
 from arena.store import results as text
 from arena.store.database import Database
@@ -19,18 +21,20 @@ MAX_INCIDENTS = 100
 
 
 class Writer:
-    def __init__(self, database: Database, tournament: TournamentRow) -> None:
+    def __init__(self, database: Database, tournament: TournamentRow, course: Course) -> None:
         self.unplayed: dict[int, Meeting] = {}
         """By number, in order."""
         self._database = database
         self._tournament = tournament
+        self._course = course
         self._bench = Bench()
+        self._counted_until = monotonic()
         with database.reading() as session:
             for meeting, results in meetings_of(session, tournament):
                 if results is None:
                     self.unplayed[meeting.number] = meeting
                 else:
-                    self._bench.add(meeting, results)
+                    self._judge(meeting, results)
 
     def store(self, result: JobResult) -> None:
         played = {
@@ -53,6 +57,27 @@ class Writer:
             self._settle(session, {meeting: _summary(series) for meeting, series in played.items()})
             while self._bench_anew(entrants):
                 self._drop_benched_series(session)
+            self._count_time(session)
+
+    def finish(self) -> None:
+        """The run has gone as far as its course."""
+        with self._database.writing() as session:
+            row = self._count_time(session)
+            last = self._course.last_meeting(last_played(session, row))
+            if last is not None:
+                cut_schedule(session, row, last)
+                row.settings = row.settings | {"budget": None}
+
+    def _count_time(self, session: Session) -> TournamentRow:
+        row, now = session.get_one(TournamentRow, self._tournament.id), monotonic()
+        row.seconds_played += now - self._counted_until
+        self._counted_until = now
+        return row
+
+    def _judge(self, meeting: Meeting, results: str) -> None:
+        for judged, said in self._bench.add(meeting, results):
+            kept = text.split_series(said)[: self._bench.series_kept(judged)]
+            self._course.settle(judged, text.join_series(kept))
 
     def _store_rounds(
         self, session: Session, played: dict[Meeting, list[list[PlayedRound]]]
@@ -89,7 +114,7 @@ class Writer:
             session.connection().execute(statement, rows)
         for meeting, said in results.items():
             if self.unplayed.pop(meeting.number, None):
-                self._bench.add(meeting, said)
+                self._judge(meeting, said)
 
     def _bench_anew(self, entrants: Sequence[EntrantRow]) -> bool:
         benched = self._bench.benched

@@ -1,5 +1,6 @@
 """All the chance in a series, derived from a seed by a keyed hash."""
 
+import hashlib
 import hmac
 
 from arena.durak.cards import DECK, Card
@@ -36,6 +37,11 @@ class Decks:
             number, position = divmod(number, size)
             deck.append(left.pop(position))
         return deck
+
+
+def seed_hash(seed: str) -> str:
+    """What is published at the start, to bind the deals without giving them away."""
+    return hashlib.sha256(seed.encode()).hexdigest()
 
 
 def turn_seed(seat_seed: int, move_number: int) -> int:

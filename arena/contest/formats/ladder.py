@@ -1,0 +1,68 @@
+"""The ladder: a chain of small tournaments, each where it most reduces doubt about the order."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, select
+
+from arena.contest.catalog import Plan
+from arena.contest.entrants import Entrant, enter
+from arena.contest.environment import environment_for
+from arena.contest.planning import active_bots, require_bots
+from arena.contest.schedule import BLOCK
+from arena.contest.settings import Settings
+from arena.contest.tally import overall_tally
+from arena.errors import ArenaError
+from arena.store.home import Home, database_of
+from arena.store.tables import EntrantRow, TournamentRow
+
+MEETINGS_PER_BOT = 4
+"""The size of a rung: enough to be worth starting the bots, and few enough to adapt."""
+_LEAST_MEETINGS = 32
+
+
+def plan(
+    home: Home, bots: Sequence[str], settings: Settings, top: int | None, most: int
+) -> Plan | None:
+    """The next rung, of at `most` so many meetings, or None if there is nothing left to learn."""
+    if settings.rules.players != 2 or settings.seed is not None:
+        raise ArenaError("The ladder plays tables of two, and each rung has its own secret seed.")
+    bots = bots or active_bots(home)
+    require_bots(len(bots), settings)
+    benched = _benched(home, settings)
+    field = [entrant for entrant in enter(home, bots) if entrant not in benched]
+    if len(field) < 2:
+        return None
+    from arena.ratings.ladder import next_pairings  # it brings NumPy
+
+    with database_of(home).reading() as session:
+        tally = overall_tally(session, settings.rules, only=field)
+    count = min(most, max(MEETINGS_PER_BOT * len(field), _LEAST_MEETINGS))
+    environment = environment_for(settings.rules)
+    pairings = next_pairings(tally.evidence(), len(tally.entrants), environment, count, top)
+    if not pairings:
+        return None
+    playing = sorted({bot for pairing in pairings for bot in pairing})
+    numbers = {bot: number for number, bot in enumerate(playing)}
+    lineups = [tuple(sorted(numbers[bot] for bot in pairing)) for pairing in pairings]
+    return Plan(
+        format="ladder",
+        entrants=[tally.entrants[bot] for bot in playing],
+        lineups=sorted(lineups, key=lambda pair: ([bot // BLOCK for bot in pair], pair)),
+        settings=settings,
+    )
+
+
+def open_rungs(home: Home) -> list[str]:
+    query = select(TournamentRow.name).where(TournamentRow.format == "ladder")
+    with database_of(home).reading() as session:
+        return list(session.exec(query.where(~col(TournamentRow.closed))))
+
+
+def _benched(home: Home, settings: Settings) -> set[Entrant]:
+    """Their rounds would teach nothing, so they wait for a new version."""
+    query = select(EntrantRow).join(TournamentRow).where(col(EntrantRow.benched_after) > 0)
+    query = query.where(
+        TournamentRow.format == "ladder", TournamentRow.rules == str(settings.rules)
+    )
+    with database_of(home).reading() as session:
+        return set(map(Entrant.of, session.exec(query)))

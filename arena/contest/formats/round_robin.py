@@ -1,0 +1,26 @@
+"""A round robin: every bot meets every other."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.contest import groups
+from arena.contest.catalog import Plan
+from arena.contest.entrants import enter, variant_count
+from arena.contest.planning import active_bots, require_bots
+from arena.contest.schedule import pass_size, schedule
+from arena.contest.settings import Settings
+from arena.store.files import Files
+from arena.store.home import Home
+
+
+def plan(home: Home, bots: Sequence[str | Path], settings: Settings, files: Files | None) -> Plan:
+    bots = bots or active_bots(home)
+    require_bots(variant_count(bots), settings)
+    passes = groups.everyone(variant_count(bots), settings.rules.players)
+    return Plan(
+        format="round-robin",
+        lineups=schedule(passes, settings),
+        entrants=enter(home, bots, python=settings.python, files=files),
+        settings=settings,
+        extras={"pass_size": pass_size(passes)},
+    )

@@ -1,0 +1,34 @@
+"""The steps that every format takes before it plays."""
+
+from collections.abc import Sequence
+
+from arena.contest.configuration import host_of
+from arena.contest.entrants import Entrant, program_of
+from arena.contest.roster import bots
+from arena.contest.settings import Settings
+from arena.errors import ArenaError
+from arena.referee.building.bots import build
+from arena.referee.building.step import BuildError
+from arena.store.home import Home, files_of
+
+
+def active_bots(home: Home) -> list[str]:
+    return [bot.name for bot in bots(home) if not bot.withdrawn]
+
+
+def require_bots(count: int, settings: Settings) -> None:
+    if count < settings.rules.players:
+        raise ArenaError(
+            f"A tournament needs at least {settings.rules.players} bots, and has {count}. Submit"
+            " more with `arena submit`, or name samples: random, lowest, thrifty, counter."
+        )
+
+
+def make_ready(home: Home, entrants: Sequence[Entrant], settings: Settings) -> None:
+    """Whatever would stop the first job stops the command now, before a tournament is stored."""
+    host = host_of(home)
+    for entrant in {each._replace(parameters="") for each in entrants}:
+        try:
+            build(program_of(entrant, files_of(home)), host, settings.limits)
+        except BuildError as error:
+            raise ArenaError(f"{entrant.name} cannot be built. {error}") from None

@@ -1,0 +1,99 @@
+"""An audit passes a true export, and names what was changed in any other."""
+
+import copy
+import json
+from dataclasses import asdict
+
+import pytest
+
+from arena import contest
+from arena.durak.decks import seed_hash
+
+SEED, HASH = "cup", seed_hash("cup")
+
+
+@pytest.fixture
+def rounds(cup):
+    return [json.loads(json.dumps(stored.to_json())) for stored in contest.export(cup, "cup")]
+
+
+@pytest.fixture
+def audit(tmp_path):
+    def run(rounds, ranking=None, seed=SEED, published=HASH):
+        (tmp_path / "export").write_text("\n".join(map(json.dumps, rounds)))
+        (tmp_path / "ranking").write_text(json.dumps(ranking))
+        rankings = ranking and tmp_path / "ranking"
+        return contest.audit(tmp_path / "export", seed, published, rankings=rankings)
+
+    return run
+
+
+def published(home, name="cup"):
+    return [asdict(standing) for standing in contest.rankings(home, name)]
+
+
+def of_series(rounds, *numbers):
+    return [each for each in rounds if each["series"] in numbers]
+
+
+def without(rounds, dropped):
+    return [each for each in rounds if each not in dropped]
+
+
+def test_a_true_export_gives_the_published_standings(cup, rounds, audit):
+    found = audit(rounds, published(cup))
+    assert (found.rounds, found.series, found.fewest_series) == (len(rounds), 72, 24)
+    assert contest.report(cup, "cup").tournament.seed_hash == HASH
+
+
+def test_another_seed_fails_on_its_hash_or_on_the_deals(rounds, audit):
+    with pytest.raises(contest.ArenaError, match="not the published one"):
+        audit(rounds, seed="other")
+    with pytest.raises(contest.ArenaError, match="Series 1, round 1 is not the deal"):
+        audit(rounds, seed="other", published=seed_hash("other"))
+
+
+def test_each_kind_of_tampering_is_named(rounds, audit):
+    third = of_series(rounds, 3)
+    borrowed = [each | {"series": 1} for each in third]
+    unmirrored = [each | {"bots": rounds[0]["bots"]} for each in of_series(rounds, 2)]
+    other_move = copy.deepcopy(rounds)
+    other_move[1]["moves"][0][1] = "pass"
+    tamperings = {
+        "Series 1, round 1 is not the deal": borrowed,
+        "Series 3, round 2 is missing": without(rounds, third[1:2]),
+        f"Series 3, round {len(third)} is missing": without(rounds, third[-1:]),
+        "Series 3 is missing": without(rounds, of_series(rounds, 3, 4)),
+        "Series 4 is missing": without(rounds, of_series(rounds, 4)),
+        "Series 2 does not mirror series 1": of_series(rounds, 1) + unmirrored,
+        "has the wrong dealer": [rounds[0] | {"dealer": 1 - rounds[0]["dealer"]}],
+        "comes series 1": rounds + of_series(rounds, 1),
+        "line 2: move 1": other_move,
+    }
+    for cause, tampered in tamperings.items():
+        with pytest.raises(contest.ArenaError, match=cause):
+            audit(tampered)
+
+
+def test_changed_standings_are_named(cup, rounds, audit):
+    first, second, third = published(cup)
+    tamperings = {
+        "the mu": [first | {"mu": first["mu"] + 0.1}, second, third],
+        "ranks random above": [first, second | {"rank": 3}, third | {"rank": 2}],
+        "leaves out random": [first, second],
+        "not what `arena rankings --json` prints": [{"name": "mine"}],
+    }
+    for cause, ranking in tamperings.items():
+        with pytest.raises(contest.ArenaError, match=cause):
+            audit(rounds, ranking)
+
+
+def test_a_benching_explains_missing_series(home, tmp_path, audit):
+    (tmp_path / "broken.py").write_text("def play(view):\n    return 1 / 0\n")
+    settings = contest.Settings(series=8, seed=SEED, rules=contest.Rules(points_to_win=4))
+    bots = [tmp_path / "broken.py", "lowest", "thrifty"]
+    contest.run_tournament(home, bots, name="t", settings=settings)
+    rounds = [stored.to_json() for stored in contest.export(home, "t")]
+    found = audit(rounds, published(home, "t"))
+    assert (found.series, found.standings[-1].label) == (5 + 8, "broken")
+    assert found.standings[-1].benched

@@ -1,0 +1,54 @@
+"""Tournaments that are described in a file."""
+
+import pytest
+
+from arena import contest
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_gives_every_setting_and_its_paths_start_beside_it(home, tmp_path, encoding):
+    (tmp_path / "a.py").touch()
+    lines = [
+        "name = 2027",
+        r'bots = ["a.py:n=1..2", "bots\b.py", "mine@2"]',
+        'against = "lowest"',
+        'move-time = "2s"',
+        'rules = "podkidnoy"',
+        'budget = "1h30m"',
+        "seed = 7",
+    ]
+    (tmp_path / "cup.toml").write_text("\r\n".join(lines), encoding=encoding)
+    read = contest.read_tournament_file(home, tmp_path / "cup.toml")
+    assert read.bots == [f"{tmp_path / 'a.py'}:n=1..2", str(tmp_path / "bots" / "b.py"), "mine@2"]
+    assert (read.name, read.against) == ("2027", ["lowest"])
+    assert read.settings == contest.Settings(
+        seed="7",
+        rules=contest.Rules.parse("podkidnoy"),
+        limits=contest.Limits(move_time=2),
+        budget=5400,
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("serise = 4", "Did you mean series?"),
+        ('move_time = "fast"', "move_time: 'fast' is not a duration"),
+        ("series = 0", "must be 1 or more"),
+        ('method = "elo"', "fit or classic"),
+        ("bots = [1]", "as text in quotes"),
+    ],
+)
+def test_a_mistake_is_named(cli, tmp_path, line, cause):
+    (tmp_path / "cup.toml").write_text(line)
+    said = cli("tournament", "run", "cup.toml", exits=1).stderr
+    assert "cup.toml" in said
+    assert cause in said
+
+
+def test_flags_override_the_file(cli, tmp_path):
+    (tmp_path / "cup.toml").write_text('bots = ["lowest", "random"]\nseries = 900\nworkers = 1')
+    assert (
+        "2 bots on 1 worker, 6 series"
+        in cli("tournament", "run", "cup.toml", "--series=6", "--dry-run").stdout
+    )
