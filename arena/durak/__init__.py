@@ -4,8 +4,9 @@ from arena.durak.cards import DECK, PASS, TAKE, Card, Move, Suit
 from arena.durak.deal import Deal
 from arena.durak.events import Event, EventKind
 from arena.durak.outcome import Fault, Outcome, Reason
+from arena.durak.position import IllegalMove, Position
 from arena.durak.record import Record
-from arena.durak.round import IllegalMove, Round
+from arena.durak.round import Round
 from arena.durak.rules import Rules
 from arena.durak.view import Pair, View
 
@@ -22,6 +23,7 @@ __all__ = [
     "Move",
     "Outcome",
     "Pair",
+    "Position",
     "Reason",
     "Record",
     "Round",

@@ -30,6 +30,13 @@ class Engine:
         self.events: list[int] = []
         self.begin_bout(deal.leader)
 
+    def copy(self) -> "Engine":
+        twin = object.__new__(Engine)
+        twin.__dict__ = self.__dict__.copy()
+        twin.hands, twin.stock, twin.places = self.hands[:], self.stock[:], self.places[:]
+        twin.attacks, twin.defences, twin.events = self.attacks[:], self.defences[:], self.events[:]
+        return twin
+
     def begin_bout(self, attacker: int) -> None:
         self.attacks: list[int] = []
         self.defences: list[int] = []

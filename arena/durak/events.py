@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from arena.durak.cards import DECK, PASS_CODE, TAKE_CODE, TRANSFER_CODE, Card
+from arena.durak.rules import HAND_SIZE, MAX_PLAYERS
 
 # An event's code is `seat * PER_SEAT` plus one of these, or plus a move's own code.
 DEFENDED, PICKED_UP, DISCARDED, WENT_OUT, DREW = 74, 110, 111, 112, 113
@@ -55,3 +56,14 @@ def event_of(code: int) -> Event:
     if what >= TRANSFER_CODE:
         return Event(EventKind.TRANSFER, seat, DECK[what - TRANSFER_CODE])
     return Event(EventKind.ATTACK, seat, DECK[what])
+
+
+@cache
+def _codes() -> dict[Event, int]:
+    kinds = range(DREW + HAND_SIZE + 1)
+    codes = (seat * PER_SEAT + what for seat in range(MAX_PLAYERS) for what in kinds)
+    return {event_of(code): code for code in codes}
+
+
+def code_of(event: Event) -> int:
+    return _codes()[event]

@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import count
 
 from arena.durak.deal import Deal
-from arena.durak.decks import Decks
+from arena.durak.decks import Decks, turn_seed
 from arena.durak.outcome import Outcome
 from arena.durak.round import Round
 from arena.durak.rules import Rules
+from arena.durak.view import View
 
 ROUNDS_PER_POINT = 10
 """A series ends on points after this many rounds for each point needed."""
@@ -30,6 +31,13 @@ class Series:
         if self.round_number == 1:
             deal = replace(deal, leader=first_leader(deal))
         return Round(deal, self.rules)
+
+    def view(self, round_: Round) -> View:
+        """Of the seat to move in the round being played, with its score and its random seed."""
+        view = round_.view(round_.seat_to_move)
+        view.score, view.round_number = tuple(self.score), self.round_number
+        view.seed = turn_seed(self.decks.seat_seed(self.round_number, view.seat), len(round_.moves))
+        return view
 
     def add(self, outcome: Outcome) -> None:
         self.round_number += 1

@@ -3,7 +3,7 @@
 from arena.durak import IllegalMove, Reason
 from arena.durak.decks import Decks, turn_seed
 from arena.durak.packing import pack
-from arena.durak.round import engine_of
+from arena.durak.position import engine_of
 from arena.durak.series import Series
 from arena.referee import turns
 from arena.referee.blame import BotFaultError

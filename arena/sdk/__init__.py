@@ -1,8 +1,8 @@
 """What a Python bot imports. A bot is a `play(view)` function, or a class with that method."""
 
 from arena.durak import PASS, TAKE, Card, Event, EventKind, Move, Pair, Rules, Suit, View
+from arena.durak.result import RoundResult
 from arena.sdk.parameters import parameter
-from arena.sdk.result import RoundResult
 
 __all__ = [
     "PASS",

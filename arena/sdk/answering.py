@@ -7,8 +7,8 @@ from typing import Any
 
 from arena.durak import Move, Outcome, Rules
 from arena.durak.cards import MOVES
+from arena.durak.result import RoundResult
 from arena.sdk.loading import LoadedBot
-from arena.sdk.result import RoundResult
 from arena.sdk.turn_view import History, view_of
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message, rules_from

@@ -4,7 +4,7 @@ import json
 from random import Random
 
 from arena.durak import DECK, Card, Deal, Round, Rules
-from arena.durak.round import engine_of
+from arena.durak.position import engine_of
 
 
 def cards(text):

@@ -7,7 +7,7 @@ import pytest
 
 from arena.durak import DECK, PASS, TAKE, Deal, EventKind, Move, Round, Rules
 from arena.durak.packing import pack, unpack
-from arena.durak.round import engine_of
+from arena.durak.position import engine_of
 from arena.durak.verify import verify
 from tests.durak.positions import as_json, shuffled_round
 

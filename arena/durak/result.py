@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from arena.durak import Event, Outcome
+from arena.durak.events import Event
+from arena.durak.outcome import Outcome
 
 
 class RoundResult(NamedTuple):

@@ -1,0 +1,126 @@
+"""The full state of a round at one moment: checked moves in, views and an outcome out."""
+
+from itertools import zip_longest
+
+from arena.durak.cards import DECK, PASS, TAKE, Card, Move
+from arena.durak.engine import Engine
+from arena.durak.events import event_of
+from arena.durak.masks import cards_in, moves_in
+from arena.durak.outcome import Outcome
+from arena.durak.view import Pair, View
+
+
+class IllegalMove(ValueError):  # noqa: N818 - the players' own word
+    """The message says which rule the move breaks."""
+
+
+class Position:
+    """Unlike a `View`, it holds every card. A `Round` is one, and `arena.kit` makes others."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.rules = engine.rules
+        self._engine = engine
+
+    @property
+    def is_over(self) -> bool:
+        return not self._engine.legal
+
+    @property
+    def seat_to_move(self) -> int:
+        return self._engine.to_move
+
+    @property
+    def legal_moves(self) -> tuple[Move, ...]:
+        return moves_in(self._engine.legal)
+
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        return tuple(map(cards_in, self._engine.hands))
+
+    @property
+    def stock(self) -> tuple[Card, ...]:
+        """In drawing order."""
+        return tuple([DECK[code] for code in reversed(self._engine.stock)])
+
+    @property
+    def outcome(self) -> Outcome:
+        if not self.is_over:
+            raise ValueError("the round is not over")
+        return Outcome.judge(self._engine.places, self._faulted_seats(), self.rules)
+
+    def play(self, move: str) -> None:
+        """Make a move for `seat_to_move`, or raise `IllegalMove` and change nothing."""
+        self._engine.apply(self._checked(move).code)
+
+    def copy(self) -> "Position":
+        """One that can be played on without changing this."""
+        return Position(self._engine.copy())
+
+    def view(self, seat: int) -> View:
+        engine = self._engine
+        attacks = [DECK[code] for code in engine.attacks]
+        defences = [DECK[code] for code in engine.defences]
+        return View(
+            rules=self.rules,
+            seat=seat,
+            hand=cards_in(engine.hands[seat]),
+            legal_moves=self.legal_moves if seat == engine.to_move else (),
+            table=tuple(map(Pair._make, zip_longest(attacks, defences))),
+            trump_card=engine.trump_card,
+            stock_size=len(engine.stock),
+            hand_sizes=tuple(hand.bit_count() for hand in engine.hands),
+            seen=tuple(cards_in(hand & engine.exposed) for hand in engine.hands),
+            discards=cards_in(engine.discards),
+            attacker=engine.attacker,
+            defender=engine.defender,
+            taking=engine.taking,
+            attack_cap=engine.cap,
+            history=tuple(map(event_of, engine.events)),
+            score=(0,) * self.rules.players,
+        )
+
+    def _faulted_seats(self) -> list[int]:
+        return []
+
+    def _checked(self, move: str) -> Move:
+        if type(move) is not Move:
+            try:
+                move = Move(move)
+            except ValueError as error:
+                raise IllegalMove(str(error)) from None
+        if not self._engine.legal >> move.code & 1:
+            raise IllegalMove(f"{move} is illegal: {self._objection(move)}")
+        return move
+
+    def _objection(self, move: Move) -> str:
+        if self.is_over:
+            return "the round is over"
+        view = self.view(self.seat_to_move)
+        if move is TAKE:
+            return "only the defender may take"
+        if move is PASS:
+            return "the defender must beat or take" if view.table else "the attacker must lead"
+        if move.card not in view.hand:
+            return f"{move.card} is not in the hand"
+        if move.is_transfer:
+            return _transfer_objection(view, move)
+        if view.is_defending:
+            return f"it does not beat {view.to_beat}"
+        return "no card of its rank is on the table"
+
+
+def engine_of(position: Position) -> Engine:
+    """The hidden state, for the parts of the arena that need its speed. Not a public name."""
+    return position._engine
+
+
+def _transfer_objection(view: View, move: Move) -> str:
+    if not view.rules.transfer:
+        return "these rules have no transfers"
+    if not view.is_defending:
+        return "only the defender may transfer"
+    if view.table[0].defence:
+        return "a card has already been beaten"
+    if move.card and move.card.rank != view.table[0].attack.rank:
+        return "it is not of the attack's rank"
+    return "the next player cannot be attacked with that many cards"

@@ -1,0 +1,18 @@
+"""For stronger bots: guess the hidden cards, play positions out, and test without an arena."""
+
+from arena.durak import IllegalMove, Position
+from arena.kit.local import play_round, play_series
+from arena.kit.notation import position
+from arena.kit.playouts import play_out
+from arena.kit.sampling import sample, samples
+
+__all__ = [
+    "IllegalMove",
+    "Position",
+    "play_out",
+    "play_round",
+    "play_series",
+    "position",
+    "sample",
+    "samples",
+]

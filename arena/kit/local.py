@@ -1,0 +1,49 @@
+"""Plays Python bots against each other in this process, with no arena and no clock."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+from arena.durak import Record, Rules
+from arena.durak.decks import Decks
+from arena.durak.result import RoundResult
+from arena.durak.rules import BASIC
+from arena.durak.series import Series
+
+
+def play_round(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules = BASIC) -> Record:
+    """The first round of `play_series`."""
+    return next(_rounds(bots, seed, rules))
+
+
+def play_series(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules = BASIC) -> list[Record]:
+    """Each bot, by seat, is a `play` function, or a class, object or module that has one.
+
+    It is the series that `arena match --seed` plays first. A bot's error is raised, not forfeited.
+    """
+    return list(_rounds(bots, seed, rules))
+
+
+def _rounds(bots: Sequence[Any], seed: str | int, rules: Rules) -> Iterator[Record]:
+    players = [_player(bot) for bot in bots]
+    series = Series(replace(rules, players=len(bots)), Decks(str(seed), meeting=1))
+    while not series.is_over:
+        round_, number = series.deal(), series.round_number
+        while not round_.is_over:
+            round_.play(players[round_.seat_to_move].play(series.view(round_)))
+        series.add(round_.outcome)
+        for seat, player in enumerate(players):
+            if hasattr(player, "round_over"):
+                history, score = round_.view(seat).history, tuple(series.score)
+                result = RoundResult(
+                    seat, number, round_.outcome, (), history, score, series.is_over
+                )
+                player.round_over(result)
+        yield round_.record()
+
+
+def _player(bot: Any) -> Any:
+    if isinstance(bot, type):
+        return bot()
+    return bot if hasattr(bot, "play") else SimpleNamespace(play=bot)

@@ -1,0 +1,65 @@
+"""Positions written by hand, for testing a bot."""
+
+from collections import Counter
+
+from arena.durak import DECK, Card, Deal, Position, Rules, Suit
+from arena.durak.engine import Engine
+from arena.durak.masks import mask_of
+
+
+def position(
+    hands: str,
+    *,
+    trump: str | None = None,
+    stock: str = "",
+    table: str = "",
+    attacker: int = 0,
+    rules: Rules | str = "basic",
+) -> Position:
+    """A position such as `position("6C 9H | 7C TH", stock="8D AS", table="9C/JC 9D")`.
+
+    `hands` are by seat, as they are now. `stock` is in drawing order and its last card sets trumps;
+    with no stock, give the suit as `trump`. `table` has the attacker's cards, each with the card
+    that beat it after a slash. All other cards have been discarded.
+    """
+    held = [_cards(hand) for hand in hands.split("|")]
+    to_draw = _cards(stock)
+    pairs = [_cards(pair.replace("/", " ")) for pair in table.split()]
+    named = Counter(card for cards in (*held, *pairs, to_draw) for card in cards)
+    if twice := [card for card, times in named.items() if times > 1]:
+        raise ValueError(f"{twice[0]} is named twice")
+    if isinstance(rules, str):
+        rules = Rules.parse(f"{rules},players={len(held)}")
+    if rules.players != len(held) or not 0 <= attacker < len(held):
+        raise ValueError(
+            f"{len(held)} hands do not fit {rules.players} seats and attacker {attacker}"
+        )
+
+    # The table's cards go back to their hands and are played, so that the rules check them.
+    held[attacker] += [pair[0] for pair in pairs]
+    held[(attacker + 1) % len(held)] += [card for pair in pairs for card in pair[1:]]
+    if not all(held):
+        raise ValueError("every seat needs a card, in its hand or on the table")
+    discards = [card for card in DECK if card not in named]
+    face_up = to_draw or [_drawn_trump(trump, discards)]
+    if trump is not None and face_up[-1].suit != trump.upper():
+        raise ValueError(f"the stock ends in {face_up[-1]}, so trumps are not {trump}")
+    engine = Engine(Deal(tuple(map(tuple, held)), tuple(face_up), attacker), rules)
+    engine.discards = mask_of(discards)
+    if not to_draw:
+        engine.stock.clear()
+    made = Position(engine)
+    for card in (card for pair in pairs for card in pair):
+        made.play(card)
+    return made
+
+
+def _cards(text: str) -> list[Card]:
+    return [Card(word) for word in text.replace(",", " ").split()]
+
+
+def _drawn_trump(trump: str | None, discards: list[Card]) -> Card:
+    """A discarded one if there is any, since a view shows who drew the face-up card."""
+    if trump is None or trump.upper() not in list(Suit):
+        raise ValueError("with no stock, give the trump suit as one of C, D, H and S")
+    return next(card for card in (*discards, *DECK) if card.suit == trump.upper())

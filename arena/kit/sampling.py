@@ -1,0 +1,70 @@
+"""Full positions that agree with a view. Made from the view alone, they hold no secret."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from random import Random
+
+from arena.durak import Deal, EventKind, Position, View
+from arena.durak.engine import Engine
+from arena.durak.events import code_of
+from arena.durak.masks import SAME_RANK, mask_of
+
+
+def sample(view: View, rng: Random | None = None) -> Position:
+    """One way that the unseen cards might lie. For many, `samples` is quicker."""
+    return next(samples(view, rng))
+
+
+def samples(view: View, rng: Random | None = None) -> Iterator[Position]:
+    """Endless positions, each with the unseen cards dealt anew by `rng`, or else by `view.rng`.
+
+    Every way is equally likely: nothing is inferred from how the others have played.
+    """
+    known, shuffle = known_part(view), (rng or view.rng).shuffle
+    unseen = [card.code for card in view.unseen]
+    wanted = [
+        size - hand.bit_count() for size, hand in zip(view.hand_sizes, known.hands, strict=True)
+    ]
+    while True:
+        shuffle(unseen)
+        engine, dealt = known.copy(), 0
+        for seat, count in enumerate(wanted):
+            engine.hands[seat] |= sum([1 << card for card in unseen[dealt : dealt + count]])
+            dealt += count
+        engine.stock += unseen[dealt:]
+        yield Position(engine)
+
+
+def known_part(view: View) -> Engine:
+    """The state of the round, without the cards that this seat has not seen."""
+    if not view.legal_moves:
+        raise ValueError("only the view of the seat to move can be sampled")
+    hands = tuple(view.hand if seat == view.seat else seen for seat, seen in enumerate(view.seen))
+    engine = Engine(Deal(hands, (view.trump_card,), view.attacker), view.rules)
+    if not view.stock_size:
+        engine.stock.clear()
+    engine.discards = mask_of(view.discards)
+    engine.exposed |= mask_of(card for seen in view.seen for card in seen)
+    engine.attacks = [pair.attack.code for pair in view.table]
+    engine.defences = [pair.defence.code for pair in view.table if pair.defence]
+    for card in (*engine.attacks, *engine.defences):
+        engine.table |= 1 << card
+        engine.matching |= SAME_RANK[card]
+    engine.defender, engine.cap, engine.taking = view.defender, view.attack_cap, view.taking
+    engine.to_move, engine.legal = view.seat, mask_of(view.legal_moves)
+    _recall(engine, view)
+    return engine
+
+
+def _recall(engine: Engine, view: View) -> None:
+    """What only the history tells: who went out when, and how near a stall is."""
+    engine.events = list(map(code_of, view.history))
+    for kind, events in groupby(view.history, key=lambda event: event.kind):
+        if kind is EventKind.OUT:
+            together = max(engine.places) + 1
+            for later, event in enumerate(events):
+                engine.places[event.seat] = together + (0 if view.rules.draws else later)
+        elif kind is EventKind.PICK_UP:
+            engine.idle_bouts += 1
+        elif kind in (EventKind.DISCARD, EventKind.DRAW):
+            engine.idle_bouts = 0
