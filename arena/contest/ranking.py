@@ -1,29 +1,48 @@
 """Rankings, derived from the stored results whenever they are asked for."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from sqlmodel import col, select
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from arena.contest import benching
 from arena.contest.catalog import find
 from arena.contest.entrants import labels
-from arena.contest.tally import Tally, gather
-from arena.durak import Rules
+from arena.contest.settings import METHODS
+from arena.contest.tally import Tally, gather, rated_tournaments
+from arena.durak import Reason, Rules
+from arena.errors import ArenaError
 from arena.ratings.model import Environment, rate_in_order
 from arena.store.home import Home, database_of
 from arena.store.tables import TournamentRow
+
+if TYPE_CHECKING:
+    from arena.ratings.places import Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     rank: int
+    rank_best: int
+    rank_worst: int
+    """The span of places that the bot may truly hold."""
     name: str
     version: int
     """0 for a bot that was never submitted: a sample, or a path."""
+    parameters: str
     label: str
-    """The name, with the version where the ranking has several."""
+    """The name and parameters, with the version where the ranking has several."""
     mu: float
     sigma: float
+    mu_low: float
+    mu_high: float
+    """The 95% interval."""
+    group: int | None
+    """From 1. Only bots of one group are comparable. None for a bot with no rated rounds."""
+    too_close_to_next: bool
+    """The next bot is of the same group, and may truly be the better."""
     rounds_won: int
     rounds_drawn: int
     rounds_lost: int
@@ -31,51 +50,109 @@ class Standing:
     series_drawn: int
     series_lost: int
     faults: int
+    faults_by_reason: dict[str, int] = field(hash=False)
     benched: str | None
     """Why the bot was benched, if it was. It is then unrated, and listed last."""
+    # Times differ from run to run, and the ranking is the same for all that.
+    answer_median_ms: float | None = field(compare=False)
+    answer_p99_ms: float | None = field(compare=False)
+    answer_worst_ms: float | None = field(compare=False)
+    """The slowest whole reply, which may have answered many tables."""
 
 
 def rankings(
-    home: Home, tournament: str | None = None, *, rules: Rules | None = None
+    home: Home,
+    tournament: str | None = None,
+    *,
+    rules: Rules | None = None,
+    method: str | None = None,
 ) -> list[Standing]:
-    """Best first: in one tournament, or in all under `rules`, by default the latest one's."""
+    """Best first: in one tournament, or in all under `rules`, by default the latest one's.
+
+    A tournament has its own method. The overall ranking is fitted unless `method` is "classic".
+    """
+    if method not in (None, *METHODS):
+        raise ArenaError(f"The rating method is fit or classic, not {method!r:.40}.")
     with database_of(home).reading() as session:
-        if tournament is not None:
-            rows = [find(session, tournament)]
+        if tournament is None:
+            rows = rated_tournaments(session, rules)
         else:
-            query = select(TournamentRow).where(col(TournamentRow.rated))
-            rows = list(session.exec(query.order_by(col(TournamentRow.id))))
-            rows = [row for row in rows if row.rules == str(rules or rows[-1].rules)]
+            rows = [find(session, tournament)]
+            method = _own_method(rows[0], method)
         if not rows:
             return []
         tally = gather(session, rows, Rules.parse(rows[0].rules))
-    return list(standings(tally, rows[0]).values())
+    return list(standings(tally, method or "fit", environment_of(rows[0])).values())
 
 
-def standings(tally: Tally, tournament: TournamentRow) -> dict[int, Standing]:
-    """By the tally's numbers, best first. The tournament gives TrueSkill's environment."""
-    environment = Environment(**tournament.settings["trueskill"])
-    ratings = rate_in_order(tally.games(), len(tally.entrants), environment)
-    scores, faults, names = tally.scores(), tally.faults(), labels(tally.entrants)
-    order = sorted(
-        range(len(ratings)), key=lambda bot: (bot in tally.benched, -ratings[bot].mu, names[bot])
-    )
+def environment_of(tournament: TournamentRow) -> Environment:
+    return Environment(**tournament.settings["trueskill"])
 
-    def why_benched(bot: int) -> str:
-        ((reason, _),) = faults[bot].most_common(1)
-        return f"{benching.FAULTS} faults within {benching.OF_LAST} rounds, mostly {reason}"
 
-    return {
-        bot: Standing(
+def standings(tally: Tally, method: str, environment: Environment) -> dict[int, Standing]:
+    """By the tally's numbers, best first. Three or more players are always rated as classic."""
+    from arena.ratings.places import estimate  # NumPy is slow to import
+
+    bots = len(tally.entrants)
+    is_classic = method == "classic" or tally.rules.players > 2
+    classic = rate_in_order(tally.games(), bots, environment) if is_classic else None
+    estimates = estimate(tally.evidence(), bots, environment, classic)
+    scores, faults, names = tally.counts.scores(), tally.counts.faults(), labels(tally.entrants)
+    order = _order(estimates, names, tally.benched)
+    groups = list(dict.fromkeys(estimates[bot].group for bot in order))
+    last_place = bots - len(tally.benched)
+
+    def standing(rank: int, bot: int) -> Standing:
+        entrant, own, times = tally.entrants[bot], estimates[bot], tally.times[bot]
+        is_benched = bot in tally.benched
+        has_rival = own.group is not None and rank < bots
+        has_rival = has_rival and estimates[order[rank]].group == own.group
+        return Standing(
             rank=rank,
-            name=tally.entrants[bot].name,
-            version=tally.entrants[bot].version,
+            rank_best=rank if is_benched else 1 + own.surely_behind,
+            rank_worst=rank if is_benched else last_place - len(own.surely_ahead_of),
+            name=entrant.name,
+            version=entrant.version,
+            parameters=entrant.parameters,
             label=names[bot],
-            mu=ratings[bot].mu,
-            sigma=ratings[bot].sigma,
+            mu=own.mu,
+            sigma=own.sigma,
+            mu_low=own.low,
+            mu_high=own.high,
+            group=None if own.group is None else groups.index(own.group) + 1,
+            too_close_to_next=has_rival and order[rank] not in own.surely_ahead_of,
+            **scores[bot]._asdict(),
             faults=faults[bot].total(),
-            benched=why_benched(bot) if bot in tally.benched else None,
-            **vars(scores[bot]),
+            faults_by_reason={str(reason): faults[bot][reason] for reason in Reason},
+            benched=_why_benched(faults[bot]) if is_benched else None,
+            answer_median_ms=times.quantile_ms(0.5),
+            answer_p99_ms=times.quantile_ms(0.99),
+            answer_worst_ms=times.worst_ms(),
         )
-        for rank, bot in enumerate(order, 1)
-    }
+
+    return {bot: standing(rank, bot) for rank, bot in enumerate(order, 1)}
+
+
+def _own_method(tournament: TournamentRow, asked: str | None) -> str:
+    method: str = tournament.settings["method"]
+    if asked not in (None, method):
+        raise ArenaError(
+            f"{tournament.name} is rated by the method {method}, which was fixed at its start."
+            " Leave out --method, or --tournament."
+        )
+    return method
+
+
+def _order(estimates: Sequence[Estimate], names: Sequence[str], benched: set[int]) -> list[int]:
+    """Group by group, the largest first; then bots with no rated rounds; then the benched."""
+    groups: dict[int | None, list[int]] = {}
+    for bot in sorted(range(len(names)), key=lambda bot: (-estimates[bot].mu, names[bot])):
+        groups.setdefault(estimates[bot].group, []).append(bot)
+    unrated = sorted(groups.pop(None, []), key=benched.__contains__)
+    rated = sorted(groups.values(), key=len, reverse=True)
+    return [bot for group in (*rated, unrated) for bot in group]
+
+
+def _why_benched(faults: Counter[Reason]) -> str:
+    mostly = "".join(f", mostly {reason}" for reason, _ in faults.most_common(1))
+    return f"{benching.FAULTS} faults within {benching.OF_LAST} rounds{mostly}"

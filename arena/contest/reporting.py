@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from arena.contest.catalog import Tournament, describe, find, meetings_of
-from arena.contest.ranking import Standing, standings
+from arena.contest.cross_table import CrossTable, cross_table
+from arena.contest.ranking import Standing, environment_of, standings
 from arena.contest.records import round_id
 from arena.contest.tally import gather
 from arena.durak import Outcome, Reason
@@ -43,7 +44,8 @@ class Report:
     tournament: Tournament
     standings: list[Standing]
     rounds_ahead: list[list[int]]
-    """The cross table, in the order of `standings`: the rounds in which the row beat the column."""
+    """In the order of `standings`, the rounds in which the row beat the column."""
+    cross_table: CrossTable
     first_losses: list[str | None]
     """In the order of `standings`, the id of the first round that each bot lost."""
     entry_order: list[int]
@@ -59,11 +61,13 @@ def report(home: Home, name: str) -> Report:
         losses = _first_losses(session, row, tournament.entrants)
         query = select(IncidentRow).where(IncidentRow.tournament_id == row.id)
         incidents = session.exec(query.order_by(col(IncidentRow.id))).all()
-    ranked, ahead = standings(tally, row), tally.rounds_ahead()
+    ranked = standings(tally, row.settings["method"], environment_of(row))
+    crossed, ahead = cross_table(tally, list(ranked))
     return Report(
         tournament=tournament,
         standings=list(ranked.values()),
-        rounds_ahead=[[ahead[bot, other] for other in ranked] for bot in ranked],
+        rounds_ahead=ahead,
+        cross_table=crossed,
         first_losses=[losses.get(bot) for bot in ranked],
         entry_order=[ranked[bot].rank - 1 for bot in sorted(ranked)],
         faults=[logged_fault(each, ranked[each.entrant].label, row.name) for each in incidents],

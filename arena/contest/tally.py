@@ -1,31 +1,30 @@
 """Gathers the results of tournaments under one rule set, ready to be counted and rated."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
-from arena.contest.catalog import entrants_of, meetings_of
+from arena.contest.answer_times import AnswerTimes
+from arena.contest.catalog import entrants_of
 from arena.contest.entrants import Entrant
-from arena.durak import Outcome, Reason, Rules
-from arena.durak.series import series_winners
+from arena.durak import Rules
 from arena.ratings.model import Game
-from arena.store.results import read_series, split_series
-from arena.store.tables import TournamentRow
+from arena.referee.job import Meeting
+from arena.store.results import read_lineup, read_series, split_series
+from arena.store.tables import MeetingRow, TournamentRow
 
-Series = tuple[tuple[int, ...], str]
-"""The bots by seat, and the results as stored."""
+if TYPE_CHECKING:
+    from arena.contest.counts import Counts
+    from arena.ratings.evidence import Evidence
 
-
-@dataclass
-class Score:
-    rounds_won: int = 0
-    rounds_drawn: int = 0
-    rounds_lost: int = 0
-    series_won: int = 0
-    series_drawn: int = 0
-    series_lost: int = 0
+Played = tuple[tuple[int, ...], str]
+"""A meeting's lineup, and its results as stored."""
 
 
 @dataclass
@@ -34,91 +33,128 @@ class Tally:
 
     rules: Rules
     entrants: list[Entrant] = field(default_factory=list)
-    rated: list[Series] = field(default_factory=list)
+    rated: list[Played] = field(default_factory=list)
     """In schedule order."""
-    unrated: list[Series] = field(default_factory=list)
-    """The series of benched bots."""
+    unrated: list[Played] = field(default_factory=list)
+    """The meetings of benched bots."""
     benched: set[int] = field(default_factory=set)
     """The bots that were benched wherever they played."""
+    times: dict[int, AnswerTimes] = field(default_factory=lambda: defaultdict(AnswerTimes))
+
+    @classmethod
+    def of(
+        cls,
+        rules: Rules,
+        entrants: Iterable[Entrant],
+        meetings: Iterable[tuple[Meeting, str | None]],
+        benched: Iterable[int] = (),
+    ) -> Tally:
+        """One tournament's, with no database. Meetings come in schedule order."""
+        tally = cls(rules, list(entrants), benched=set(benched))
+        for meeting, results in meetings:
+            if results:
+                kept = tally.rated if tally.benched.isdisjoint(meeting.lineup) else tally.unrated
+                kept.append((meeting.lineup, results))
+        return tally
+
+    @cached_property
+    def counts(self) -> Counts:
+        from arena.contest.counts import Counts  # NumPy is slow to import
+
+        return Counts(self)
+
+    def evidence(self) -> Evidence:
+        """The rated results, as the fit and the ladder take them."""
+        return self.counts.evidence()
 
     def games(self) -> Iterator[Game]:
-        for seats, series in self.rated:
-            sides = (seats[::2], seats[1::2]) if self.rules.teams else tuple(zip(seats))
-            for round_ in read_series(series):
-                yield Game(sides, round_.places[: len(sides)])
-
-    def scores(self) -> list[Score]:
-        """Series against a benched bot count in that bot's score alone."""
-        scores = [Score() for _ in self.entrants]
-        for is_rated, all_series in ((True, self.rated), (False, self.unrated)):
-            for (seats, series), times in Counter(all_series).items():
-                for bot, gain in zip(seats, _scores_by_seat(series, self.rules), strict=True):
-                    if is_rated or bot in self.benched:
-                        for key, amount in vars(gain).items():
-                            vars(scores[bot])[key] += amount * times
-        return scores
-
-    def faults(self) -> dict[int, Counter[Reason]]:
-        faults: dict[int, Counter[Reason]] = defaultdict(Counter)
-        for seats, series in (*self.rated, *self.unrated):
-            for round_ in read_series(series):
-                for seat, reason in round_.faults:
-                    faults[seats[seat]][reason] += 1
-        return faults
-
-    def rounds_ahead(self) -> Counter[tuple[int, int]]:
-        """How often the first bot was placed before the second."""
-        ahead: Counter[tuple[int, int]] = Counter()
-        for (seats, series), times in Counter((*self.rated, *self.unrated)).items():
-            for places, _ in read_series(series):
-                for bot, place in zip(seats, places, strict=True):
-                    for other, its_place in zip(seats, places, strict=True):
-                        ahead[bot, other] += times * (place < its_place)
-        return ahead
+        """The rated rounds in order, as the classic method takes them."""
+        for lineup, results in self.rated:
+            for rotation, series in enumerate(split_series(results)):
+                seats = lineup[rotation:] + lineup[:rotation]
+                sides = (seats[::2], seats[1::2]) if self.rules.teams else tuple(zip(seats))
+                for round_ in read_series(series):
+                    yield Game(sides, round_.places[: len(sides)])
 
 
-def gather(session: Session, tournaments: Sequence[TournamentRow], rules: Rules) -> Tally:
-    tally = Tally(rules)
-    numbers: dict[object, int] = {}
+def rated_tournaments(session: Session, rules: Rules | None) -> list[TournamentRow]:
+    """Those under `rules`, by default the latest one's, oldest first."""
+    query = select(TournamentRow).where(col(TournamentRow.rated))
+    rows = session.exec(query.order_by(col(TournamentRow.id))).all()
+    return [row for row in rows if row.rules == str(rules or rows[-1].rules)]
+
+
+def overall_tally(session: Session, rules: Rules, only: Sequence[Entrant] | None = None) -> Tally:
+    """All rated results under `rules`.
+
+    With `only`, the entrants are exactly those, in that order and whether or not they have played,
+    and the results are those among them.
+    """
+    return gather(session, rated_tournaments(session, rules), rules, only)
+
+
+def gather(
+    session: Session,
+    tournaments: Sequence[TournamentRow],
+    rules: Rules,
+    only: Sequence[Entrant] | None = None,
+) -> Tally:
+    tally = Tally(rules, list(only or ()))
+    numbers: dict[object, int] = {entrant: bot for bot, entrant in enumerate(tally.entrants)}
     in_good_standing: set[int] = set()
-    # By what makes a series a repeat of another: the same decks, and the same bots in each seat.
-    rated: dict[object, Series] = {}
-    unrated: dict[object, Series] = {}
+    rated: dict[object, Played] = {}
+    unrated: dict[object, Played] = {}
+    seeds = Counter(tournament.seed for tournament in tournaments)
     for tournament in tournaments:
-        bots, benched = [], set()
+        bots, benched = {}, set()
         for row in entrants_of(session, tournament):
             entrant = Entrant.of(row)
             # In a match a bot may play itself, and each side then has a score of its own.
-            bot = numbers.setdefault(entrant if tournament.rated else row.number, len(numbers))
-            bots.append(bot)
-            if bot == len(tally.entrants):
+            key = entrant if tournament.rated else row.number
+            if key not in numbers:
+                if only is not None:
+                    continue
+                numbers[key] = len(numbers)
                 tally.entrants.append(entrant)
-            if row.benched_after is None:
-                in_good_standing.add(bot)
+            bots[row.number] = bot = numbers[key]
+            tally.times[bot].add(row.timings)
+            (in_good_standing if row.benched_after is None else benched).add(bot)
+        tally.benched |= benched
+        seed = tournament.seed
+        for number, lineup, results in _played(session, tournament, bots):
+            kept = rated if benched.isdisjoint(lineup) else unrated
+            if seeds[seed] > 1:
+                kept.setdefault((seed, number, _seating(lineup)), (lineup, results))
             else:
-                benched.add(bot)
-        for meeting, results in meetings_of(session, tournament):
-            for rotation, series in enumerate(split_series(results or "")):
-                seats = tuple(bots[entrant] for entrant in meeting.seats(rotation))
-                kept = rated if benched.isdisjoint(seats) else unrated
-                kept.setdefault((tournament.seed, meeting.number, seats), (seats, series))
+                kept[len(rated) + len(unrated)] = lineup, results
     tally.rated = list(rated.values())
-    tally.unrated = [series for deals, series in unrated.items() if deals not in rated]
-    tally.benched = set(numbers.values()) - in_good_standing
+    tally.unrated = [played for deals, played in unrated.items() if deals not in rated]
+    tally.benched -= in_good_standing
     return tally
 
 
-def _scores_by_seat(series: str, rules: Rules) -> list[Score]:
-    scores = [Score() for _ in range(rules.players)]
-    for round_ in read_series(series):
-        outcome = Outcome(round_.places)
-        for seat, score in enumerate(scores):
-            score.rounds_won += seat in outcome.winners
-            score.rounds_drawn += outcome.is_draw
-            score.rounds_lost += seat in outcome.losers
-    winners = series_winners([score.rounds_won for score in scores], rules)
-    for seat, score in enumerate(scores):
-        score.series_won = int(seat in winners)
-        score.series_drawn = int(not winners)
-        score.series_lost = int(bool(winners) and seat not in winners)
-    return scores
+def _played(
+    session: Session, tournament: TournamentRow, bots: dict[int, int]
+) -> Iterator[tuple[int, tuple[int, ...], str]]:
+    """The number, lineup and results of each meeting among `bots`, which renumbers entrants."""
+
+    @cache
+    def renumbered(text: str) -> tuple[int, ...]:
+        lineup = read_lineup(text)
+        return tuple(bots[each] for each in lineup) if bots.keys() >= set(lineup) else ()
+
+    query = (
+        select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
+        .where(MeetingRow.tournament_id == tournament.id, col(MeetingRow.results) != "")
+        .order_by(col(MeetingRow.number))
+    )
+    for rows in session.connection().execute(query).partitions(500):
+        for number, text, results in rows:
+            if lineup := renumbered(text):
+                yield number, lineup, results
+
+
+def _seating(lineup: tuple[int, ...]) -> tuple[int, ...]:
+    """The same for all rotations of a lineup, which on the same decks play the same series."""
+    first = lineup.index(min(lineup))
+    return lineup[first:] + lineup[:first]

@@ -34,10 +34,16 @@ class Game(NamedTuple):
     """By side. The lowest is best, and equal places are a draw."""
 
 
+def draw_margin(environment: Environment, seats: int) -> float:
+    """Two sides, of so many seats in all, draw if their performances are closer than this."""
+    model = trueskill.TrueSkill(**asdict(environment))
+    return float(trueskill.calc_draw_margin(environment.draw_probability, seats, model))
+
+
 def rate_in_order(games: Iterable[Game], bots: int, environment: Environment) -> list[Rating]:
     """The classic update, one game after another."""
     model = trueskill.TrueSkill(**asdict(environment))
-    margin = trueskill.calc_draw_margin(environment.draw_probability, 2, model)
+    margin = draw_margin(environment, 2)
     ratings = [Rating(environment.mu, environment.sigma)] * bots
     for sides, places in games:
         if len(sides) == 2 and len(sides[0]) == 1:

@@ -1,0 +1,132 @@
+"""Counts a tally's rounds, series and faults.
+
+A million rounds hold only some hundreds of distinct series. Each is read once, and the rest is
+done on arrays.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import chain, combinations
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from arena.durak import Outcome, Reason, Rules
+from arena.durak.series import series_winners
+from arena.ratings.evidence import Evidence, Integers
+from arena.store.results import join_series, read_series, split_series
+
+if TYPE_CHECKING:
+    from arena.contest.tally import Tally
+
+
+class Score(NamedTuple):
+    rounds_won: int = 0
+    rounds_drawn: int = 0
+    rounds_lost: int = 0
+    series_won: int = 0
+    series_drawn: int = 0
+    series_lost: int = 0
+
+
+class Counts:
+    def __init__(self, tally: Tally) -> None:
+        self._tally, self._seats = tally, tally.rules.players
+        played = [*tally.rated, *tally.unrated]
+        lineups = chain.from_iterable(lineup for lineup, _ in played)
+        self._lineups = np.fromiter(lineups, np.int64).reshape(-1, self._seats)
+        series = split_series(join_series([results for _, results in played]))
+        if len(series) < self._lineups.size:  # a bot was benched in the middle of a meeting
+            gaps = [""] * self._seats
+            series = [it for _, text in played for it in (split_series(text) + gaps)[: len(gaps)]]
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(series))}
+        self._distinct = list(numbers)
+        self._series = np.fromiter(map(numbers.get, series), np.int64).reshape(self._lineups.shape)
+        """By meeting and rotation, which of the distinct series it was."""
+        self._is_rated = np.arange(len(played)) < len(tally.rated)
+
+    def scores(self) -> list[Score]:
+        """Series against a benched bot count in that bot's score alone."""
+        counted = self._is_rated[:, None] | np.isin(self._lineups, list(self._tally.benched))
+        by_seat = [_scores_by_seat(series, self._tally.rules) for series in self._distinct]
+        totals = self._totals(np.array(by_seat, np.int64), len(Score._fields), counted)
+        return [Score(*each) for each in totals]
+
+    def faults(self) -> list[Counter[Reason]]:
+        reasons = list(Reason)
+        by_seat = np.zeros((len(self._distinct), self._seats, len(reasons)), np.int64)
+        for number, series in enumerate(self._distinct):
+            for round_ in read_series(series):
+                for seat, reason in round_.faults:
+                    by_seat[number, seat, reasons.index(reason)] += 1
+        has_faults = by_seat.any((1, 2))[self._series].any(1, keepdims=True)
+        totals = self._totals(by_seat, len(reasons), has_faults)
+        return [+Counter(dict(zip(reasons, each, strict=True))) for each in totals]
+
+    def evidence(self) -> Evidence:
+        if self._tally.rules.teams:
+            sides = np.hstack([self._lineups[:, ::2], self._lineups[:, 1::2]])
+            return Evidence(sides[self._is_rated], self._head_to_head([(0, 1)])[self._is_rated])
+        bots, scores, sides = self.encounters()
+        is_rated = np.tile(self._is_rated, sides * (sides - 1) // 2)
+        return Evidence(bots[is_rated], scores[is_rated], sides)
+
+    def encounters(self) -> Evidence:
+        """Each two opponents of each meeting, rated or not."""
+        rules = self._tally.rules
+        opponents = [
+            (one, other)
+            for one, other in combinations(range(self._seats), 2)
+            if rules.side_of(one) != rules.side_of(other)
+        ]
+        bots = np.vstack([self._lineups[:, pair] for pair in opponents])
+        return Evidence(bots, self._head_to_head(opponents), self._seats)
+
+    def _head_to_head(self, pairs: list[tuple[int, int]]) -> Integers:
+        """For each pair of positions in the lineup, each meeting's rounds ahead, level, behind."""
+        rounds = [read_series(series) for series in self._distinct]
+        owners = np.repeat(np.arange(len(rounds)), [len(each) for each in rounds])
+        places = np.array([it.places for it in chain(*rounds)], np.int64).reshape(-1, self._seats)
+
+        def in_rotation(one: int, other: int, rotation: int) -> Integers:
+            results = np.sign(places[:, one - rotation] - places[:, other - rotation]) + 1
+            by_series = np.bincount(owners * 3 + results, minlength=len(rounds) * 3)
+            return by_series.reshape(-1, 3)[self._series[:, rotation]]
+
+        rotations = range(self._seats)
+        return np.vstack([sum(in_rotation(*pair, it) for it in rotations) for pair in pairs])
+
+    def _totals(self, by_seat: Integers, width: int, counted: np.ndarray) -> list[list[int]]:
+        """Adds up by bot what each distinct series gives each seat, where `counted` allows."""
+        by_seat = by_seat.reshape(-1, self._seats, width)
+        totals = np.zeros((width, len(self._tally.entrants)))
+        for position, rows in enumerate(np.broadcast_to(counted, self._lineups.shape).T):
+            bots, series = self._lineups[rows, position], self._series[rows]
+            for rotation in range(self._seats):
+                for total, gains in zip(totals, by_seat[:, position - rotation].T, strict=True):
+                    total += np.bincount(bots, gains[series[:, rotation]], len(total))
+        by_bot: list[list[int]] = totals.T.astype(np.int64).tolist()
+        return by_bot
+
+
+def _scores_by_seat(series: str, rules: Rules) -> list[Score]:
+    seats = range(rules.players)
+    outcomes = [Outcome(round_.places) for round_ in read_series(series)]
+    if not outcomes:
+        return [Score() for _ in seats]
+    won = Counter(seat for outcome in outcomes for seat in outcome.winners)
+    lost = Counter(seat for outcome in outcomes for seat in outcome.losers)
+    drawn = sum(outcome.is_draw for outcome in outcomes)
+    winners = series_winners([won[seat] for seat in seats], rules)
+    return [
+        Score(
+            rounds_won=won[seat],
+            rounds_drawn=drawn,
+            rounds_lost=lost[seat],
+            series_won=seat in winners,
+            series_drawn=not winners,
+            series_lost=bool(winners) and seat not in winners,
+        )
+        for seat in seats
+    ]

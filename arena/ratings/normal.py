@@ -1,0 +1,45 @@
+"""The normal distribution and TrueSkill's v and w, for whole arrays.
+
+The package's own take one number at a time, which would cost a field of 100 bots seconds.
+"""
+
+import math
+
+import numpy as np
+
+from arena.ratings.evidence import Floats
+
+_FAR = 30.0
+"""Standard deviations beyond which the tail underflows."""
+
+
+def pdf(x: Floats) -> Floats:
+    return np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
+
+
+def cdf(x: Floats) -> Floats:
+    tails = map(math.erfc, (x / -math.sqrt(2)).ravel().tolist())
+    return np.fromiter(tails, np.float64, x.size).reshape(x.shape) / 2
+
+
+def after_win(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
+    """How far a win moves the mean of the winner's lead (v), and shrinks its variance (w)."""
+    x = np.clip(lead - margin, -_FAR, _FAR)
+    v = pdf(x) / cdf(x)
+    return v, v * (v + x)
+
+
+def after_draw(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
+    """The same for a draw."""
+    gap = np.minimum(np.abs(lead), _FAR)
+    near, far = margin - gap, -margin - gap
+    chance = cdf(near) - cdf(far)
+    v = (pdf(far) - pdf(near)) / chance
+    return np.sign(lead) * v, v * v + (near * pdf(near) - far * pdf(far)) / chance
+
+
+def information(lead: Floats) -> Floats:
+    """What one round tells of a lead. Both are in standard deviations of a round's luck."""
+    gap = np.minimum(np.abs(lead), _FAR / 2)
+    upset = cdf(-gap)
+    return pdf(gap) ** 2 / (upset * (1 - upset))

@@ -1,0 +1,65 @@
+"""One bot's share of the rounds against another, with a mirrored pair as one sample."""
+
+import math
+from dataclasses import dataclass
+
+Z_95 = 1.959964
+"""Standard errors on each side of a 95% interval."""
+
+PRIOR_PAIRS = 8
+"""The measured scatter of pairs is blended with this many imagined pairs of independent rounds.
+A handful of pairs may agree by chance, and must not then claim a variance of zero."""
+
+
+@dataclass(slots=True)
+class Share:
+    """A drawn round counts half."""
+
+    pairs: int = 0
+    rounds: int = 0
+    points: float = 0.0
+    # The sums of squares and products that the scatter of the pairs follows from.
+    _points_points: float = 0.0
+    _points_rounds: float = 0.0
+    _rounds_rounds: int = 0
+
+    def add(self, won: int, drawn: int, lost: int) -> None:
+        """The rounds of one mirrored pair of series."""
+        points, rounds = won + drawn / 2, won + drawn + lost
+        if min(won, drawn, lost) < 0 or not rounds:
+            raise ValueError(f"{won} won, {drawn} drawn and {lost} lost is not a pair's score.")
+        self.pairs += 1
+        self.rounds += rounds
+        self.points += points
+        self._points_points += points * points
+        self._points_rounds += points * rounds
+        self._rounds_rounds += rounds * rounds
+
+    @property
+    def value(self) -> float:
+        return self.points / self.rounds if self.rounds else 0.5
+
+    @property
+    def dependence(self) -> float:
+        """The variance, as a multiple of what it would be if the rounds were independent.
+
+        It tends to 0 for identical bots, whose every pair is level.
+        """
+        if not self.pairs:
+            return 1.0
+        share, rounds_a_pair = self.value, self.rounds / self.pairs
+        seen = (
+            self._points_points - 2 * share * self._points_rounds + share**2 * self._rounds_rounds
+        )
+        expected = (self.pairs - 1) * rounds_a_pair * share * (1 - share)
+        imagined = PRIOR_PAIRS * rounds_a_pair / 4
+        return (seen + imagined) / (expected + imagined)
+
+    def interval(self, z: float = Z_95) -> tuple[float, float]:
+        """Wilson's, for as many independent rounds as these are worth."""
+        if not self.pairs:
+            return 0.0, 1.0
+        share, doubt = self.value, z * z * self.dependence / self.rounds
+        middle = (share + doubt / 2) / (1 + doubt)
+        reach = math.sqrt(doubt * share * (1 - share) + doubt**2 / 4) / (1 + doubt)
+        return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
