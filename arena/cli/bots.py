@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -57,6 +58,9 @@ def submit(
     version = f"{submission.name}@{submission.version}"
     if submission.is_new:
         say(f"Submitted {version}.")
+    elif submission.withdrawn:
+        cure = command("restore", submission.name)
+        say(f"These files are already {version}, which is withdrawn. Bring it back with: {cure}")
     else:
         say(f"These files are already {version}, which is the version that plays.")
 
@@ -65,16 +69,22 @@ def _submit_all(
     home: contest.Home, paths: Sequence[str | Path], settings: contest.Settings
 ) -> None:
     listing, refusals = table(["Hand-in", "Result", "Why"]), []
-    with waiting(f"Building and trying {counted(len(paths), 'hand-in')}") as tell:
-        results = zip(paths, contest.submit_all(home, paths, settings=settings), strict=True)
-        for done, (path, result) in enumerate(results, 1):
+    with (
+        waiting(f"Building and trying {counted(len(paths), 'hand-in')}") as tell,
+        closing(contest.submit_all(home, paths, settings=settings)) as results,
+    ):
+        for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
             tell(f"{done} of {len(paths)} hand-ins")
             shown = printable(Path(path).name)
             if isinstance(result, contest.Refusal):
                 refusals.append((shown, result.reason))
                 listing.add_row(shown, "refused", printable(result.summary))
             else:
-                why = "" if result.is_new else "unchanged"
+                why = (
+                    ""
+                    if result.is_new
+                    else "the same files" + ", still withdrawn" * result.withdrawn
+                )
                 listing.add_row(shown, f"accepted as {result.name}@{result.version}", why)
     for shown, reason in refusals:
         if "\n" in reason:

@@ -32,6 +32,8 @@ class Submission:
     digest: str
     is_new: bool
     """False if these files were already a version of this bot. That version plays again."""
+    withdrawn: bool = False
+    """Its files have not changed since it was withdrawn, so it stays out."""
 
 
 def bots(home: Home) -> list[Bot]:
@@ -70,21 +72,24 @@ def digests(home: Home, name: str) -> set[str]:
 
 
 def add_version(home: Home, name: str, digest: str, answer_seconds: float) -> Submission:
-    """Make these stored files the version that plays. It brings a withdrawn bot back."""
+    """Make these stored files the version that plays. A change brings a withdrawn bot back."""
     with database_of(home).writing() as session:
         bot = _bot_named_exactly(session, name) or BotRow(name=name, key=key_of(name), current=0)
         session.add(bot)
         session.flush()
         known = version_with(session, bot, digest)
-        bot.current = known.number if known else last_version(session, bot) + 1
-        bot.withdrawn = False
+        if not known or known.number != bot.current:
+            bot.current = known.number if known else last_version(session, bot) + 1
+            bot.withdrawn = False
         if not known:
             session.add(
                 VersionRow(
                     bot_id=bot.id, number=bot.current, digest=digest, answer_seconds=answer_seconds
                 )
             )
-    return Submission(name=name, version=bot.current, digest=digest, is_new=not known)
+    return Submission(
+        name=name, version=bot.current, digest=digest, is_new=not known, withdrawn=bot.withdrawn
+    )
 
 
 def find_bot(session: Session, name: str) -> BotRow | None:

@@ -1,10 +1,10 @@
 """Takes uploads through their build and trial, and stores those that pass."""
 
 import shutil
-import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Generator, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from arena.contest.upload import open_upload
 from arena.errors import ArenaError
 from arena.referee.building.bots import build, log_path
 from arena.referee.building.cache import cached
+from arena.referee.building.workshop import workshop
 from arena.referee.host import Host
 from arena.referee.job import JobResult, Program
 from arena.referee.launch import copy_folder
@@ -28,6 +29,10 @@ from arena.referee.pool import WorkerPool
 from arena.store.files import Files
 from arena.store.home import Home, database_of, files_of
 from arena.text import typed_path
+
+REFUSED_LOGS = 200
+"""The logs of so many failed builds are kept, the latest."""
+_STALE_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +51,7 @@ class _FailedTrialError(ArenaError):
 
 class _Candidate(NamedTuple):
     program: Program
+    own_names: dict[str, str]
     trial: Future[JobResult] | None
     """None for files that are already a version of this bot."""
 
@@ -62,24 +68,31 @@ def submit(
 
 def submit_all(
     home: Home, paths: Sequence[str | Path], *, settings: Settings | None = None
-) -> Iterator[Submission | Refusal]:
+) -> Generator[Submission | Refusal, None, None]:
     """Submit many bots, several at a time, each under its path's name. One result for each path."""
     with _Desk(home, settings) as desk:
         desk.host  # noqa: B018 - a missing sandbox refuses them all at once
-        received: list[tuple[Path, _Candidate | ArenaError]] = []
+        received: list[tuple[Path, _Candidate | Refusal]] = []
         for path in map(typed_path, paths):
             try:
                 received.append((path, desk.receive(path, alone=True)))
-            except ArenaError as error:
-                received.append((path, error))
+            except Exception as error:
+                received.append((path, _refusal(path, error)))
         for path, candidate in received:
             try:
-                if isinstance(candidate, ArenaError):
-                    raise candidate
-                yield desk.decide(candidate)
-            except ArenaError as error:
-                summary = getattr(error, "summary", str(error).splitlines()[0])
-                yield Refusal(path=path, reason=str(error), summary=summary)
+                result = candidate if isinstance(candidate, Refusal) else desk.decide(candidate)
+            except Exception as error:
+                result = _refusal(path, error)
+            yield result
+
+
+def _refusal(path: Path, error: Exception) -> Refusal:
+    """For an error of any kind, since no hand-in may stop the others."""
+    reason = str(error)
+    if not isinstance(error, ArenaError):
+        reason = f"The arena could not handle it: {type(error).__name__}: {error}"
+    summary = error.summary if isinstance(error, _FailedTrialError) else reason.partition("\n")[0]
+    return Refusal(path=path, reason=reason, summary=summary.removeprefix(f"{path}: "))
 
 
 class _Desk(ExitStack):
@@ -95,9 +108,14 @@ class _Desk(ExitStack):
     def host(self) -> Host:
         host = host_of(self._home)
         database_of(self._home)
+        # A copy into the store holds no lock, so only its age shows that its command was killed.
+        for copy in (self._home.path / "bots").glob("incoming-*"):
+            with suppress(OSError):
+                if copy.stat().st_mtime < time.time() - _STALE_SECONDS:
+                    shutil.rmtree(copy)
         # In the home, so that what passes can be linked there and need not be copied.
-        folder = tempfile.TemporaryDirectory(dir=self._home.path, prefix="incoming-")
-        return replace(host, caches=(Path(self.enter_context(folder)), *host.caches))
+        folder = self.enter_context(workshop(self._home.path, "incoming-"))
+        return replace(host, caches=(folder, *host.caches))
 
     @cached_property
     def _pool(self) -> WorkerPool:
@@ -113,32 +131,45 @@ class _Desk(ExitStack):
             files = Files(self.host.caches[0] / "bots")
             program = Program(name, files.folder(files.add(upload.files)))
         if program.folder.name in known:
-            return _Candidate(program, None)
-        return _Candidate(program, begin_trial(self._pool, program, self.host, self._settings))
+            return _Candidate(program, upload.own_names, None)
+        trial = begin_trial(self._pool, program, self.host, self._settings)
+        return _Candidate(program, upload.own_names, trial)
 
     def decide(self, candidate: _Candidate) -> Submission:
         program, trial = candidate.program, None
         if candidate.trial is not None:
-            trial = trial_from(candidate.trial, program, self._settings)
-            log = self._keep_log(program)
+            trial = trial_from(candidate.trial, program, self._settings, candidate.own_names)
             if not trial.passed:
                 lines = [f"{program.name} is not accepted. {trial.failure}"]
-                if log and trial.build_error:
+                if trial.build_error and (log := self._keep_refused_log(program)):
                     lines.append(f"The whole log is {log}")
-                if roster.digests(self._home, program.name):
+                if any(
+                    bot.name == program.name and not bot.withdrawn
+                    for bot in roster.bots(self._home)
+                ):
                     lines.append("Its previous version keeps playing.")
                 raise _FailedTrialError("\n".join(lines), trial.summary)
             self._keep_files(program)
+            self._keep_log(program, log_path(builds_of(self._home), program.folder.name))
         return roster.add_version(
             self._home, program.name, program.folder.name, trial.mean_move if trial else 0.0
         )
 
-    def _keep_log(self, program: Program) -> Path | None:
-        log, kept = (log_path(cache, program.folder.name) for cache in self.host.caches)
+    def _keep_log(self, program: Program, kept: Path) -> Path | None:
+        log = log_path(self.host.caches[0], program.folder.name)
         if not log.exists():
             return None
         kept.parent.mkdir(parents=True, exist_ok=True)
         return shutil.copyfile(log, kept)
+
+    def _keep_refused_log(self, program: Program) -> Path | None:
+        folder = builds_of(self._home) / "refused"
+        kept = self._keep_log(program, folder / f"{program.folder.name[:16]}.log")
+        with suppress(FileNotFoundError):  # another command is doing the same
+            logs = sorted(folder.iterdir(), key=lambda log: (log == kept, log.stat().st_mtime))
+            for log in logs[:-REFUSED_LOGS]:
+                log.unlink()
+        return kept
 
     def _keep_files(self, program: Program) -> None:
         folder = program.folder

@@ -1,7 +1,9 @@
 """The trial that every submission plays, and that `check` plays without storing anything."""
 
+import re
 import secrets
 import tempfile
+from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,7 +15,9 @@ from arena.contest.settings import Settings
 from arena.contest.shipped import SAMPLES
 from arena.contest.upload import open_upload
 from arena.durak import Reason
+from arena.errors import ArenaError
 from arena.referee.building.step import BuildError
+from arena.referee.building.workshop import workshop
 from arena.referee.host import Host
 from arena.referee.job import MAX_TABLES, Job, JobResult, Limits, Meeting, Program, mean_seconds
 from arena.referee.pool import Executor, WorkerPool
@@ -23,6 +27,9 @@ from arena.text import typed_path
 
 MAX_ROUNDS = 20
 _OPPONENT = Program("random", SAMPLES["random"])
+_BOT_FILE = re.compile(r'File "[^"\n]*?[/\\]bot[/\\]([^"\n]+)"')
+# Python ends a traceback with the error. Node and Java put indented lines, and more, after it.
+_ERROR_LINE = re.compile(r"^(?=\S).*(?:error|exception|not found|denied).*", re.I | re.M)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,24 +63,34 @@ class Trial:
     def summary(self) -> str:
         """The failure in one line."""
         if self.fault is None:
-            return self.failure.partition("\n")[0]
-        last_words = self.fault.output if self.fault.reason is Reason.STARTUP else ""
-        said = (last_words.strip() or self.fault.detail).splitlines() or [""]
-        return f"{self.fault.reason}: {said[-1][:160]}"
+            first, _, said = self.failure.partition("\n")
+            return f"{first} {_gist(said)}".strip()
+        said = self.fault.detail
+        if self.fault.reason is Reason.STARTUP and _ERROR_LINE.search(self.fault.output):
+            said = self.fault.output
+        return f"{self.fault.reason}: {_gist(said)}"
+
+
+def _gist(text: str) -> str:
+    lines: list[str] = _ERROR_LINE.findall(text) or text.strip().split("\n")
+    return lines[-1][:160]
 
 
 def check(home: Home, path: str | Path, *, settings: Settings | None = None) -> Trial:
     """Play the trial of a submission, under the home's limits, and store nothing."""
+    if not path:
+        raise ArenaError("The path is empty. Name a bot's file or folder.")
     settings = settings or default_settings(home)
     with (
         open_upload(typed_path(path)) as upload,
-        tempfile.TemporaryDirectory(prefix="arena-check-") as folder,
+        workshop(Path(tempfile.gettempdir()), "arena-check-") as folder,
         closing(WorkerPool(1)) as pool,
     ):
-        files, host = Files(Path(folder, "bots")), host_of(home)
+        files, host = Files(folder / "bots"), host_of(home)
         program = Program(upload.name, files.folder(files.add(upload.files)), settings.python)
-        host = replace(host, caches=(Path(folder), *host.caches))
-        return trial_from(begin_trial(pool, program, host, settings), program, settings)
+        host = replace(host, caches=(folder, *host.caches))
+        played = begin_trial(pool, program, host, settings)
+        return trial_from(played, program, settings, upload.own_names)
 
 
 def begin_trial(
@@ -99,14 +116,27 @@ def begin_trial(
     )
 
 
-def trial_from(played: Future[JobResult], program: Program, settings: Settings) -> Trial:
+def trial_from(
+    played: Future[JobResult], program: Program, settings: Settings, own_names: Mapping[str, str]
+) -> Trial:
+    """Tracebacks are given with the `own_names` that the author knows the files by."""
+
+    def as_known(place: re.Match[str]) -> str:
+        name = own_names.get(place[1].replace("\\", "/"))
+        return f'File "{name}"' if name else place[0]
+
     trial = Trial(name=program.name, limits=settings.limits)
     try:
         (conduct,) = played.result().conduct.values()
     except BuildError as error:
         return replace(trial, build_error=str(error))
     faults = (
-        LoggedFault(bot=program.name, reason=it.reason, detail=it.detail, output=it.output)
+        LoggedFault(
+            bot=program.name,
+            reason=it.reason,
+            detail=_BOT_FILE.sub(as_known, it.detail),
+            output=_BOT_FILE.sub(as_known, it.output),
+        )
         for it in conduct.incidents
     )
     return replace(

@@ -29,6 +29,17 @@ REFUSED = {
     "submit folder": "no bot.py or bot.toml",
     "submit new.py --name Mine": "differs only in case from the bot mine",
     "submit new.py --name a:b": "cannot name a bot",
+    "submit --all new.py": "There is no folder new.py",
+    "submit --all folder/empty": "There are no hand-ins in",
+    "check ''": "The path is empty",
+    "check broken.py": "broken.py, line 2: syntax error",
+    "withdraw mnie": "Did you mean mine?",
+    "restore lowest": "No bot called lowest has been submitted",
+    "logs mnie": "Did you mean mine?",
+    "logs mine@2": "mine has no version '2'",
+    "logs mine --tournament cap": "There is no tournament called cap",
+    "new folder": "folder already exists",
+    "new other --language javascrpt": "Did you mean javascript?",
     "match new.py lowst --series 3 --seed 1": "no bot called lowst. Did you mean lowest?",
     "match new.py mnie": "Did you mean mine?",
     "match new.py mine@2": "its last is mine@1",
@@ -67,13 +78,15 @@ MISUSED = {
     "match new.py": "Missing argument",
     "rankings --json --csv": "one of --json and --csv",
     "rankings --tournament cup --rules basic": "one of --tournament and --rules",
+    "submit new.py idle.py --name both": "--name is for one bot",
+    "check new.py --python nowhere": "There is no Python at nowhere",
     "bots --home ''": "It is empty",
 }
 
 
 @pytest.fixture(autouse=True)
 def _files(tmp_path):
-    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder" / "empty").mkdir(parents=True)
     for name, source in FILES.items():
         (tmp_path / name).write_text(source)
 

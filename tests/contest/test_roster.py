@@ -1,11 +1,14 @@
 """Submitting bots, their versions, and naming them as entrants."""
 
+from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
 
 from arena import contest
+from arena.contest import roster
 from arena.contest.entrants import enter, labels
+from arena.referee.job import Conduct, JobResult
 from arena.store.home import files_of
 
 BOT = "def play(view):\n    return view.legal_moves[0]\n"
@@ -14,6 +17,14 @@ BOT = "def play(view):\n    return view.legal_moves[0]\n"
 @pytest.fixture(autouse=True)
 def _in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _every_trial_passes(monkeypatch):
+    """test_submitting.py plays real ones."""
+    played = Future()
+    played.set_result(JobResult({}, {0: Conduct()}, 0.0, 0.0))
+    monkeypatch.setattr("arena.contest.submitting.begin_trial", lambda *_: played)
 
 
 def saved(name, source=BOT, encoding="utf-8"):
@@ -71,6 +82,41 @@ def test_any_file_name_gives_a_usable_bot_name(home, file, name):
 )
 def test_every_way_of_having_play_is_accepted(home, source):
     assert contest.submit(home, saved("ann.py", source)).is_new
+
+
+def test_a_withdrawn_bot_comes_back_when_restored_or_changed_and_not_by_the_same_files(home, cli):
+    def is_withdrawn():
+        [bot] = contest.bots(home)
+        return bot.withdrawn
+
+    cli("submit", saved("in/ann.py"))
+    assert "arena restore ann" in cli("withdraw", "ann").stdout
+    assert "which is withdrawn" in cli("submit", "in/ann.py").stdout
+    assert "still withdrawn" in cli("submit", "--all", "in").stdout
+    assert is_withdrawn()
+    assert "withdrawn" in cli("bots").stdout
+    assert entered(home, "ann") == [("ann", 1)]
+    cli("restore", "ANN")
+    assert not is_withdrawn()
+    cli("withdraw", "ann")
+    cli("submit", saved("in/ann.py", BOT + "# mended"))
+    assert not is_withdrawn()
+
+
+def test_an_unforeseen_error_in_one_hand_in_does_not_stop_the_others(home, monkeypatch):
+    def failing_for(name, real):
+        def call(home, bot, *rest):
+            if bot == name:
+                raise OSError("the disk hiccuped")
+            return real(home, bot, *rest)
+
+        return call
+
+    monkeypatch.setattr(roster, "digests", failing_for("ann", roster.digests))
+    monkeypatch.setattr(roster, "add_version", failing_for("bob", roster.add_version))
+    *refused, last = contest.submit_all(home, [saved(f"{it}.py") for it in ("ann", "bob", "cy")])
+    assert ["OSError: the disk hiccuped" in each.summary for each in refused] == [True, True]
+    assert [bot.name for bot in contest.bots(home)] == [last.name] == ["cy"]
 
 
 def test_a_file_saved_again_as_utf_16_is_no_new_version(home):

@@ -24,7 +24,7 @@ def test_two_commands_at_once_on_a_new_home_both_work(home, tmp_path):
     commands = []
     for number in (1, 2):
         path = tmp_path / f"{number}.py"
-        path.write_text(f"def play(view): return {number}")
+        path.write_text(f"def play(view): return view.legal_moves[-{number - 1}]")
         words = [sys.executable, "-c", ON_THE_WORD, "submit", path, "--name", "same"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         commands.append(subprocess.Popen(words, text=True, **pipes))
@@ -54,7 +54,7 @@ def test_a_write_that_fails_stores_nothing(home):
 def test_a_reader_does_not_hold_up_a_writer(cup, tmp_path):
     reading = contest.export(cup, "cup")
     next(reading)
-    (tmp_path / "late.py").write_text("def play(view): ...")
+    (tmp_path / "late.py").write_text("def play(view): return view.legal_moves[0]")
     assert contest.submit(cup, tmp_path / "late.py").is_new
     assert next(reading).round == 2
     reading.close()

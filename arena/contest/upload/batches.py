@@ -45,6 +45,8 @@ def hand_ins(folder: Path) -> list[Path]:
     paths = _children(folder)
     while len(paths) == 1 and _is_wrapper(paths[0]):
         paths = _children(paths[0])
+    if not paths:
+        raise ArenaError(f"There are no hand-ins in {folder}.")
     chosen: dict[object, Path] = {}
     for path in sorted(paths, key=lambda path: is_document(path.name)):
         label = label_of(path.name)

@@ -1,6 +1,7 @@
 """Takes a path through every step, from finding its files to the form in which they are stored."""
 
 import json
+import posixpath
 import re
 import tempfile
 import unicodedata
@@ -22,6 +23,7 @@ from arena.contest.upload.layout import inside, usual_name, with_usual_names, wr
 from arena.contest.upload.mending import mended, written
 from arena.contest.upload.sources import Source
 from arena.errors import ArenaError
+from arena.referee.building.workshop import workshop
 from arena.referee.manifest import MANIFEST, Manifest, read_manifest_file
 from arena.text import did_you_mean, printable
 
@@ -31,16 +33,18 @@ class Upload(NamedTuple):
     """What the path suggests calling the bot."""
     files: dict[str, Path]
     """By relative name, with forward slashes. They last until the upload is closed."""
+    own_names: dict[str, str]
+    """What the author called each of those files."""
 
 
 @contextmanager
 def open_upload(path: Path, *, alone: bool = False) -> Iterator[Upload]:
     """With `alone`, a file brings nothing from beside it: among hand-ins, that is not its own."""
-    with tempfile.TemporaryDirectory(prefix="arena-upload-") as scratch:
+    with workshop(Path(tempfile.gettempdir()), "arena-upload-") as scratch:
         try:
             if not path.exists():
                 raise FileNotFoundError
-            files = _read(path, Path(scratch), alone)
+            upload = _read(path, scratch, alone)
         except FileNotFoundError:
             raise ArenaError(printable(f"There is no file or folder {path}.")) from None
         except OSError as error:
@@ -50,7 +54,7 @@ def open_upload(path: Path, *, alone: bool = False) -> Iterator[Upload]:
             is_named = re.match(rf"{re.escape(path.name)}[, ]", str(error)) and path.is_file()
             message = str(error).removeprefix(path.name) if is_named else f": {error}"
             raise ArenaError(printable(f"{path}{message}")) from None
-        yield Upload(_name_of(path), files)
+        yield upload
 
 
 def _name_of(path: Path) -> str:
@@ -65,8 +69,8 @@ def _name_of(path: Path) -> str:
     return name_from(stem if found else re.sub(r"(?i)\.py$", "", Path(name).stem))
 
 
-def _read(path: Path, scratch: Path, alone: bool) -> dict[str, Path]:
-    budget = limits.Budget()
+def _read(path: Path, scratch: Path, alone: bool) -> Upload:
+    budget, suggested = limits.Budget(), _name_of(path)
     label = label_of(unicodedata.normalize("NFC", readable(path.name)))
     if path.is_file() and usual_name(path.name) == MANIFEST and not alone:
         path = path.parent
@@ -88,8 +92,17 @@ def _read(path: Path, scratch: Path, alone: bool) -> dict[str, Path]:
                 f"it has archives in archives over {limits.MAX_ARCHIVE_DEPTH} deep. Pack it once."
             )
         files = unpack(files[inner], scratch, budget)
-    files = _arranged(files, entry, scratch)
-    return {name: mended(name, file, scratch) for name, file in sorted(files.items())}
+    called = {file: posixpath.basename(name) for name, file in files.items()}
+    arranged = sorted(_arranged(files, entry, scratch).items())
+    return Upload(
+        suggested,
+        {name: mended(name, file, scratch) for name, file in arranged},
+        {
+            name: posixpath.join(posixpath.dirname(name), called[file])
+            for name, file in arranged
+            if file in called
+        },
+    )
 
 
 def _labelled_alike(path: Path, label: Label, budget: limits.Budget) -> dict[str, Path]:

@@ -13,6 +13,7 @@ from arena.referee.job import Limits, Program
 from arena.referee.launch import Runnable
 from arena.referee.manifest import read_manifest
 from arena.referee.system import shell_command
+from arena.units import size_text
 
 
 class Built(NamedTuple):
@@ -70,11 +71,14 @@ def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
     workshop = runnable.folder.parent
     step = launch.for_build(runnable, host, workshop, BUILD_PROCESSES)
     group = cgroup.Cgroup(cgroup.cgroup_parents(host), BUILD_MEMORY, BUILD_PROCESSES)
+    what = "The build" if host.build_network or not host.sandbox else "The build (with no network)"
     try:
-        builder.run("The build", step._replace(command=group.joined(step.command)), workshop)
-    except BuildError as error:
-        if host.sandbox and not host.build_network:
-            raise BuildError(f"{error}\n(A build has no network here.)") from None
+        builder.run(what, step._replace(command=group.joined(step.command)), workshop)
+    except BuildError:
+        if group.ran_out_of_memory():
+            raise BuildError(
+                f"The build used more than {size_text(BUILD_MEMORY)} of memory."
+            ) from None
         raise
     finally:
         group.remove()

@@ -3,12 +3,12 @@
 import hashlib
 import platform
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import filelock
 
+from arena.referee.building.workshop import workshop
 from arena.referee.host import Host
 
 
@@ -27,8 +27,8 @@ def cached(host: Host, name: str, make: Callable[[Path], None]) -> Path:
     entry.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(f"{entry}.lock"):
         if not entry.is_dir():
-            with tempfile.TemporaryDirectory(dir=entry.parent, prefix="making-") as workshop:
-                made = Path(workshop, "made")
+            with workshop(entry.parent, "making-") as folder:
+                made = folder / "made"
                 made.mkdir()
                 make(made)
                 made.rename(entry)

@@ -6,9 +6,8 @@ import re
 import shutil
 from pathlib import Path
 
-from arena.referee.building.step import Builder, BuildError
+from arena.referee.building.step import Builder, BuildError, read_list
 from arena.referee.launch import Launch
-from arena.toml_file import read_text
 
 _NAME = re.compile(r"(@\w[\w.-]*/)?\w[\w.-]*")
 _VERSIONS = re.compile(r"(?!\.)(?!.*\.(tgz|tar))[\w .*^~<>=|+-]*", re.IGNORECASE)
@@ -19,11 +18,15 @@ def dependencies_of(folder: Path, for_build: bool) -> dict[str, str]:
     if not path.is_file():
         return {}
     try:
-        package = json.loads(read_text(path))
+        package = json.loads(read_list(path))
         tools = package.get("devDependencies", {}) if for_build else {}
         wanted = dict(sorted({**tools, **package.get("dependencies", {})}.items()))
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise BuildError(f"package.json cannot be read: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise BuildError(f"package.json is not JSON: {error}.") from None
+    except (TypeError, AttributeError):
+        raise BuildError(
+            'package.json must list its packages as in {"dependencies": {"name": "^1.2.0"}}.'
+        ) from None
     for name, versions in wanted.items():
         if not (
             _NAME.fullmatch(name) and isinstance(versions, str) and _VERSIONS.fullmatch(versions)

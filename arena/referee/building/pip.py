@@ -12,15 +12,20 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from packaging.markers import UndefinedEnvironmentName
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from arena.referee.building.step import Builder, BuildError
+from arena.referee.building.step import Builder, BuildError, read_list
 from arena.referee.launch import Launch
-from arena.toml_file import read_text
 
-# The SDK needs the arena's own, so a bot's wish for these is passed over.
-_PROVIDED = ("durak-arena", "grpcio", "protobuf")
+# Every bot has the arena's own: the SDK needs the first three, and the last has no wheel.
+_PROVIDED = ("durak-arena", "grpcio", "protobuf", "trueskill")
+# What `pip freeze` lists on some systems, and no other can install.
+_LOCAL = re.compile(r"pkg-resources|pywin32|pypiwin32|pywinpty|windows-curses|pyobjc.*")
+_THE_ARENA = re.compile(r"(^|[/=])durak[-_]arena(?![a-z_])(?!-[a-z])", re.IGNORECASE)
+# `pip freeze` names an editable install only in a comment on the line before.
+_EDITABLE_ARENA = re.compile(r"^# Editable .*\(durak.arena==.*\n(#.*\n)*-e .*", re.MULTILINE)
 _PROVIDED_FOLDERS = ("grpc", "google/protobuf", "google/_upb")
 _CPU_TORCH = "https://download.pytorch.org/whl/cpu"
 _CPU_TORCH_LINE = re.compile(rf"(-i|--index-url|--extra-index-url)[ =]+{re.escape(_CPU_TORCH)}/?")
@@ -32,40 +37,53 @@ def requirements_of(folder: Path) -> tuple[str, ...]:
     if not path.is_file():
         return ()
     found = set()
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    text = _EDITABLE_ARENA.sub(lambda lines: "\n" * lines[0].count("\n"), read_list(path))
+    for number, line in enumerate(text.split("\n"), 1):
         line = re.sub(r"(^|\s)#.*|--hash[= ]\S+|\\\s*$", "", line).strip()
-        if line and not re.search(r"durak.arena", line, re.IGNORECASE):
+        if line and not _THE_ARENA.search(line):
             try:
                 found.update(_requirement(line))
-            except InvalidRequirement:
+            except (ValueError, RecursionError, UndefinedEnvironmentName):
+                cure = " `pip list --format=freeze` writes none." if "@ file:" in line else ""
                 raise BuildError(
                     f"requirements.txt, line {number}: {line!r:.80} is not a package's name and"
-                    " version, like numpy>=2. Addresses, paths and pip's options are not allowed."
+                    " version, like numpy>=2. Addresses, paths and pip's options are not"
+                    f" allowed.{cure}"
                 ) from None
     return tuple(sorted(found))
 
 
 def _requirement(line: str) -> list[str]:
+    """The words for pip, if any."""
+    cpu_index = f"--extra-index-url={_CPU_TORCH}"
     if _CPU_TORCH_LINE.fullmatch(line):
-        return [f"--extra-index-url={_CPU_TORCH}"]
+        return [cpu_index]
     requirement = Requirement(line)
     # Without its dots, a name such as x.whl cannot be taken for a file.
     name = requirement.name = canonicalize_name(requirement.name)
-    if requirement.url:
+    # Any text may follow ===, and pip would build the folder that a path there leads to.
+    if requirement.url or not re.fullmatch(r"[\w.*+!<>=~,-]*", str(requirement.specifier)):
         raise InvalidRequirement(line)
-    return [] if name in _PROVIDED or name in sys.stdlib_module_names else [str(requirement)]
+    marker, requirement.marker = requirement.marker, None
+    is_given = name in _PROVIDED or name in sys.stdlib_module_names or _LOCAL.fullmatch(name)
+    if is_given or (marker and not marker.evaluate()):
+        return []
+    is_cpu_torch = name.startswith("torch") and str(requirement).endswith("+cpu")
+    return [str(requirement), cpu_index] if is_cpu_torch else [str(requirement)]
 
 
 def install(builder: Builder, requirements: Sequence[str], trusted: bool, target: Path) -> None:
     """The organiser's own packages are `trusted`, and may be built from source."""
     command = [sys.executable, "-P", "-m", "pip", "install", "--target", str(target)]
     command += ["--no-input", "--disable-pip-version-check", "--progress-bar=off"]
-    command += ["--no-warn-conflicts", "--root-user-action=ignore"]
+    command += ["--no-user", "--no-warn-conflicts", "--root-user-action=ignore"]
     command += [] if trusted else ["--only-binary=:all:"]
     scratch = target.parent / "scratch"
     scratch.mkdir()
     environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP"), str(scratch))
-    what = "Installing the organiser's packages" if trusted else "Installing requirements.txt"
+    what = "Installing " + (
+        "the organiser's packages" if trusted else "requirements.txt (wheels only)"
+    )
     builder.run(what, Launch([*command, *requirements], scratch, environment), target.parent)
     for folder in _PROVIDED_FOLDERS:
         shutil.rmtree(target / folder, ignore_errors=True)

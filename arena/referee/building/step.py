@@ -14,18 +14,29 @@ from arena.referee import system
 from arena.referee.job import Limits
 from arena.referee.launch import Launch
 from arena.referee.output import as_text
+from arena.text import printable
+from arena.toml_file import read_text
 from arena.units import size_text
 
 LOG_BYTES = 2**18
 BUILD_MEMORY = 4 * 2**30
 BUILD_PROCESSES = 512
 
+_MAX_DEPTH = 100
 _SHOWN_LINES = 20
 _LEAST_BYTES_A_FILE = 4096
 
 
 class BuildError(ArenaError):
     pass
+
+
+def read_list(path: Path) -> str:
+    """The text of a file in which a bot lists its packages."""
+    try:
+        return read_text(path, path.name)
+    except ArenaError as error:
+        raise BuildError(str(error)) from None
 
 
 @dataclass
@@ -56,7 +67,7 @@ class Builder:
             finally:
                 system.kill_tree(process.pid)
                 reader.join(1)
-        said = as_text(bytes(output))
+        said = printable(as_text(bytes(output)).replace("\r", "\n"))
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("a" if self.steps else "w", encoding="utf-8") as log:
             log.write(f"== {what}\n{said}\n")
@@ -71,7 +82,10 @@ class Builder:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.5)
             code, usage = process.poll(), system.usage_of(process.pid)
-            if _size_of(workshop) > self.limits.build_size:
+            size = _size_of(workshop)
+            if size is None:
+                return f"made a folder that cannot be read, or is over {_MAX_DEPTH} deep"
+            if size > self.limits.build_size:
                 return f"wrote more than the limit of {size_text(self.limits.build_size)}"
             if code is not None:
                 return f"failed with exit code {code}" if code else None
@@ -90,10 +104,22 @@ def _keep_tail(pipe: IO[bytes], tail: bytearray) -> None:
             del tail[:-LOG_BYTES]
 
 
-def _size_of(folder: Path) -> int:
-    size = 0
-    for parent, folders, files in os.walk(folder):
-        for name in (*folders, *files):
-            with contextlib.suppress(OSError):
-                size += max(Path(parent, name).lstat().st_size, _LEAST_BYTES_A_FILE)
+def _size_of(folder: Path) -> int | None:
+    """None if a part of it cannot be measured."""
+    size, waiting = 0, [(str(folder), 0)]
+    while waiting:
+        parent, depth = waiting.pop()
+        try:
+            with os.scandir(parent) as listing:
+                for each in listing:
+                    with contextlib.suppress(FileNotFoundError):
+                        size += max(each.stat(follow_symlinks=False).st_size, _LEAST_BYTES_A_FILE)
+                    if each.is_dir(follow_symlinks=False):
+                        waiting.append((each.path, depth + 1))
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # the step is still at work
+        except OSError:
+            return None
+        if depth > _MAX_DEPTH:
+            return None
     return size
