@@ -1,8 +1,7 @@
 """Plays Python bots against each other in this process, with no arena and no clock."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from arena.durak import Record, Rules
@@ -10,14 +9,17 @@ from arena.durak.decks import Decks
 from arena.durak.result import RoundResult
 from arena.durak.rules import BASIC
 from arena.durak.series import Series
+from arena.kit.seating import rules_for
 
 
-def play_round(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules = BASIC) -> Record:
+def play_round(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules | str = BASIC) -> Record:
     """The first round of `play_series`."""
     return next(_rounds(bots, seed, rules))
 
 
-def play_series(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules = BASIC) -> list[Record]:
+def play_series(
+    bots: Sequence[Any], *, seed: str | int = 0, rules: Rules | str = BASIC
+) -> list[Record]:
     """Each bot, by seat, is a `play` function, or a class, object or module that has one.
 
     It is the series that `arena match --seed` plays first. A bot's error is raised, not forfeited.
@@ -25,9 +27,9 @@ def play_series(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules = BASI
     return list(_rounds(bots, seed, rules))
 
 
-def _rounds(bots: Sequence[Any], seed: str | int, rules: Rules) -> Iterator[Record]:
+def _rounds(bots: Sequence[Any], seed: str | int, rules: Rules | str) -> Iterator[Record]:
     players = [_player(bot) for bot in bots]
-    series = Series(replace(rules, players=len(bots)), Decks(str(seed), meeting=1))
+    series = Series(rules_for(len(bots), rules), Decks(str(seed), meeting=1))
     while not series.is_over:
         round_, number = series.deal(), series.round_number
         while not round_.is_over:
@@ -44,6 +46,12 @@ def _rounds(bots: Sequence[Any], seed: str | int, rules: Rules) -> Iterator[Reco
 
 
 def _player(bot: Any) -> Any:
-    if isinstance(bot, type):
-        return bot()
-    return bot if hasattr(bot, "play") else SimpleNamespace(play=bot)
+    if isinstance(bot, ModuleType) and not hasattr(bot, "play"):
+        bot = getattr(bot, "Bot", bot)
+    if hasattr(bot, "play"):
+        return bot() if isinstance(bot, type) else bot
+    if callable(bot) and not isinstance(bot, type):
+        return SimpleNamespace(play=bot)
+    raise TypeError(
+        f"{bot!r:.80} is not a bot: give a play function, or a class, object or module that has one"
+    )

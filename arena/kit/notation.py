@@ -2,9 +2,12 @@
 
 from collections import Counter
 
-from arena.durak import DECK, Card, Deal, Position, Rules, Suit
+from arena.durak import DECK, Card, Deal, IllegalMove, Position, Rules, Suit
 from arena.durak.engine import Engine
 from arena.durak.masks import mask_of
+from arena.durak.position import engine_of
+from arena.durak.rules import MAX_PLAYERS
+from arena.kit.seating import rules_for
 
 
 def position(
@@ -24,16 +27,15 @@ def position(
     """
     held = [_cards(hand) for hand in hands.split("|")]
     to_draw = _cards(stock)
-    pairs = [_cards(pair.replace("/", " ")) for pair in table.split()]
+    pairs = _pairs(table)
     named = Counter(card for cards in (*held, *pairs, to_draw) for card in cards)
     if twice := [card for card, times in named.items() if times > 1]:
         raise ValueError(f"{twice[0]} is named twice")
-    if isinstance(rules, str):
-        rules = Rules.parse(f"{rules},players={len(held)}")
-    if rules.players != len(held) or not 0 <= attacker < len(held):
-        raise ValueError(
-            f"{len(held)} hands do not fit {rules.players} seats and attacker {attacker}"
-        )
+    if not 2 <= len(held) <= MAX_PLAYERS:
+        raise ValueError(f"write 2 to {MAX_PLAYERS} hands with | between them, not {len(held)}")
+    if attacker not in range(len(held)):
+        raise ValueError(f"attacker must be a seat from 0 to {len(held) - 1}, not {attacker!r}")
+    rules = rules_for(len(held), rules)
 
     # The table's cards go back to their hands and are played, so that the rules check them.
     held[attacker] += [pair[0] for pair in pairs]
@@ -50,8 +52,31 @@ def position(
         engine.stock.clear()
     made = Position(engine)
     for card in (card for pair in pairs for card in pair):
-        made.play(card)
+        _lay(card, made)
     return made
+
+
+def _lay(card: Card, made: Position) -> None:
+    try:
+        made.play(card)
+    except IllegalMove as error:
+        raise ValueError(f"the table cannot be played: {error}") from None
+    if made.is_over or not engine_of(made).table:
+        raise ValueError(f"the bout would have ended with {card}, so no seat is to move in it")
+
+
+def _pairs(table: str) -> list[list[Card]]:
+    pairs = []
+    for word in table.replace(",", " ").split():
+        names = word.split("/")
+        if len(names) > 2 or not all(names):
+            raise ValueError(f"{word!r:.60} is neither a card nor a pair such as 9C/JC")
+        pairs.append([Card(name) for name in names])
+    if any(len(pair) == 1 for pair in pairs[:-1]):
+        raise ValueError(
+            "only the table's last card may be unbeaten: reach a take or a transfer with play()"
+        )
+    return pairs
 
 
 def _cards(text: str) -> list[Card]:

@@ -20,13 +20,16 @@ def samples(view: View, rng: Random | None = None) -> Iterator[Position]:
 
     Every way is equally likely: nothing is inferred from how the others have played.
     """
-    known, shuffle = known_part(view), (rng or view.rng).shuffle
+    return _deals(view, known_part(view), rng or view.rng)
+
+
+def _deals(view: View, known: Engine, rng: Random) -> Iterator[Position]:
     unseen = [card.code for card in view.unseen]
     wanted = [
         size - hand.bit_count() for size, hand in zip(view.hand_sizes, known.hands, strict=True)
     ]
     while True:
-        shuffle(unseen)
+        rng.shuffle(unseen)
         engine, dealt = known.copy(), 0
         for seat, count in enumerate(wanted):
             engine.hands[seat] |= sum([1 << card for card in unseen[dealt : dealt + count]])
