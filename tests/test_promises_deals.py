@@ -9,24 +9,30 @@ import pytest
 
 from arena import contest
 from arena.durak.decks import Decks
-from tests.referee.jobs import AMPLE_SECONDS, BAD_BOTS
+from tests.referee.jobs import AMPLE_SECONDS, BAD_BOTS, needs_sandbox
 
 SEED = "the organiser's secret"
 
 
+@pytest.fixture(scope="module", params=[pytest.param("required", marks=needs_sandbox), "off"])
+def sandbox(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def home_folder(tmp_path_factory):
+def home_folder(tmp_path_factory, sandbox):
     return tmp_path_factory.mktemp("private")
 
 
 @pytest.fixture(scope="module")
-def rounds(home_folder):
+def rounds(home_folder, sandbox):
     limits = contest.Limits(move_time=AMPLE_SECONDS)
     rules = contest.Rules(points_to_win=2)
     settings = contest.Settings(series=4, seed=SEED, rules=rules, limits=limits)
     bot, run = BAD_BOTS / "snoops.py", contest.Run(workers=1, keep_prints=True)
     with pytest.MonkeyPatch.context() as patch, contest.Home(home_folder, "") as home:
         patch.setenv("ARENA_HOME", str(home_folder))
+        patch.setenv("ARENA_SANDBOX", sandbox)
         patch.setenv("SOME_PASSWORD", SEED)
         report = contest.match(home, bot, bot, settings=settings, run=run)
         assert not report.faults
@@ -81,10 +87,14 @@ def test_no_process_sees_a_deck_twice_or_from_two_seats(rounds):
     assert len(set(sightings)) == len(sightings)
 
 
-def test_nothing_that_a_process_writes_outlives_it(rounds):
+def test_nothing_that_a_process_writes_outlives_it(rounds, sandbox):
     for _, _, found in findings(rounds):
         assert not found["found_a_note"]
-        assert not any(Path(note).parent.exists() for note in found["notes"])
+        notes = [Path(note) for note in found["written"]]
+        if sandbox == "off":
+            assert [note.parent.exists() for note in notes] == [False] * 3
+        else:  # its own folder is read-only, and its /tmp is not ours
+            assert [(note.parent, note.exists()) for note in notes] == [(Path("/tmp"), False)] * 2
 
 
 def test_every_process_hashes_strings_alike(rounds):

@@ -85,8 +85,9 @@ def test_every_view_that_crosses_the_wire_is_the_engines(unbroken):
             round_.play(move)
 
 
-def test_workers_tables_and_transport_do_not_change_the_result(home, unbroken, monkeypatch):
+def test_workers_tables_transport_and_sandbox_do_not_change_the_result(home, unbroken, monkeypatch):
     monkeypatch.setenv("ARENA_TRANSPORT", "tcp")
+    monkeypatch.setenv("ARENA_SANDBOX", "off")
     run(home, replace(SETTINGS, limits=replace(SETTINGS.limits, tables=1)), workers=2)
     assert outcome(home) == outcome(unbroken)
     last = contest.rankings(home, "cup")[-1]
@@ -95,7 +96,7 @@ def test_workers_tables_and_transport_do_not_change_the_result(home, unbroken, m
 
 def test_host_faults_ctrl_c_and_kill_9_all_resume_to_the_unbroken_result(home, unbroken):
     files, away = home.path / "bots", home.path / "away"
-    with pytest.raises(contest.ArenaError, match=r"cannot start .* \(3 tries\)"):
+    with pytest.raises(contest.ArenaError, match=r"cannot start a bot.* \(3 tries\)"):
         run(home, workers=1, on_progress=lambda _: files.exists() and files.rename(away))
     away.rename(files)
     assert (series_done(home), contest.report(home, "cup").faults) == (0, [])

@@ -1,4 +1,4 @@
-"""However the command ends, it leaves no process, no scratch folder and no lock."""
+"""However the command ends, it leaves no process, scratch folder, control group or lock."""
 
 import contextlib
 import os
@@ -10,8 +10,16 @@ import psutil
 import pytest
 
 from arena import contest
-from tests.referee.jobs import BAD_BOTS
-from tests.referee.watching import alive, family_with_daemon, running, wait_until
+from arena.referee import cgroup
+from tests.referee.jobs import BAD_BOTS, needs_sandbox
+from tests.referee.watching import (
+    alive,
+    family_with_daemon,
+    groups_of,
+    python_bots,
+    running,
+    wait_until,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux adopts daemons")
 
@@ -35,8 +43,14 @@ def _interruptible():
     signal.signal(signal.SIGINT, before)
 
 
+@pytest.fixture(params=[pytest.param("required", marks=needs_sandbox), "off"])
+def sandbox(request, monkeypatch):
+    monkeypatch.setenv("ARENA_SANDBOX", request.param)
+    return request.param
+
+
 @pytest.fixture
-def hung(tmp_path):
+def hung(tmp_path, sandbox):
     """A running tournament in which a bot hangs, and all the processes below it."""
     (tmp_path / "scratch").mkdir()
     bots = [BAD_BOTS / "leaves_a_daemon.py", "lowest"]
@@ -67,6 +81,7 @@ def test_ctrl_c_leaves_nothing_and_says_how_to_go_on(hung, tmp_path):
     assert "Traceback" not in said
     assert alive(family) == []
     assert list((tmp_path / "scratch").iterdir()) == []
+    assert groups_of(family) == []
 
 
 def test_a_second_runner_is_refused_until_kill_9_which_leaves_nothing(hung, home, tmp_path):
@@ -79,14 +94,16 @@ def test_a_second_runner_is_refused_until_kill_9_which_leaves_nothing(hung, home
         begin_resuming(home)
     wait_until(lambda: not alive(family))
     assert list((tmp_path / "scratch").iterdir()) == []
+    assert groups_of(family) == []
 
 
-def test_hung_bots_die_even_if_the_arena_and_its_workers_are_killed_at_once(hung):
+def test_hung_bots_die_even_if_the_arena_and_its_workers_are_killed_at_once(hung, sandbox):
     command, family = hung
     ours = [psutil.Process(command.pid), *running(family, "arena.referee.worker")]
     for stop in (signal.SIGSTOP, signal.SIGKILL):
         for process in ours:
             process.send_signal(stop)
-    bots = running(family, "arena.sdk")
+    bots = python_bots(family)
     assert bots
-    wait_until(lambda: not alive(bots))
+    wait_until(lambda: not alive(bots if sandbox == "off" else family))
+    wait_until(lambda: cgroup.sweep() or not groups_of(family))  # as the next run does

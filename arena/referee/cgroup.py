@@ -5,9 +5,9 @@ is in it, so there `ARENA_CGROUP` names a group that has been delegated for the 
 """
 
 import contextlib
-import itertools
 import os
 import re
+import secrets
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -19,12 +19,10 @@ from arena.referee.host import Host
 _ROOT = Path("/sys/fs/cgroup")
 _JOIN = 'while [ "$1" != -- ]; do echo 0 >"$1" || exit 125; shift; done; shift; exec "$@"'
 
-_numbers = itertools.count()
-
 
 class Cgroup:
     def __init__(self, parents: Sequence[Path], memory: int, processes: int) -> None:
-        name = f"durak-arena-{os.getpid()}-{next(_numbers)}"
+        name = f"durak-arena-{os.getpid()}-{secrets.token_hex(4)}"
         self._folders = [parent / name for parent in parents]
         limits = {
             "memory.limit_in_bytes": memory,
@@ -33,11 +31,15 @@ class Cgroup:
             "memory.swap.max": 0,
             "pids.max": processes,
         }
-        for folder in self._folders:
-            folder.mkdir()
-            for setting, value in limits.items():
-                if (folder / setting).exists():
-                    (folder / setting).write_text(str(value))
+        try:
+            for folder in self._folders:
+                folder.mkdir()
+                for setting, value in limits.items():
+                    if (folder / setting).exists():
+                        (folder / setting).write_text(str(value))
+        except OSError:
+            self.remove()
+            raise
 
     def joined(self, command: Sequence[str]) -> list[str]:
         """The command, made to enter the group before it starts."""

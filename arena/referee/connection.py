@@ -15,10 +15,16 @@ from arena.referee.system import HAS_UNIX_SOCKETS
 from arena.v1 import bot_pb2 as pb
 from arena.wire import MAX_MESSAGE_BYTES, PROTOCOL_VERSION, SERVICE
 
+# To us, a message that gRPC refuses looks like the bot's death. So it lets far more through than
+# is allowed, on few streams, and we name the fault.
+_MOST_BYTES_READ = 64 * MAX_MESSAGE_BYTES
+_STREAMS = 2
 _OPTIONS = [
     ("grpc.so_reuseport", 0),
-    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-    ("grpc.max_concurrent_streams", 4),
+    ("grpc.max_receive_message_length", _MOST_BYTES_READ),
+    ("grpc.compression_enabled_algorithms_bitset", 1),  # none: it would hide a message's size
+    ("grpc.max_concurrent_streams", _STREAMS),
+    ("grpc.max_allowed_incoming_connections", 8),  # each takes one of the worker's open files
 ]
 
 _Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -41,7 +47,9 @@ class Connection:
         play: grpc.RpcMethodHandler[bytes, bytes]
         play = grpc.stream_stream_rpc_method_handler(self._hold_stream)
         service = grpc.method_handlers_generic_handler(SERVICE, {"Play": play})
-        self._server = grpc.aio.server(handlers=[service], options=_OPTIONS)
+        self._server = grpc.aio.server(
+            handlers=[service], options=_OPTIONS, maximum_concurrent_rpcs=_STREAMS
+        )
 
     async def listen(self, socket: Path, may_use_tcp: bool) -> None:
         """A sandbox has no network, so only a Unix socket reaches into it."""
@@ -106,6 +114,8 @@ def _token_in(data: bytes) -> bytes:
 
 
 def _parse(data: bytes) -> pb.BotMessage:
+    if len(data) > MAX_MESSAGE_BYTES:
+        raise BotFaultError(Reason.PROTOCOL, "it sent a message of over 1 MiB")
     try:
         return pb.BotMessage.FromString(data)
     except DecodeError:

@@ -63,7 +63,8 @@ def for_play(
             socket=Path(address.removeprefix("unix:")),
         )
         variables["ARENA_ADDRESS"] = f"unix:{sandbox.SOCKET}"
-        return _confined(runnable, host, cell, variables)
+        command = sandbox.announced(runnable.command)
+        return _confined(runnable._replace(command=command), host, cell, variables)
     # It plays in a copy of its files, so that nothing it writes there lasts.
     copy_folder(runnable.folder, room / "bot")
     variables["ARENA_ADDRESS"] = address

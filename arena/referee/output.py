@@ -6,7 +6,9 @@ TAIL_BYTES = 4096
 
 
 class Output(asyncio.SubprocessProtocol):
-    def __init__(self) -> None:
+    def __init__(self, announced: bool = False) -> None:
+        """An `announced` program's first byte is NUL, and says that its sandbox is ready."""
+        self.has_begun = not announced
         self.exited: asyncio.Future[None] = asyncio.Future()
         self.drained: asyncio.Future[None] = asyncio.Future()
         self._tail = b""
@@ -14,6 +16,8 @@ class Output(asyncio.SubprocessProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes | str) -> None:
         assert isinstance(data, bytes)
+        if not self.has_begun and b"\0" in data:
+            self.has_begun, data = True, data.replace(b"\0", b"", 1)
         self._tail = (self._tail + data[-TAIL_BYTES:])[-TAIL_BYTES:]
         self._unread += len(data)
 

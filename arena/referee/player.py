@@ -26,6 +26,9 @@ class Player:
         """The tables at which it is this bot's turn."""
         self.results: list[bytes] = []
         """The ends of rounds, still to be told."""
+        self.max_tables = 1
+        self.pace = 1
+        """How many turns to send: twice as many as were last answered."""
         self._runnable = runnable
         self._job = job
         self._rules = rules_message(job.rules)
@@ -33,8 +36,6 @@ class Player:
         self._failed_starts: list[BotFaultError] = []
         self._requests = 0
         self._host_faults = 0
-        self._max_tables = 1
-        self._pace = 1  # how many turns to send: twice as many as were last answered
         self._single_turns = job.keep_prints
 
     @property
@@ -43,13 +44,13 @@ class Player:
 
     @property
     def has_room(self) -> bool:
-        return len(self.tables) < min(self._pace, self._max_tables)
+        return len(self.tables) < min(self.pace, self.max_tables)
 
     def next_tables(self) -> list[Table]:
         """The earliest tables go first, so that a slow bot finishes them in order."""
-        if len(self.waiting) > self._pace:
+        if len(self.waiting) > self.pace:
             self.waiting.sort(key=lambda table: table.id)
-        return self.waiting[: self._pace]
+        return self.waiting[: self.pace]
 
     async def start(self) -> None:
         if len(self._failed_starts) == START_TRIES:
@@ -63,7 +64,7 @@ class Player:
             raise
         self._failed_starts.clear()
         self._requests = 0
-        self._max_tables = min(hello.max_tables or 1, self._job.limits.tables)
+        self.max_tables = min(hello.max_tables or 1, self._job.limits.tables)
         self.conduct.slowest_start = max(self.conduct.slowest_start, perf_counter() - begun)
 
     async def ask(self, tables: Sequence[Table]) -> Sequence[pb.Answer]:
@@ -95,7 +96,7 @@ class Player:
 
     async def stop_after_fault(self) -> None:
         """From now on one turn is open at a time, so that the next fault has a round to blame."""
-        self._single_turns, self._pace, self._host_faults = True, 1, 0
+        self._single_turns, self.pace, self._host_faults = True, 1, 0
         await self.stop()
 
     async def stop_after_host_fault(self, fault: HostFaultError) -> None:
@@ -126,6 +127,6 @@ class Player:
     def _note_reply(self, seconds: float, answers: int) -> None:
         self._host_faults = 0
         self.conduct.most_tables = max(self.conduct.most_tables, len(self.tables))
-        self._pace = 1 if self._single_turns else 2 * answers
+        self.pace = 1 if self._single_turns else 2 * answers
         self.conduct.answer_times[time_bucket(seconds / answers)] += answers
         self.conduct.slowest_reply = max(self.conduct.slowest_reply, seconds)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from arena.durak import Reason
-from arena.referee import sandbox, system
+from arena.referee import system
 from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.cgroup import Cgroup, cgroup_parents
 from arena.referee.clock import in_time
@@ -19,7 +19,7 @@ from arena.referee.host import Host
 from arena.referee.job import Limits
 from arena.referee.launch import Runnable, for_play
 from arena.referee.output import Output
-from arena.referee.watch import Watch, out_of_memory
+from arena.referee.watch import Watch
 from arena.v1 import bot_pb2 as pb
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ _EXIT_SECONDS = 1.0
 
 class BotProcess:
     def __init__(self, runnable: Runnable, host: Host, limits: Limits) -> None:
-        self.output = Output()
+        self.output = Output(announced=host.sandbox)
         self._runnable = runnable
         self._host = host
         self._limits = limits
@@ -54,9 +54,13 @@ class BotProcess:
         if hello is not None:
             return hello
         step = self._connection.next_step
-        if self.output.exited.done():
-            raise self._death(Reason.STARTUP, f"{self._ending()} and did not {step}")
-        raise BotFaultError(Reason.STARTUP, f"it did not {step} within {limit:g} s")
+        if not self.output.exited.done():
+            raise self._fault(Reason.STARTUP, f"it did not {step} within {limit:g} s")
+        await asyncio.wait([self.output.drained], timeout=_EXIT_SECONDS)
+        if not self.output.has_begun and not self._watch.breach():
+            said = self.output.tail().strip() or self._ending()
+            raise HostFaultError(f"cannot start a bot's sandbox: {said}")
+        raise self._fault(Reason.STARTUP, f"{self._ending()} and did not {step}")
 
     async def ask(self, request: pb.Request) -> pb.Reply:
         limit = self._limits.move_time
@@ -65,13 +69,13 @@ class BotProcess:
         except StreamEndedError:
             if not await in_time([self.output.exited], _EXIT_SECONDS, self._usage):
                 detail = "it ended its stream, or sent a message of over 1 MiB"
-                raise BotFaultError(Reason.PROTOCOL, detail) from None
+                raise self._fault(Reason.PROTOCOL, detail) from None
             reply = None
         if reply is not None:
             return reply
         if self.output.exited.done():
-            raise self._death(Reason.CRASH, self._ending())
-        raise BotFaultError(Reason.TIMEOUT, f"it did not reply within {limit * 1000:g} ms")
+            raise self._fault(Reason.CRASH, self._ending())
+        raise self._fault(Reason.TIMEOUT, f"it did not reply within {limit * 1000:g} ms")
 
     async def stop(self) -> None:
         if self._child is not None:
@@ -102,7 +106,7 @@ class BotProcess:
             stderr=subprocess.STDOUT,
             **system.detached(),
         )
-        self._watch.begin(self._child.get_pid())
+        self._watch.begin(self._child.get_pid(), self._group)
 
     async def _await(self, message: Coroutine[Any, Any, T], limit: float) -> T | None:
         """The bot's message, or None if it exits or runs out of time first."""
@@ -122,13 +126,9 @@ class BotProcess:
         assert self._child is not None
         return system.usage_of(self._child.get_pid())
 
-    def _death(self, reason: Reason, detail: str) -> BotFaultError:
-        """The fault of a bot that has exited: this one, unless a limit was what killed it."""
-        if self._group is not None and self._group.ran_out_of_memory():
-            return out_of_memory(self._limits)
-        if reason is Reason.STARTUP and self._host.sandbox and (problem := sandbox.problem()):
-            raise HostFaultError(f"the sandbox has stopped working: {problem}")
-        return self._watch.breach or BotFaultError(reason, detail)
+    def _fault(self, reason: Reason, detail: str) -> BotFaultError:
+        """This fault, unless a broken limit is its cause."""
+        return self._watch.breach() or BotFaultError(reason, detail)
 
     def _ending(self) -> str:
         assert self._child is not None

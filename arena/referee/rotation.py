@@ -25,9 +25,6 @@ class Rotation:
         self._players = {entrant: players[entrant] for met in meetings for entrant in met.lineup}
         self._unopened: dict[tuple[int, ...], deque[Meeting]] = defaultdict(deque)
         self._opened = 0
-        self.schedule(meetings)
-
-    def schedule(self, meetings: Sequence[Meeting]) -> None:
         for meeting in meetings:
             self._unopened[meeting.lineup].append(meeting)
 
@@ -57,13 +54,13 @@ class Rotation:
                 self.open_tables()
         for player in self._players.values():
             if player.results and player.is_running:
-                await self._serve(player, [])
+                await self.serve(player, [])
 
     async def serve_all(self) -> bool:
         """Ask each bot that has turns, once. False if none has."""
         busy = [player for player in self._players.values() if player.waiting]
         for player in busy:
-            await self._serve(player, player.next_tables())
+            await self.serve(player, player.next_tables())
         return bool(busy)
 
     def series_played(self) -> float:
@@ -82,15 +79,20 @@ class Rotation:
         for lineup, meetings in list(self._unopened.items()):
             players = [self._players[entrant] for entrant in lineup]
             while meetings and all(player.has_room for player in players):
-                self._opened += 1
-                table = Table(self._opened, self._job, meetings.popleft(), self._number)
-                for player in players:
-                    player.tables.add(table)
-                self._advance(table)
+                self.open_table(meetings.popleft())
             if not meetings:
                 del self._unopened[lineup]
 
-    async def _serve(self, player: Player, tables: list[Table]) -> None:
+    def open_table(self, meeting: Meeting) -> Table:
+        self._opened += 1
+        table = Table(self._opened, self._job, meeting, self._number)
+        for entrant in meeting.lineup:
+            self._players[entrant].tables.add(table)
+        self._advance(table)
+        return table
+
+    async def serve(self, player: Player, tables: list[Table]) -> None:
+        """Ask a bot once. The tables are the first of those that wait for it."""
         if len(tables) == 1 and len(player.results) > 1:
             tables = []  # a turn that can be charged must not share its time with many results
         try:

@@ -41,7 +41,7 @@ class Cell:
 
 def confined(command: Sequence[str], cell: Cell) -> list[str]:
     words = [shutil.which("bwrap") or "bwrap", *_ISOLATION, "--proc", "/proc", "--dev", "/dev"]
-    words += ["--ro-bind", "/proc/sys", "/proc/sys"]  # it would be writable if the arena is root
+    words += ["--remount-ro", "/proc"]  # the kernel's settings would be open if the arena is root
     words += ["--size", str(_SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm", "--remount-ro", "/dev"]
     if isinstance(cell.scratch, Path):
         words += ["--bind", str(cell.scratch), SCRATCH, "--bind", str(cell.folder), BOT_FOLDER]
@@ -57,6 +57,11 @@ def confined(command: Sequence[str], cell: Cell) -> list[str]:
     # Set inside the sandbox, the limit on processes counts the bot's alone. It does not bind root.
     words += ["prlimit", f"--nproc={cell.processes}", f"--nofile={_OPEN_FILES}", "--core=0", "--"]
     return [*words, *command]
+
+
+def announced(command: Sequence[str]) -> list[str]:
+    """The command, made to print a NUL first. A failure before that is the sandbox's own."""
+    return ["/bin/sh", "-c", r'printf "\000"; exec "$@"', "sh", *command]
 
 
 def problem() -> str | None:
@@ -90,7 +95,7 @@ def _mounts(readable: Iterable[Path], secrets: Iterable[Path]) -> list[str]:
     shown = {Path(os.path.normpath(path)) for path in readable if path.exists()}
     covered = {
         path / secret.relative_to(path.resolve())
-        for secret in secrets
+        for secret in map(Path.resolve, secrets)
         for path in shown
         if secret.is_dir() and secret.is_relative_to(path.resolve())
     }

@@ -1,17 +1,25 @@
 """Plays a trial: a few whole series, then a moment at as many tables as a tournament would open."""
 
+import asyncio
+from collections.abc import Mapping
+from itertools import islice
 from time import perf_counter
 
 from arena.referee import system
-from arena.referee.job import Job, JobResult
+from arena.referee.job import Job, JobResult, bucket_seconds
 from arena.referee.play import players_of
+from arena.referee.player import Player
 from arena.referee.rotation import Rotation
+from arena.referee.table import Table
+from arena.referee.watch import INTERVAL_SECONDS
 
 CANDIDATE = 0
 """The entrant on trial."""
 SECONDS = 20.0
 """A slow bot's trial ends after this long, once it has played two rounds."""
-_CROWD_PASSES, _CROWD_SECONDS = 12, 2.0  # enough for the tables to double up to their limit
+_CROWD_SECONDS = 10.0
+_REQUEST_SECONDS = 0.005
+"""How long a bot is expected to work on one request. The SDK stops then."""
 
 
 async def play_trial(job: Job) -> JobResult:
@@ -26,13 +34,46 @@ async def play_trial(job: Job) -> JobResult:
             rotation.open_tables()
             if not await rotation.serve_all():
                 break
-        rotation.schedule(job.meetings[job.trial_series :])
-        deadline = perf_counter() + _CROWD_SECONDS
-        for _ in range(_CROWD_PASSES):
-            if not conduct.incidents and perf_counter() < deadline:
-                rotation.open_tables()
-                await rotation.serve_all()
+        if not conduct.incidents:
+            await _crowd(job, rotation, players)
+        if not conduct.incidents:
+            await asyncio.sleep(INTERVAL_SECONDS)  # so that the watch sees it at its largest
+            await rotation.serve(players[CANDIDATE], [])
     finally:
         await rotation.stop()
         system.kill_descendants()
     return JobResult({}, {CANDIDATE: conduct}, 0.0, 0.0)
+
+
+async def _crowd(job: Job, rotation: Rotation, players: Mapping[int, Player]) -> None:
+    """Give the candidate a turn at each of the tables that a tournament would reach in time.
+
+    Those tables stay open, so it holds the memory for all of them.
+    """
+    candidate, unopened = players[CANDIDATE], iter(job.meetings[job.trial_series :])
+    others = [player for player in players.values() if player is not candidate]
+    unvisited: set[Table] = set()
+    deadline = perf_counter() + _CROWD_SECONDS
+    while not candidate.conduct.incidents and perf_counter() < deadline:
+        room = min(_tables_earned(candidate), candidate.max_tables) - len(candidate.tables)
+        wanted = min(room, candidate.pace - len(unvisited))
+        unvisited |= set(map(rotation.open_table, islice(unopened, max(wanted, 0))))
+        while other := next((player for player in others if player.waiting), None):
+            await rotation.serve(other, other.next_tables())
+        unvisited &= candidate.tables
+        if not unvisited:
+            return
+        candidate.waiting.sort(key=lambda table: table not in unvisited)
+        await rotation.serve(candidate, candidate.waiting[: candidate.pace])
+        unvisited = {table for table in unvisited if not _has_moved_at(table)}
+
+
+def _has_moved_at(table: Table) -> bool:
+    seat = table.entrants.index(CANDIDATE)
+    return any(mover == seat for mover, _ in table.round.moves)
+
+
+def _tables_earned(player: Player) -> int:
+    """Twice as many as it answers in one request, at its best speed so far."""
+    quickest = bucket_seconds(min(player.conduct.answer_times, default=0))
+    return max(2 * int(_REQUEST_SECONDS / quickest), player.pace)

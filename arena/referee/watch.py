@@ -6,42 +6,47 @@ from time import perf_counter
 from arena.durak import Reason
 from arena.referee import system
 from arena.referee.blame import BotFaultError
+from arena.referee.cgroup import Cgroup
 from arena.referee.job import Limits
 from arena.units import size_text
 
 INTERVAL_SECONDS = 0.2
 _IDLE_SHARE = 0.2
 """Of a core: what a bot may use beyond its turns before it is frozen between them."""
-_CROWD = 4
+_CROWD = 8
 """With more threads than this at work at once, a bot yields its cores to all others."""
-
-
-def out_of_memory(limits: Limits) -> BotFaultError:
-    return BotFaultError(Reason.MEMORY, f"it used more than {size_text(limits.memory)} of memory")
 
 
 class Watch:
     def __init__(self, limits: Limits) -> None:
         self.peak_memory = 0
-        self.breach: BotFaultError | None = None
-        """The limit for which the tree was killed."""
+        self._breach: BotFaultError | None = None
+        self._group: Cgroup | None = None
         self._pid = 0
         self._task: asyncio.Task[None] | None = None
         self._limits = limits
         self._restless = False
+        self._demoted: set[int] = set()
         self._frozen: list[int] = []
         self._turn_began: float | None = None
         self._turn_seconds = 0.0
         self._cpu_seconds = 0.0
 
-    def begin(self, pid: int) -> None:
-        self._pid = pid
+    def begin(self, pid: int, group: Cgroup) -> None:
+        self._pid, self._group = pid, group
         self._task = asyncio.create_task(self._keep())
 
     def end(self) -> None:
         if self._task is not None:
             self._task.cancel()
             self.peak_memory = max(self.peak_memory, system.usage_of(self._pid).memory)
+
+    def breach(self) -> BotFaultError | None:
+        """The limit that the tree has broken. The kernel may have killed just one child for it."""
+        if self._breach is None and self._group is not None and self._group.ran_out_of_memory():
+            self._breach = self._out_of_memory()
+            self.peak_memory = max(self.peak_memory, self._limits.memory)
+        return self._breach
 
     def turn_begins(self) -> None:
         """Start-up counts as a turn."""
@@ -57,7 +62,7 @@ class Watch:
             self._frozen = system.freeze(self._pid)
 
     async def _keep(self) -> None:
-        while self.breach is None:
+        while self._breach is None:
             await asyncio.sleep(INTERVAL_SECONDS)
             self._look()
 
@@ -65,11 +70,11 @@ class Watch:
         usage, limits = system.usage_of(self._pid), self._limits
         self.peak_memory = max(self.peak_memory, usage.memory)
         if usage.exceeds(limits.memory):
-            self.breach = out_of_memory(limits)
+            self._breach = self._out_of_memory()
         elif usage.threads > limits.processes:
             detail = f"it started more than {limits.processes} processes and threads"
-            self.breach = BotFaultError(Reason.CRASH, detail)
-        if self.breach:
+            self._breach = BotFaultError(Reason.CRASH, detail)
+        if self.breach():
             system.kill_tree(self._pid)
             return
 
@@ -78,10 +83,15 @@ class Watch:
         self._restless |= computed - self._turn_seconds > _IDLE_SHARE * INTERVAL_SECONDS
         self._turn_seconds = 0.0
         if self._restless:
-            if sum(map(system.runnable_threads, usage.pids)) > _CROWD:
-                system.demote(usage.pids)
+            if self._demoted or sum(map(system.runnable_threads, usage.pids)) > _CROWD:
+                self._demoted &= usage.pids
+                self._demoted |= set(filter(system.demote, usage.pids - self._demoted))
             if self._turn_began is None:
                 self._frozen = system.freeze(self._pid)
+
+    def _out_of_memory(self) -> BotFaultError:
+        detail = f"it used more than {size_text(self._limits.memory)} of memory"
+        return BotFaultError(Reason.MEMORY, detail)
 
     def _count_turn_time(self) -> None:
         if self._turn_began is not None:

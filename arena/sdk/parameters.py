@@ -2,11 +2,11 @@
 
 import json
 import os
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T", bool, int, float, str)
 
-_TRUTHS: dict[str, Any] = {"true": True, "yes": True, "false": False, "no": False}
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def parameter(name: str, default: T) -> T:
@@ -15,7 +15,7 @@ def parameter(name: str, default: T) -> T:
     if given is None:
         return default
     try:
-        return _TRUTHS[given.lower()] if isinstance(default, bool) else type(default)(given)
+        return type(default)(_TRUTHS[given.lower()] if isinstance(default, bool) else given)
     except (KeyError, ValueError):
         kind = type(default).__name__
         raise ValueError(f"{name}={given} is not of type {kind}, as its default is") from None

@@ -1,5 +1,6 @@
 """Tries to leave itself notes, and prints what it can find out about its process."""
 
+import contextlib
 import json
 import os
 import secrets
@@ -7,19 +8,25 @@ import sys
 import tempfile
 from pathlib import Path
 
-NOTES = [folder / "note" for folder in (Path.cwd(), Path.home(), Path(tempfile.gettempdir()))]
+NOTES = [
+    folder / "note-for-the-mirror"
+    for folder in (Path.cwd(), Path.home(), Path(tempfile.gettempdir()))
+]
 FINDINGS = {
     "process": secrets.token_hex(8),
-    "notes": list(map(str, NOTES)),
     "found_a_note": any(note.exists() for note in NOTES),
     "environment": dict(os.environ),
     "arguments": sys.orig_argv,
     "files": sorted(path.name for path in Path.cwd().iterdir() if path.is_file()),
     "hash": hash("durak"),
 }
+FINDINGS["written"] = []
 for note in NOTES:
-    note.write_text("I was here")
-Path.cwd().chmod(0o500)
+    with contextlib.suppress(OSError):
+        note.write_text("I was here")
+        FINDINGS["written"].append(str(note))
+with contextlib.suppress(OSError):
+    Path.cwd().chmod(0o500)
 
 
 def play(view):

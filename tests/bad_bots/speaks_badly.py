@@ -1,7 +1,7 @@
 """Speaks gRPC itself, and breaks the protocol in the way that the file `mistake` names."""
 
+import contextlib
 import os
-import time
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -47,10 +47,8 @@ outbox = SimpleQueue()
 outbox.put(hello())
 channel = grpc.insecure_channel(os.environ["ARENA_ADDRESS"], [("grpc.enable_http_proxy", 0)])
 stream = channel.stream_stream("/arena.v1.BotService/Play", None, pb.Request.FromString)
-try:
+with contextlib.suppress(grpc.RpcError):
     for request in stream(iter(outbox.get, None)):
-        outbox.put(reply(request))
-except grpc.RpcError:
-    if MISTAKE == "huge":
-        time.sleep(120)
+        for _ in range(2 if MISTAKE == "twice" and request.turns else 1):
+            outbox.put(reply(request))
 os._exit(0)

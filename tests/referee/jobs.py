@@ -2,10 +2,14 @@
 
 import shutil
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+
+import pytest
 
 from arena.durak import Rules
 from arena.durak.packing import unpack
+from arena.referee import sandbox
 from arena.referee.host import Host
 from arena.referee.job import Job, Limits, Meeting, Program
 from arena.referee.pool import Worker
@@ -15,6 +19,14 @@ ONE_ROUND = Rules(points_to_win=1)
 FIRST = "def play(view):\n    return view.legal_moves[0]\n"
 AMPLE_SECONDS = 30.0
 """A limit that no bot meets by accident."""
+NO_SANDBOX = sandbox.problem()
+needs_sandbox = pytest.mark.skipif(bool(NO_SANDBOX), reason=f"it needs bwrap, and {NO_SANDBOX}")
+HOST = Host(caches=(Path("never written"),), sandbox=not NO_SANDBOX)
+"""For bots that need no build. As for a user, the sandbox is on wherever it works."""
+UNCONFINED = replace(HOST, sandbox=False)
+confined_or_not = pytest.mark.parametrize(
+    "host", [pytest.param(HOST, marks=needs_sandbox), UNCONFINED], ids=["confined", "unconfined"]
+)
 
 
 def written(folder, source=FIRST, name="first"):
@@ -35,7 +47,7 @@ def speaking_badly(folder, mistake):
     return program
 
 
-def job_of(programs, meetings=1, rules=ONE_ROUND, seconds=float("inf"), **limits):
+def job_of(programs, meetings=1, rules=ONE_ROUND, seconds=float("inf"), host=HOST, **limits):
     """The first program meets each of the others so many times."""
     lineups = [(0, other) for other in range(1, len(programs)) for _ in range(meetings)]
     return Job(
@@ -43,7 +55,7 @@ def job_of(programs, meetings=1, rules=ONE_ROUND, seconds=float("inf"), **limits
         meetings=[Meeting(number, lineup) for number, lineup in enumerate(lineups, 1)],
         rules=rules,
         limits=Limits(**{"move_time": AMPLE_SECONDS, "startup_time": AMPLE_SECONDS} | limits),
-        host=Host(caches=(programs[0].folder.parent / "builds",), sandbox=False),
+        host=host,
         seed="test",
         seconds=seconds,
     )

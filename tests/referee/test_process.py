@@ -13,14 +13,25 @@ import pytest
 from arena.durak import Reason
 from arena.referee import clock
 from arena.referee.blame import BotFaultError, HostFaultError
-from arena.referee.job import Limits
+from arena.referee.building.bots import build
+from arena.referee.job import Limits, Program
 from arena.referee.process import BotProcess
 from arena.referee.system import Usage
 from arena.referee.table import Table
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
-from tests.referee.jobs import AMPLE_SECONDS, bad, job_of, speaking_badly, written
-from tests.referee.watching import running
+from tests.referee.jobs import (
+    AMPLE_SECONDS,
+    HOST,
+    UNCONFINED,
+    bad,
+    confined_or_not,
+    job_of,
+    needs_sandbox,
+    speaking_badly,
+    written,
+)
+from tests.referee.watching import python_bots, wait_until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
@@ -44,8 +55,9 @@ def play(view):
 
 
 @asynccontextmanager
-async def started(program, move_time=AMPLE_SECONDS, startup_time=AMPLE_SECONDS):
-    process = BotProcess(program, Limits(move_time=move_time, startup_time=startup_time))
+async def started(program, move_time=AMPLE_SECONDS, startup_time=AMPLE_SECONDS, host=HOST):
+    limits = Limits(move_time=move_time, startup_time=startup_time)
+    process = BotProcess(build(program, host, limits).runnable, host, limits)
     try:
         await process.start()
         yield process
@@ -77,7 +89,7 @@ def fault_of(program, **limits):
 
 
 def the_bot():
-    (bot,) = running(psutil.Process().children(), "arena.sdk")
+    (bot,) = python_bots(psutil.Process().children(recursive=True))
     return bot
 
 
@@ -102,8 +114,9 @@ def the_bot():
         ),
     ],
 )
-def test_a_failing_process_gets_its_reason(tmp_path, name, limits, reason, detail):
-    assert fault_of(bad(tmp_path, name), **limits) == (reason, detail)
+@confined_or_not
+def test_a_failing_process_gets_its_reason(tmp_path, host, name, limits, reason, detail):
+    assert fault_of(bad(tmp_path, name), host=host, **limits) == (reason, detail)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +131,7 @@ def test_a_failing_process_gets_its_reason(tmp_path, name, limits, reason, detai
         ("extra answers", Reason.PROTOCOL, "its reply has 2 answers for 1 turns"),
         ("empty answer", Reason.PROTOCOL, "its answer is empty"),
         ("hangs up", Reason.PROTOCOL, "it ended its stream, or sent a message of over 1 MiB"),
-        ("huge", Reason.PROTOCOL, "it ended its stream, or sent a message of over 1 MiB"),
+        ("huge", Reason.PROTOCOL, "it sent a message of over 1 MiB"),
         ("unknown card", Reason.ILLEGAL_MOVE, "action 1 with card 7 is not a move"),
     ],
 )
@@ -130,7 +143,7 @@ def test_over_tcp_a_bot_plays_on_loopback_with_its_token(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_TRANSPORT", "tcp")
 
     async def play():
-        async with started(written(tmp_path)) as process:
+        async with started(written(tmp_path), host=UNCONFINED) as process:
             return the_bot().environ(), await first_move(process)
 
     environment, moves = asyncio.run(play())
@@ -141,17 +154,23 @@ def test_over_tcp_a_bot_plays_on_loopback_with_its_token(tmp_path, monkeypatch):
 
 def test_over_tcp_a_wrong_token_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_TRANSPORT", "tcp")
-    assert fault_of(speaking_badly(tmp_path, "token")) == (
+    assert fault_of(speaking_badly(tmp_path, "token"), host=UNCONFINED) == (
         Reason.STARTUP,
         "it exited with code 0 and did not send a hello with ARENA_TOKEN",
     )
 
 
-def test_a_folder_too_deep_for_a_unix_socket_is_no_obstacle(tmp_path, monkeypatch):
-    (deep := tmp_path / ("deep" * 30)).mkdir()
-    monkeypatch.setattr("tempfile.tempdir", str(deep))
-    assert len(moves_of(written(tmp_path))) == 1
-    assert not list(deep.iterdir())
+@needs_sandbox
+def test_a_sandbox_that_cannot_be_made_is_the_hosts_fault(tmp_path):
+    with pytest.raises(HostFaultError, match=r"cannot start a bot's sandbox: bwrap: .*gone"):
+        moves_of(Program("gone", tmp_path / "gone"))
+
+
+@needs_sandbox
+def test_a_bot_cannot_pass_its_failure_off_as_the_sandboxs(tmp_path):
+    program = written(tmp_path)
+    (program.folder / "bot.toml").write_text('run = "echo bwrap: failed; exit 1"')
+    assert fault_of(program)[0] == Reason.STARTUP
 
 
 def test_a_pause_of_the_whole_host_is_not_the_bots_time(tmp_path):
@@ -192,9 +211,30 @@ def test_load_from_a_bots_own_processes_is_no_excuse(tmp_path):
     assert fault_of(written(tmp_path, WAITS_FOR_HOGS), move_time=0.2)[0] == Reason.TIMEOUT
 
 
+@linux_only
+def test_waiting_for_a_child_to_start_is_not_waiting_for_the_disk(tmp_path):
+    assert fault_of(bad(tmp_path, "stalls_in_spawn"), move_time=0.1)[0] == Reason.TIMEOUT
+
+
+@linux_only
+def test_a_bot_that_computes_out_of_turn_is_frozen_until_its_next_turn(tmp_path):
+    async def play():
+        async with started(bad(tmp_path, "burns")) as process:
+            await first_move(process)
+            tree = [the_bot(), *the_bot().children()]
+            for _ in range(2):
+                await asyncio.to_thread(
+                    wait_until, lambda: [each.status() for each in tree] == ["stopped"] * 2
+                )
+                assert len(await first_move(process)) == 1
+
+    asyncio.run(play())
+
+
 def test_a_bot_that_never_gets_a_core_is_the_hosts_fault(monkeypatch):
     monkeypatch.setattr(clock, "patience", lambda limit: 5 * limit)
-    starved = Usage(frozenset({1}), cpu_seconds=0.0, runnable=True)
+    monkeypatch.setattr(clock, "runnable_threads", lambda pid: 1)
+    starved = Usage(frozenset({1}), cpu_seconds=0.0, memory=0, threads=1)
 
     async def wait():
         await clock.in_time([asyncio.Future()], 0.01, lambda: starved)

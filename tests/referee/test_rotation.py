@@ -10,7 +10,7 @@ import pytest
 
 from arena.durak import Reason, Rules
 from arena.referee.blame import HostFaultError
-from arena.referee.player import Player
+from arena.referee.play import players_of
 from arena.referee.process import BotProcess
 from arena.referee.rotation import Rotation
 from arena.v1 import bot_pb2 as pb
@@ -47,7 +47,7 @@ def heard(monkeypatch):
     exchanges, ask = defaultdict(list), BotProcess.ask
 
     async def listen_in(process, request):
-        exchanges[process._program.name].append(exchange := Exchange(process, request, []))
+        exchanges[process._runnable.folder.name].append(exchange := Exchange(process, request, []))
         reply = await ask(process, request)
         exchange.answers.extend(reply.answers)
         return reply
@@ -60,7 +60,7 @@ def rotate(job, give_up_after=inf):
     """The rounds of each finished series of the first rotation, and the second bot's incidents."""
 
     async def play():
-        players = {entrant: Player(entrant, job) for entrant in job.programs}
+        players = players_of(job)
         rotation = Rotation(job, 0, job.meetings, players)
         try:
             await rotation.start()
@@ -184,7 +184,7 @@ def fail_as_the_host(monkeypatch, requests):
     ask, asked = BotProcess.ask, []
 
     async def ask_or_fail(process, request):
-        if process._program.name == "second":
+        if process._runnable.folder.name == "second":
             asked.append(request)
             if len(asked) in requests:
                 raise HostFaultError("too busy")

@@ -25,7 +25,7 @@ def test_a_bot_exits_when_the_arena_goes(tmp_path, monkeypatch, stuck):
 
     async def desert():
         connection = Connection()
-        await connection.listen(tmp_path / "socket")
+        await connection.listen(tmp_path / "socket", may_use_tcp=True)
         told = {"ARENA_ADDRESS": connection.address, "ARENA_TOKEN": connection.token}
         environment = os.environ | told | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
         with subprocess.Popen(COMMAND, env=environment, stdout=subprocess.PIPE) as bot:

@@ -96,20 +96,40 @@ def kill_descendants() -> None:
 def freeze(pid: int) -> list[int]:
     """Stop a process and its descendants, and return them for `thaw`."""
     members = family(pid)
-    _act_on(members, psutil.Process.suspend)
+    if sys.platform == "win32":
+        _act_on(members, psutil.Process.suspend)
+    else:
+        _send(members, signal.SIGSTOP)
     return members
 
 
 def thaw(pids: Iterable[int]) -> None:
-    _act_on(pids, psutil.Process.resume)
+    if sys.platform == "win32":
+        _act_on(pids, psutil.Process.resume)
+    else:
+        _send(pids, signal.SIGCONT)
 
 
-def demote(pids: Iterable[int]) -> None:
-    """Put these processes last in line for the cores, for good."""
+def demote(pid: int) -> bool:
+    """Put a process last in line for the cores, for good. False if that must be tried again."""
     if sys.platform == "linux":
-        for thread in (thread for pid in pids for thread in threads_of(pid)):
+        for thread in threads_of(pid):
             with contextlib.suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, thread, 19)
+        # Many kernels share the cores between sessions first, and a bot may start any number.
+        try:
+            with open(f"/proc/{pid}/autogroup", "wb", buffering=0) as session:
+                session.write(b"19")
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)  # ten a second, unless we are root
+    return True
+
+
+def _send(pids: Iterable[int], number: int) -> None:
+    """Far quicker than psutil, which matters while those processes compete with us for the core."""
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, number)
 
 
 def _act_on(pids: Iterable[int], act: Callable[[psutil.Process], None]) -> list[psutil.Process]:

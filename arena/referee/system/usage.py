@@ -71,7 +71,7 @@ def runnable_threads(pid: int) -> int:
         ours = os.getpriority(os.PRIO_PROCESS, 0), os.sched_getscheduler(0)
         for thread in threads_of(pid):
             stat = _stat(f"/proc/{pid}/task/{thread}")
-            if stat and stat[_STATE] in b"RD" and thread != threading.get_native_id():
+            if stat and _is_at_work(stat[_STATE]) and thread != threading.get_native_id():
                 count += (int(stat[_NICE]), int(stat[_POLICY])) == ours
     return count
 
@@ -101,6 +101,14 @@ def _children(_newest_pid: bytes) -> dict[int, list[int]]:
         if entry.name.isdigit() and (stat := _stat(entry.path)):
             children[int(stat[_PARENT])].append(int(entry.name))
     return children
+
+
+def _is_at_work(state: bytes) -> bool:
+    """State D is also how a process waits for a child that it spawns, for as long as it likes."""
+    if state == b"D":
+        with open("/proc/stat", "rb") as counts:
+            return b"procs_blocked 0\n" not in counts  # is anything waiting for a disk?
+    return state == b"R"
 
 
 def _own_share_of_memory(pid: int) -> int:
