@@ -5,14 +5,21 @@ from arena.kit.local import play_round, play_series
 from arena.kit.notation import position
 from arena.kit.playouts import play_out
 from arena.kit.sampling import sample, samples
+from arena.kit.solver import Blunder, Review, Solver, review, solve, winning_move
 
 __all__ = [
+    "Blunder",
     "IllegalMove",
     "Position",
+    "Review",
+    "Solver",
     "play_out",
     "play_round",
     "play_series",
     "position",
+    "review",
     "sample",
     "samples",
+    "solve",
+    "winning_move",
 ]

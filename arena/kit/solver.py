@@ -1,0 +1,128 @@
+"""Solves the two-player endgame exactly. With the stock gone, each seat knows the other's hand.
+
+Values are for the seat to move: 1 is a win, 0 a draw and -1 a loss, with best play by both. The
+allowance is `seconds`, `nodes` or both, and without one a large endgame can take hours. A node is
+a position searched, so only `nodes` gives the same answer on every machine.
+
+With transfers play can cycle. The search then follows the cycle up to the stall rule, as the round
+would, so a value is still exact; but that is slow, and the answer is more often None.
+"""
+
+from typing import NamedTuple
+
+from arena.durak import Move, Position, Record, Round
+from arena.durak.position import engine_of
+from arena.kit.search import OutOfAllowanceError, Search
+
+WIN, DRAW, LOSS = 1, 0, -1
+
+REVIEW_NODES = 200_000
+"""About a second."""
+
+
+class Solver:
+    """Values one move after another from a single allowance, and remembers what it has found."""
+
+    def __init__(self, *, seconds: float | None = None, nodes: int | None = None) -> None:
+        self._allowance = seconds, nodes
+        self._search: Search | None = None
+
+    def value(self, position: Position, move: str) -> int | None:
+        """What `move` leads to for the seat that makes it, or None if the allowance runs out."""
+        search, seat = self._search_for(position), position.seat_to_move
+        after = position.copy()
+        after.play(move)
+        try:
+            if search.succeeds(engine_of(after), seat, tie=0):
+                return WIN
+            if search.can_tie and search.succeeds(engine_of(after), seat, tie=1):
+                return DRAW
+        except (OutOfAllowanceError, RecursionError):  # cycle after cycle can outgrow the stack
+            return None
+        return LOSS
+
+    def values(self, position: Position) -> dict[Move, int] | None:
+        """The value of every legal move, or None if the allowance runs out."""
+        _check(position)
+        found = {}
+        for move in position.legal_moves:
+            if (value := self.value(position, move)) is None:
+                return None
+            found[move] = value
+        return found
+
+    def _search_for(self, position: Position) -> Search:
+        _check(position)
+        trump = engine_of(position).trump_card.suit
+        if self._search is None:
+            self._search = Search(position.rules, trump, *self._allowance)
+        if (self._search.rules, self._search.trump) != (position.rules, trump):
+            raise ValueError("a Solver keeps to one rule set and trump suit: make another")
+        return self._search
+
+
+def is_endgame(position: Position) -> bool:
+    """Whether the solver takes this position."""
+    return position.rules.players == 2 and not position.stock and not position.is_over
+
+
+def _check(position: Position) -> None:
+    if not is_endgame(position):
+        raise ValueError("the solver needs two players, with no stock and a move to make")
+
+
+def solve(
+    position: Position, *, seconds: float | None = None, nodes: int | None = None
+) -> dict[Move, int] | None:
+    """The value of every legal move, or None if the allowance runs out."""
+    return Solver(seconds=seconds, nodes=nodes).values(position)
+
+
+def winning_move(
+    position: Position, *, seconds: float | None = None, nodes: int | None = None
+) -> Move | None:
+    """A move that forces a win, or None if none is found. It stops at the first, so it is quick."""
+    _check(position)
+    solver = Solver(seconds=seconds, nodes=nodes)
+    wins = (move for move in position.legal_moves if solver.value(position, move) == WIN)
+    return next(wins, None)
+
+
+class Blunder(NamedTuple):
+    """A move that threw away a won or drawn endgame."""
+
+    number: int
+    """The round's first move is 1."""
+    seat: int
+    played: Move
+    better: tuple[Move, ...]
+    """The moves that would have kept the value at `before`."""
+    before: int
+    after: int
+
+
+class Review(NamedTuple):
+    blunders: list[Blunder]
+    """In the order played."""
+    solved_from: int | None
+    """The number of the first move judged; all later ones are too. None if no move was."""
+
+
+def review(record: Record, *, nodes: int = REVIEW_NODES) -> Review:
+    """Judge a round's endgame from its last move backwards, as far as `nodes` reach."""
+    round_, endgame = Round(record.deal, record.rules), []
+    for number, (seat, move) in enumerate(record.moves, 1):
+        if is_endgame(round_):
+            endgame.append((number, seat, move, round_.copy()))
+        round_.play(move)
+
+    solver, blunders, solved_from = Solver(nodes=nodes), [], None
+    for number, seat, played, position in reversed(endgame):
+        if solver.value(position, played) != WIN:
+            if (values := solver.values(position)) is None:
+                break
+            if (best := max(values.values())) > values[played]:
+                better = tuple(move for move, value in values.items() if value == best)
+                blunders.append(Blunder(number, seat, played, better, best, values[played]))
+        solved_from = number
+    return Review(blunders[::-1], solved_from)
