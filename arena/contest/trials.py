@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.contest.configuration import default_settings, host_of
+from arena.contest.declarations import declared, plays
 from arena.contest.reporting import LoggedFault
 from arena.contest.settings import Settings
 from arena.contest.shipped import SAMPLES
@@ -19,13 +20,21 @@ from arena.errors import ArenaError
 from arena.referee.building.step import BuildError
 from arena.referee.building.workshop import workshop
 from arena.referee.host import Host
-from arena.referee.job import MAX_TABLES, Job, JobResult, Limits, Meeting, Program, mean_seconds
+from arena.referee.job import (
+    MAX_TABLES,
+    MAX_TRIAL_ROUNDS,
+    Job,
+    JobResult,
+    Limits,
+    Meeting,
+    Program,
+    mean_seconds,
+)
 from arena.referee.pool import Executor, WorkerPool
 from arena.store.files import Files
 from arena.store.home import Home
 from arena.text import typed_path
 
-MAX_ROUNDS = 20
 _OPPONENT = Program("random", SAMPLES["random"])
 _BOT_FILE = re.compile(r'File "[^"\n]*?[/\\]bot[/\\]([^"\n]+)"')
 # Python ends a traceback with the error. Node and Java put indented lines, and more, after it.
@@ -96,9 +105,11 @@ def check(home: Home, path: str | Path, *, settings: Settings | None = None) -> 
 def begin_trial(
     executor: Executor, program: Program, host: Host, settings: Settings
 ) -> Future[JobResult]:
-    rules, players = settings.rules, settings.rules.players
+    """Under the first rules that the bot declares, if it does not play those of the settings."""
+    rules = settings.rules if plays(program.folder, settings.rules) else declared(program.folder)[0]
+    players = rules.players
     # Series to two points show a bot a second round, and are three rounds long or so.
-    series = MAX_ROUNDS // 3
+    series = MAX_TRIAL_ROUNDS // 3
     lineup = tuple(range(players))
     return executor.submit(
         Job(

@@ -51,7 +51,7 @@ REFUSED = {
     "tournament run new.py mine MINE@1": "mine is named twice",
     "tournament run new.py mine --name CUP": "already a tournament called cup",
     "tournament run new.py mine --name ''": "cannot name a tournament",
-    "tournament run new.py mine lowest --rules players=3": "Tables of 3",
+    "tournament run new.py mine --rules players=3": "at least 3 bots, and has 2",
     "tournament resume cap": "Did you mean cup?",
     "tournament show other": "`arena tournament list` lists them",
     "rankings --tournament cap --json": "There is no tournament called cap",
@@ -160,6 +160,7 @@ def test_an_export_to_a_full_disk_fails_aloud(cup):
 def test_a_run_that_stops_says_how_to_go_on(cli, monkeypatch, stop, exits):
     def run_tournament(*_, run, **__):
         progress = {"series_done": 4, "series_in_flight": 0, "series": 10}
+        progress |= {"seed_hash": None, "status": None}
         run.on_progress(contest.Progress(tournament="big cup", **progress))
         raise stop
 

@@ -16,7 +16,6 @@ import pytest
 
 from arena import contest
 from arena.contest import submitting
-from arena.contest.trials import MAX_ROUNDS
 from tests.referee.building.wheels import serve
 from tests.referee.watching import alive, family_with_daemon, wait_until
 
@@ -97,7 +96,7 @@ def test_check_builds_and_measures_a_bot_and_stores_nothing(home, tmp_path, monk
         trial = contest.check(home, tmp_path / "ann")
         assert list(Path(scratch).iterdir()) == []
     assert trial.passed, trial.failure
-    assert 2 <= trial.rounds <= MAX_ROUNDS
+    assert 2 <= trial.rounds <= 20
     assert trial.tables > 1
     assert trial.peak_memory > 2**26
     assert not home.path.exists()
