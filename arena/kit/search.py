@@ -21,14 +21,15 @@ class OutOfAllowanceError(Exception):
     """The time or the nodes are used up."""
 
 
-class _CheapestFirst(dict[int, list[int]]):
+class _CheapestFirst(dict[int, bytes]):
     """A mask's cards, trumps last. A good move tried early spares the search of the others."""
 
     def __init__(self, trump: Suit) -> None:
         self.trumps = mask_of(card for card in DECK if card.suit == trump)
 
-    def __missing__(self, mask: int) -> list[int]:
-        cards = self[mask] = codes_in(mask & ~self.trumps) + codes_in(mask & self.trumps)
+    def __missing__(self, mask: int) -> bytes:
+        # Lists would keep the garbage collector busy, and its pauses can cost a bot its turn.
+        cards = self[mask] = bytes(codes_in(mask & ~self.trumps) + codes_in(mask & self.trumps))
         return cards
 
 
