@@ -2,9 +2,28 @@
 
 import sys
 
-from tests.bench import tournaments
+from tests.bench import (
+    champion,
+    playouts,
+    ratings,
+    ratings_ladder,
+    ratings_real,
+    ratings_speed,
+    tournaments,
+)
 
-FIGURES = {"speed": tournaments.speed, "demo": tournaments.demo}
+FIGURES = {"speed": tournaments.speed, "demo": tournaments.demo, "playouts": playouts.speed}
+FIGURES |= {
+    "intervals": ratings.intervals,
+    "tables": ratings.tables,
+    "order": ratings.order,
+    "duel": ratings.duel,
+    "ladder": ratings_ladder.ladder,
+    "real-bots": ratings_real.real,
+    "rankings": ratings_speed.rankings,
+}
+
+ONLY_BY_NAME = {"champion": champion.strength, "champion-rules": champion.other_rules}
 
 for name in sys.argv[1:] or FIGURES:
-    FIGURES[name]()
+    (FIGURES | ONLY_BY_NAME)[name]()
