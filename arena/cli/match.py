@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -10,7 +11,7 @@ from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, command
 from arena.cli.progress import showing_progress
-from arena.cli.replay import show_stored_round
+from arena.cli.replay import show_round
 from arena.cli.standings import record, show_benched, show_heading, show_report, warn_of_faults
 from arena.cli.terminal import say, table
 
@@ -43,7 +44,10 @@ def demo(workers: options.Workers = None, home: HomeOption = None) -> None:
 def match(
     a: options.Bot,
     b: options.Bot,
-    series: Annotated[int, typer.Option(min=1, help="Mirrors included.")] = 2,
+    others: Annotated[list[str] | None, typer.Argument(help="For a larger table.")] = None,
+    series: Annotated[
+        int | None, typer.Option(min=1, help="Mirrors included. Default: the fewest that are fair.")
+    ] = None,
     seed: options.Seed = None,
     prints: Annotated[
         bool, typer.Option("--prints", help="Show every round, with the bots' prints by each move.")
@@ -54,19 +58,24 @@ def match(
     startup_time: options.StartupTime = None,
     memory: options.Memory = None,
     rules: options.RulesOption = None,
+    players: options.Players = None,
+    teams: options.Teams = False,
     python: options.Python = None,
     require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,
 ) -> None:
-    """Play two bots against each other, unrated."""
+    """Play bots against each other at one table, unrated."""
+    if others and players is None:
+        players = 2 + len(others)
     settings = options.settings(**locals())
+    settings = replace(settings, series=series or settings.series_unit)
     state = contest.Home(home)
     with showing_progress(options.cautions(settings)) as on_progress:
         run = contest.Run(workers=workers, on_progress=on_progress, keep_prints=prints)
-        report = contest.match(state, a, b, settings=settings, run=run)
+        report = contest.match(state, a, b, *others or (), settings=settings, run=run)
     if prints:
         for stored in contest.export(state, report.tournament.name):
-            show_stored_round(state, stored)
+            show_round(stored, contest.fault_details(state, stored))
             say()
     _show_match(report)
 

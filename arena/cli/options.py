@@ -144,6 +144,12 @@ RulesOption = Annotated[
         help="A rule set, and any changes to it: basic,max_attacks=6.",
     ),
 ]
+Players = Annotated[int | None, typer.Option(min=2, max=5, help="Seats at a table. Default: 2.")]
+Teams = Annotated[bool, typer.Option("--teams", help="Two against two.")]
+RoundName = Annotated[
+    str, typer.Argument(metavar="ROUND", help="An id such as match-1:1:1, or a file of records.")
+]
+Line = Annotated[int, typer.Option(min=1, help="In a file, the record's line.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
 
@@ -159,8 +165,15 @@ def settings(base: contest.Settings | None = None, /, **options: Any) -> contest
     base = base or contest.default_settings(contest.Home())
     try:
         limits = replace(base.limits, **given(contest.Limits))
-        return replace(base, limits=limits, **given(contest.Settings))
-    except ArenaError as error:
+        chosen = replace(base, limits=limits, **given(contest.Settings))
+        if options.get("rules") and chosen.rules.players == 2:  # it says nothing of the table
+            chosen = replace(
+                chosen, rules=chosen.rules.seating(base.rules.players, base.rules.teams)
+            )
+        return replace(
+            chosen, rules=chosen.rules.seating(options.get("players"), options.get("teams", False))
+        )
+    except (ArenaError, ValueError) as error:
         raise typer.BadParameter(str(error)) from None
 
 
@@ -170,3 +183,11 @@ def cautions(settings: contest.Settings) -> Iterator[str]:
         yield f"--series {settings.series} is rounded up to {whole}, to mirror every deal."
     if settings.seed is not None and len(settings.seed) < _GUESSABLE_SEED_LENGTH:
         yield "A short seed can be guessed, so these deals are not secret."
+
+
+def round_named(home: contest.Home, text: str, line: int) -> contest.StoredRound:
+    if text == "-" or typed_path(text).exists():
+        return contest.read_round(text, line)
+    if ":" not in text:
+        raise ArenaError(f"There is no file {text}, and a round's id looks like match-1:1:1.")
+    return contest.find_round(home, text)

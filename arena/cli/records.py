@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, TournamentName
-from arena.cli.replay import show_round, show_stored_round
+from arena.cli.replay import show_round
 from arena.cli.standings import show_standings
 from arena.cli.terminal import say
-from arena.errors import ArenaError
 from arena.text import counted, typed_path
 
 app = typer.Typer()
@@ -63,19 +63,19 @@ def audit(
 
 @app.command()
 def replay(
-    round_: Annotated[
-        str,
-        typer.Argument(metavar="ROUND", help="An id such as match-1:1:1, or a file of records."),
-    ],
-    line: Annotated[int, typer.Option(min=1, help="In a file, the record's line.")] = 1,
+    round_: options.RoundName,
+    line: options.Line = 1,
+    review: Annotated[
+        bool, typer.Option("--review", help="Mark where a won endgame was thrown away.")
+    ] = False,
     home: HomeOption = None,
 ) -> None:
     """Show a round bout by bout."""
-    if round_ == "-" or typed_path(round_).exists():
-        record, bots = contest.read_round(round_, line)
-        show_round(record, bots, title=f"{round_}, line {line}")
-    elif ":" not in round_:
-        raise ArenaError(f"There is no file {round_}, and a round's id looks like match-1:1:1.")
-    else:
-        state = contest.Home(home)
-        show_stored_round(state, contest.find_round(state, round_))
+    state = contest.Home(home)
+    stored = options.round_named(state, round_, line)
+    is_here = stored.record.faults and not typed_path(round_).exists() and round_ != "-"
+    reviewed = contest.review_endgame(stored.record) if review else None
+    details = contest.fault_details(state, stored) if is_here else []
+    show_round(stored, details, reviewed.remarks if reviewed else {})
+    if reviewed:
+        say(reviewed.summary)

@@ -10,7 +10,7 @@ from rich.text import Text
 from arena.cli.cards import coloured, position
 from arena.cli.lazy import contest
 from arena.cli.terminal import say
-from arena.durak import Event, EventKind, Record, Round
+from arena.durak import Event, EventKind, Round, Suit
 from arena.text import counted, printable
 
 _VERBS = {
@@ -23,18 +23,14 @@ _VERBS = {
 }
 
 
-def show_stored_round(home: contest.Home, stored: contest.StoredRound) -> None:
-    show_round(stored.record, stored.bots, f"Round {stored.id}", stored.prints)
-    if stored.record.faults:
-        for detail in contest.fault_details(home, stored):
-            say(textwrap.indent(detail, "  "))
-
-
 def show_round(
-    record: Record, bots: Sequence[str], title: str, prints: Mapping[int, str] | None = None
+    stored: contest.StoredRound, fault_details: Sequence[str], remarks: Mapping[int, str] = {}
 ) -> None:
-    say(title, "bold")
-    say(Text("\n").join(_Story(record, bots, prints or {}).lines()))
+    """`remarks` go after the moves with those numbers."""
+    say(f"Round {stored.id}", "bold")
+    say(Text("\n").join(_Story(stored, remarks).lines()))
+    for detail in fault_details:
+        say(textwrap.indent(detail, "  "))
 
 
 def show_position(stored: contest.StoredRound, moves: int) -> None:
@@ -50,19 +46,20 @@ def seat_names(bots: Sequence[str]) -> list[str]:
     return names if len(set(names)) == len(names) else [f"{n} ({s})" for s, n in enumerate(names)]
 
 
-def told(event: Event, name: str, round_: Round) -> Text | None:
+def told(event: Event, name: str, trump: Suit) -> Text | None:
     """An event in words, if it is worth a line."""
     if event.kind not in _VERBS:
         return None
-    card = coloured([event.card], round_.deal.trump_card.suit) if event.card else ""
+    card = coloured([event.card], trump) if event.card else ""
     return Text.assemble(f"{name} {_VERBS[event.kind]}", " " if card else "", card)
 
 
 class _Story:
-    def __init__(self, record: Record, bots: Sequence[str], prints: Mapping[int, str]) -> None:
-        self._record = record
-        self._names = seat_names(bots)
-        self._prints = prints
+    def __init__(self, stored: contest.StoredRound, remarks: Mapping[int, str]) -> None:
+        self._record = record = stored.record
+        self._names = seat_names(stored.bots)
+        self._prints = stored.prints
+        self._remarks = remarks
         self._round = Round(record.deal, record.rules)
         self._trump = record.deal.trump_card.suit
         self._bouts = 0
@@ -81,6 +78,8 @@ class _Story:
             if number < len(record.moves):
                 round_.play(record.moves[number][1])
                 yield from self._events(number + 1, round_.view(0).history[len(before.history) :])
+            if number + 1 in self._remarks:
+                yield Text(f"       ?? {self._remarks[number + 1]}", "bold yellow")
             for line in self._prints.get(number, "").splitlines():
                 yield Text(f"       | {printable(line)}", "dim")
         yield Text()
@@ -98,7 +97,7 @@ class _Story:
 
     def _events(self, move: int, events: Sequence[Event]) -> Iterator[Text]:
         for at, event in enumerate(events):
-            if words := told(event, self._names[event.seat], self._round):
+            if words := told(event, self._names[event.seat], self._trump):
                 yield Text.assemble((f"{'' if at else move:>4} ", "dim"), words)
 
     def _ending(self) -> str:

@@ -48,6 +48,8 @@ def run(
     startup_time: options.StartupTime = None,
     memory: options.Memory = None,
     rules: options.RulesOption = None,
+    players: options.Players = None,
+    teams: options.Teams = False,
     python: options.Python = None,
     require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,

@@ -4,17 +4,21 @@ from arena.contest.auditing import Audit, audit
 from arena.contest.catalog import Tournament, tournaments
 from arena.contest.configuration import UnconfinedWarning, default_settings
 from arena.contest.cross_table import CrossTable, HeadToHead
+from arena.contest.debugging import RecordedTurn, python_file, recorded_turns
+from arena.contest.declarations import LeftOutWarning
 from arena.contest.demonstration import demo
 from arena.contest.diagnosis import Finding, doctor
 from arena.contest.estimating import Estimate, estimate
 from arena.contest.fault_logs import Logs, logs
 from arena.contest.formats.duel import DuelResult, duel_result
+from arena.contest.guests import Game
 from arena.contest.lifecycle import close, wrap_up
 from arena.contest.playing import LadderResult, duel, extend, ladder, match, resume, run_tournament
 from arena.contest.ranking import Standing, rankings
 from arena.contest.record_files import read_round, verify
 from arena.contest.records import StoredRound, export, fault_details, find_round
 from arena.contest.reporting import LoggedFault, Report, report
+from arena.contest.reviewing import EndgameReview, review_endgame
 from arena.contest.roster import Bot, Submission, bots, restore, withdraw
 from arena.contest.runner import Progress, Run
 from arena.contest.settings import Settings
@@ -35,15 +39,19 @@ __all__ = [
     "Bot",
     "CrossTable",
     "DuelResult",
+    "EndgameReview",
     "Estimate",
     "Finding",
+    "Game",
     "HeadToHead",
     "Home",
     "LadderResult",
+    "LeftOutWarning",
     "Limits",
     "LoggedFault",
     "Logs",
     "Progress",
+    "RecordedTurn",
     "Refusal",
     "Report",
     "Rules",
@@ -76,12 +84,15 @@ __all__ = [
     "logs",
     "match",
     "new_bot",
+    "python_file",
     "rankings",
     "read_round",
     "read_tournament_file",
+    "recorded_turns",
     "report",
     "restore",
     "resume",
+    "review_endgame",
     "run_tournament",
     "submit",
     "submit_all",

@@ -28,6 +28,8 @@ _LIMIT_READERS: dict[str, Callable[[Any], Any]] = {
 }
 SETTING_KEYS: dict[str, type | tuple[type, ...]] = {
     "rules": str,
+    "players": int,
+    "teams": bool,
     **{key: int if read is int else str for key, read in _LIMIT_READERS.items()},
 }
 _HOST_KEYS = {"sandbox": str, "packages": list, "runtimes": list, "build_network": bool}
@@ -46,8 +48,10 @@ def changed(settings: Settings, values: Mapping[str, Any], source: Path) -> Sett
     """The settings, with the rules and limits that a file gives."""
     for key, value in values.items():
         try:
-            if key == "rules":
-                settings = replace(settings, rules=Rules.parse(value))
+            if key in ("rules", "players", "teams"):
+                rules = Rules.parse(values["rules"]) if "rules" in values else settings.rules
+                rules = rules.seating(values.get("players"), values.get("teams", False))
+                settings = replace(settings, rules=rules)
             elif key in _LIMIT_READERS:
                 limits = replace(settings.limits, **{key: _LIMIT_READERS[key](value)})
                 settings = replace(settings, limits=limits)

@@ -11,13 +11,15 @@ from arena.contest.submitting import Refusal, submit_all
 from arena.errors import ArenaError
 from arena.store.home import Home
 
+BOTS = ("random", "lowest", "thrifty", "counter")
+"""Not the champion, whose thinking would take minutes."""
 SERIES = 40
 
 
 def demo(run: Run | None = None) -> Report:
     """Submit the sample bots and play a round robin. Nothing is kept, and no home is touched."""
     with tempfile.TemporaryDirectory(prefix="arena-demo-") as folder, Home(folder, "") as home:
-        for result in submit_all(home, list(SAMPLES.values())):
+        for result in submit_all(home, [SAMPLES[name] for name in BOTS]):
             if isinstance(result, Refusal):
                 raise ArenaError(result.reason)
         return run_tournament(home, name="demo", settings=Settings(series=SERIES), run=run)

@@ -85,6 +85,14 @@ def program_of(entrant: Entrant, files: Files) -> Program:
     return Program(entrant.name, files.folder(entrant.digest), entrant.python, given)
 
 
+def locate(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
+    """Where a bot's files lie, unchanged if it is a path, and its parameters."""
+    name, variants = _split(bot)
+    found = _look_up(home, name)
+    path = found if isinstance(found, Path) else files_of(home).folder(found.digest)
+    return path, parameters.as_dict(variants[0])
+
+
 def _split(bot: str | Path) -> tuple[str | Path, list[str]]:
     return (bot, [""]) if isinstance(bot, Path) else parameters.split(bot)
 

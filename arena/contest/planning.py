@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 
 from arena.contest.configuration import host_of
+from arena.contest.declarations import plays, require_declared, warn_left_out
 from arena.contest.entrants import Entrant, program_of
 from arena.contest.roster import bots
 from arena.contest.settings import Settings
+from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.referee.building.bots import build
 from arena.referee.building.step import BuildError
 from arena.store.home import Home, files_of
 
 
-def active_bots(home: Home) -> list[str]:
-    return [bot.name for bot in bots(home) if not bot.withdrawn]
+def active_bots(home: Home, rules: Rules) -> list[str]:
+    """The submitted bots that are not withdrawn, and that play these rules."""
+    active = [bot for bot in bots(home) if not bot.withdrawn]
+    left_out = [bot.name for bot in active if not plays(files_of(home).folder(bot.digest), rules)]
+    warn_left_out(left_out, rules)
+    return [bot.name for bot in active if bot.name not in left_out]
 
 
 def require_bots(count: int, settings: Settings) -> None:
@@ -26,6 +32,7 @@ def require_bots(count: int, settings: Settings) -> None:
 
 def make_ready(home: Home, entrants: Sequence[Entrant], settings: Settings) -> None:
     """Whatever would stop the first job stops the command now, before a tournament is stored."""
+    require_declared(home, entrants, settings.rules)
     host = host_of(home)
     for entrant in {each._replace(parameters="") for each in entrants}:
         try:

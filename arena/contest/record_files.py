@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
+from arena.contest.records import StoredRound
 from arena.durak import Record
 from arena.durak.verify import verify as replayed
 from arena.errors import ArenaError
@@ -27,13 +28,34 @@ def verify(path: str | Path) -> int:
     return count
 
 
-def read_round(path: str | Path, line: int = 1) -> tuple[Record, list[str]]:
-    """The first record from this line on, and the names of its bots by seat."""
+def read_round(path: str | Path, line: int = 1) -> StoredRound:
+    """The first record from this line on. What it does not say of its origin is made up."""
     for data, record in read_records(path, line):
-        bots, seats = data.get("bots"), range(record.rules.players)
-        named = isinstance(bots, list) and len(bots) == len(seats)
-        return record, [str(data["bots"][seat]) if named else f"seat {seat}" for seat in seats]
+        return stored_round_from(data, record)
     raise ArenaError(f"{_called(path)} has no record at line {line}.")
+
+
+def stored_round_from(data: dict[str, Any], record: Record) -> StoredRound:
+    seats = range(record.rules.players)
+
+    def number(key: str, otherwise: int) -> int:
+        return int(data[key]) if isinstance(data.get(key), int) else otherwise
+
+    def by_seat(key: str, kind: type) -> dict[int, Any]:
+        values = data[key] if isinstance(data.get(key), list) else []
+        return {seat: it for seat, it in zip(seats, values, strict=False) if isinstance(it, kind)}
+
+    return StoredRound(
+        tournament=str(data.get("id", "file")).rsplit(":", 2)[0],
+        series=number("series", 1),
+        round=number("round", 1),
+        dealer=number("dealer", 0),
+        bots=tuple(by_seat("bots", str).get(seat, f"seat {seat}") for seat in seats),
+        record=record,
+        prints={},
+        score=tuple(by_seat("score", int).get(seat, 0) for seat in seats),
+        seat_seeds=by_seat("seat_seeds", int),
+    )
 
 
 def read_records(path: str | Path, first_line: int = 1) -> Iterator[tuple[dict[str, Any], Record]]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement
@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 from arena.contest.catalog import entrants_of, find
 from arena.contest.entrants import Entrant, labels
 from arena.durak import Record, Rules
+from arena.durak.decks import Decks
 from arena.durak.packing import unpack
 from arena.errors import ArenaError
 from arena.referee.job import Meeting
@@ -33,6 +34,10 @@ class StoredRound:
     record: Record
     prints: dict[int, str]
     """What the mover printed, by the number of moves made before, if that was kept."""
+    score: tuple[int, ...] = ()
+    """By seat, before this round. Given by `find_round` alone, as are the seeds."""
+    seat_seeds: dict[int, int] = field(default_factory=dict)
+    """What each seat's random seeds came from. They say nothing of any deck."""
 
     @property
     def id(self) -> str:
@@ -67,7 +72,12 @@ def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's
         raise ArenaError(f"{name} has no played series {series}.")
     if not 1 <= number <= len(rounds):
         raise ArenaError(f"Series {series} of {name} has rounds 1 to {len(rounds)}, not {number}.")
-    return rounds[number - 1]
+    stored, seats = rounds[number - 1], range(rounds[0].record.rules.players)
+    winners = [seat for each in rounds[: number - 1] for seat in each.record.outcome.winners]
+    with database_of(home).reading() as session:
+        decks = Decks(find(session, name).seed, (series - 1) // len(seats) + 1)
+    seeds = {seat: decks.seat_seed(number, seat) for seat in seats}
+    return replace(stored, score=tuple(map(winners.count, seats)), seat_seeds=seeds)
 
 
 def fault_details(home: Home, stored: StoredRound) -> list[str]:

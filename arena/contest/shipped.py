@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).parents[1]
 _ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
 
 SAMPLES = {
-    name: _ROOT / "sample_bots" / name for name in ("random", "lowest", "thrifty", "counter")
+    name: _ROOT / "sample_bots" / name
+    for name in ("random", "lowest", "thrifty", "counter", "champion")
 }
 STARTERS = {name: _ROOT / "sample_bots" / name for name in ("python", "javascript", "cpp")}

@@ -6,6 +6,7 @@ from arena.durak.events import Event, EventKind
 from arena.durak.outcome import Fault, Outcome, Reason
 from arena.durak.position import IllegalMove, Position
 from arena.durak.record import Record
+from arena.durak.result import RoundResult
 from arena.durak.round import Round
 from arena.durak.rules import Rules
 from arena.durak.view import Pair, View
@@ -27,6 +28,7 @@ __all__ = [
     "Reason",
     "Record",
     "Round",
+    "RoundResult",
     "Rules",
     "Suit",
     "View",

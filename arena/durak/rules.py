@@ -57,6 +57,11 @@ class Rules:
             key: getattr(self, key) for key in OPTIONS if getattr(self, key) != getattr(base, key)
         }
 
+    def seating(self, players: int | None = None, teams: bool = False) -> "Rules":
+        """These rules at another table. Teams are four players unless `players` says otherwise."""
+        players = players or (4 if teams else self.players)
+        return replace(self, players=players, teams=teams or self.teams)
+
     def side_of(self, seat: int) -> int:
         """Seats on one side win and lose together. Without teams each seat is its own side."""
         return seat % 2 if self.teams else seat

@@ -87,7 +87,7 @@ class Connection:
             raise StreamEndedError from None
         if not isinstance(data, bytes):
             raise StreamEndedError
-        return _checked_reply(_parse(data), request)
+        return checked_reply(data, request)
 
     async def close(self) -> None:
         self._closed.set()
@@ -122,7 +122,8 @@ def _parse(data: bytes) -> pb.BotMessage:
         raise BotFaultError(Reason.PROTOCOL, "it sent bytes that are not a BotMessage") from None
 
 
-def _checked_reply(message: pb.BotMessage, request: pb.Request) -> pb.Reply:
+def checked_reply(data: bytes, request: pb.Request) -> pb.Reply:
+    message = _parse(data)
     reply, turns = message.reply, len(request.turns)
     if not message.HasField("reply"):
         problem = f"its answer to request {request.id} was not a reply"

@@ -12,6 +12,7 @@ from arena.errors import ArenaError
 from arena.referee.host import Host
 
 MAX_TABLES = 256
+MAX_TRIAL_ROUNDS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +88,8 @@ class Job:
     """Note what the bots print at each move. It makes them play one table at a time."""
     trial_series: int = 0
     """Makes the job a trial, in which only so many meetings are played to their end."""
+    guest: int | None = None
+    """An entrant with no program, who plays from outside. No meeting is then mirrored."""
 
 
 class PlayedRound(NamedTuple):

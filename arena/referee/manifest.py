@@ -16,6 +16,7 @@ _KEYS: dict[str, type | tuple[type, ...]] = {
     "run": (str, list),
     "build": (str, list),
     "python": str,
+    "plays": list,
 }
 _BACKSLASH_PATH = re.compile(r"(?<![^\s\"'=])([\w.-]+)(?:\\[\w.-]+)+")
 
@@ -28,6 +29,8 @@ class Manifest:
     """The shell command that is run once, before the bot first plays."""
     python: str = "bot.py"
     """Relative to the bot's folder, with forward slashes."""
+    plays: tuple[str, ...] = ()
+    """The rules that it plays, each as `--rules` takes them. With none, it plays all."""
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -45,6 +48,7 @@ def read_manifest_file(path: Path, subfolders: Collection[str]) -> Manifest:
         run=_command("run", settings.get("run", ""), subfolders),
         build=_command("build", settings.get("build", ""), subfolders),
         python=_python_file(settings.get("python", Manifest.python)),
+        plays=tuple(map(str, settings.get("plays", ()))),
     )
 
 

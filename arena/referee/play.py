@@ -3,12 +3,14 @@
 import asyncio
 import math
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
 from arena.referee import system
 from arena.referee.building.bots import build
 from arena.referee.job import Job, JobResult
 from arena.referee.player import Player
+from arena.referee.process import BotProcess
 from arena.referee.rotation import Rotation
 
 OVERRUN_SECONDS = 20.0
@@ -48,10 +50,11 @@ async def play_job(job: Job, on_progress: Callable[[float], None]) -> JobResult:
 
 
 def players_of(job: Job) -> dict[int, Player]:
-    return {
-        entrant: Player(entrant, build(program, job.host, job.limits).runnable, job)
-        for entrant, program in job.programs.items()
-    }
+    players = {}
+    for entrant, program in job.programs.items():
+        runnable = build(program, job.host, job.limits).runnable
+        players[entrant] = Player(entrant, partial(BotProcess, runnable, job.host, job.limits), job)
+    return players
 
 
 async def _report(rotation: Rotation, before: int, on_progress: Callable[[float], None]) -> None:

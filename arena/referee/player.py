@@ -1,13 +1,13 @@
 """One bot through a job: its process of the moment, its pace, and how it has behaved."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import perf_counter
+from typing import Protocol
 
 from arena.referee.blame import HOST_FAULT_TRIES, BotFaultError, HostFaultError
 from arena.referee.job import Conduct, Incident, Job, time_bucket
-from arena.referee.launch import Runnable
-from arena.referee.process import BotProcess
+from arena.referee.output import Output
 from arena.referee.table import Table
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
@@ -17,8 +17,23 @@ START_TRIES = 3
 MAX_INCIDENTS = 50
 
 
+class Process(Protocol):
+    """A `BotProcess`, or a guest in its place."""
+
+    output: Output
+
+    @property
+    def peak_memory(self) -> int: ...
+
+    async def start(self) -> pb.Hello: ...
+
+    async def ask(self, request: pb.Request) -> pb.Reply: ...
+
+    async def stop(self) -> None: ...
+
+
 class Player:
-    def __init__(self, entrant: int, runnable: Runnable, job: Job) -> None:
+    def __init__(self, entrant: int, new_process: Callable[[], Process], job: Job) -> None:
         self.entrant = entrant
         self.conduct = Conduct()
         self.tables: set[Table] = set()
@@ -29,10 +44,10 @@ class Player:
         self.max_tables = 1
         self.pace = 1
         """How many turns to send: twice as many as were last answered."""
-        self._runnable = runnable
+        self._new_process = new_process
         self._job = job
         self._rules = rules_message(job.rules)
-        self._process: BotProcess | None = None
+        self._process: Process | None = None
         self._failed_starts: list[BotFaultError] = []
         self._requests = 0
         self._host_faults = 0
@@ -56,7 +71,7 @@ class Player:
         if len(self._failed_starts) == START_TRIES:
             raise self._failed_starts[-1].with_traceback(None)
         begun = perf_counter()
-        self._process = BotProcess(self._runnable, self._job.host, self._job.limits)
+        self._process = self._new_process()
         try:
             hello = await self._process.start()
         except BotFaultError as fault:

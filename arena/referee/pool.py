@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Protocol
@@ -19,6 +20,8 @@ from typing import Protocol
 from arena.referee import system
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
 from arena.referee.job import Job, JobResult
+
+_DEATHS = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 
 
 class Executor(Protocol):
@@ -49,26 +52,40 @@ class Worker:
 
     def play(self, job: Job) -> JobResult:
         for _ in range(HOST_FAULT_TRIES):
-            process = self._running()
-            assert process.stdin and process.stdout
             try:
-                pickle.dump(job, process.stdin)
-                process.stdin.flush()
-                while isinstance(answer := pickle.load(process.stdout), float):
-                    self.series_in_flight = answer
-            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                answer = self._exchange(job)
+            except _DEATHS:
                 self._stop()
                 continue
             finally:
                 self.series_in_flight = 0.0
-            if isinstance(answer, JobResult):
-                return answer
-            raise answer
+            assert isinstance(answer, JobResult)
+            return answer
         raise HostFaultError(f"a worker process died {HOST_FAULT_TRIES} times on one job")
+
+    def with_guest(self, job: Job) -> Generator[bytes, bytes, None]:
+        """Yields each serialized request to the job's guest, and takes the guest's message."""
+        try:
+            answer = self._exchange(job)
+            while isinstance(answer, bytes):
+                answer = self._exchange((yield answer))
+        except _DEATHS:
+            raise HostFaultError("The game has ended, because its worker died.") from None
 
     def close(self) -> None:
         self._closed = True
         self._stop()
+
+    def _exchange(self, message: Job | bytes) -> JobResult | bytes:
+        process = self._running()
+        assert process.stdin and process.stdout
+        pickle.dump(message, process.stdin)
+        process.stdin.flush()
+        while isinstance(answer := pickle.load(process.stdout), float):
+            self.series_in_flight = answer
+        if isinstance(answer, JobResult | bytes):
+            return answer
+        raise answer
 
     def _running(self) -> subprocess.Popen[bytes]:
         with self._lock:

@@ -6,7 +6,7 @@ from itertools import islice
 from time import perf_counter
 
 from arena.referee import system
-from arena.referee.job import Job, JobResult, bucket_seconds
+from arena.referee.job import MAX_TRIAL_ROUNDS, Job, JobResult, bucket_seconds
 from arena.referee.play import players_of
 from arena.referee.player import Player
 from arena.referee.rotation import Rotation
@@ -32,7 +32,9 @@ async def play_trial(job: Job) -> JobResult:
         deadline = perf_counter() + SECONDS
         while not conduct.incidents and (perf_counter() < deadline or conduct.rounds < 2):
             rotation.open_tables()
-            if not await rotation.serve_all():
+            # Draws and larger tables make series longer. Each open table may end one more round.
+            most_rounds = conduct.rounds + len(players[CANDIDATE].tables)
+            if most_rounds > MAX_TRIAL_ROUNDS or not await rotation.serve_all():
                 break
         if not conduct.incidents:
             await _crowd(job, rotation, players)

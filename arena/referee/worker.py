@@ -11,7 +11,7 @@ import sys
 import tempfile
 import threading
 from queue import SimpleQueue
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from arena.errors import ArenaError
 from arena.referee import cgroup, system
@@ -23,33 +23,43 @@ def main(folder: str, core: str = "") -> None:
         system.stay_on(int(core))
     system.adopt_orphans(when_dead=lambda: _leave(folder))
     tempfile.tempdir = folder
-    jobs: SimpleQueue[Job] = SimpleQueue()
-    threading.Thread(target=_read_jobs, args=(jobs, folder), daemon=True).start()
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_fill, args=(inbox, folder), daemon=True).start()
 
-    from arena.referee.play import play_job  # gRPC's threads must start on the chosen core
+    # Only now, since gRPC's threads must start on the chosen core.
+    from arena.referee.guest import play_with_guest
+    from arena.referee.play import play_job
     from arena.referee.trial import play_trial
 
-    def send(message: float | JobResult | ArenaError) -> None:
+    def send(message: float | bytes | JobResult | ArenaError) -> None:
         try:
             pickle.dump(message, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         except OSError:
             _leave(folder)
 
+    def ask_guest(request: bytes) -> Any:
+        send(request)
+        return inbox.get()
+
+    async def play(job: Job) -> JobResult:
+        if job.guest is not None:
+            return await play_with_guest(job, ask_guest)
+        return await (play_trial(job) if job.trial_series else play_job(job, send))
+
     with asyncio.Runner() as runner:
         while True:
-            job = jobs.get()
             try:
-                send(runner.run(play_trial(job) if job.trial_series else play_job(job, send)))
+                send(runner.run(play(inbox.get())))
             except ArenaError as fault:
                 send(fault)
             cgroup.sweep()
 
 
-def _read_jobs(jobs: SimpleQueue[Job], folder: str) -> None:
+def _fill(inbox: SimpleQueue[Any], folder: str) -> None:
     try:
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            inbox.put(pickle.load(sys.stdin.buffer))
     except (EOFError, OSError, pickle.UnpicklingError):
         _leave(folder)
 

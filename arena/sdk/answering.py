@@ -1,13 +1,17 @@
 """Turns the arena's requests into a bot's replies, with one bot object for each table."""
 
+import os
 import sys
 import traceback
+from collections.abc import Callable
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from arena.durak import Move, Outcome, Rules
+from arena.durak import Move, Outcome, Rules, View
 from arena.durak.cards import MOVES
 from arena.durak.result import RoundResult
+from arena.sdk.batching import BatchSize
 from arena.sdk.loading import LoadedBot
 from arena.sdk.turn_view import History, view_of
 from arena.v1 import bot_pb2 as pb
@@ -37,6 +41,8 @@ class _Table:
 class Answerer:
     def __init__(self, bot: LoadedBot) -> None:
         self._make_bot = bot.make
+        self._play_many = bot.play_many
+        self._batch = BatchSize()
         self._tables: dict[int, _Table] = {}
         self._rules: Rules | None = None
 
@@ -46,6 +52,21 @@ class Answerer:
         rules = self._rules = self._rules or rules_from(request.rules)
         for result in request.results:
             self._end_round(result)
+        if self._play_many is not None and request.turns:
+            views = [
+                self._view(turn, rules, deadline) for turn in request.turns[: self._batch.size]
+            ]
+            answers = _answer_together(self._play_many, views)
+            self._batch.learn(len(views), perf_counter() - start, limit)
+        else:
+            answers = self._answer_in_turn(request, rules, deadline, stop)
+        message = pb.BotMessage(reply=pb.Reply(request_id=request.id))
+        message.reply.MergeFromString(b"".join(answers))
+        return message
+
+    def _answer_in_turn(
+        self, request: pb.Request, rules: Rules, deadline: float, stop: float
+    ) -> list[bytes]:
         answers = []
         for turn in request.turns:
             table = self._tables.get(turn.table_id) or self._open(turn.table_id)
@@ -53,12 +74,13 @@ class Answerer:
             try:
                 answers.append(_answer(self._bot_at(table).play(view)))
             except Exception as error:
-                answers.append(_serialized(pb.Answer(error=report(error))))
+                answers.append(_failure(error))
             if perf_counter() > stop:
                 break
-        message = pb.BotMessage(reply=pb.Reply(request_id=request.id))
-        message.reply.MergeFromString(b"".join(answers))
-        return message
+        return answers
+
+    def _view(self, turn: pb.Turn, rules: Rules, deadline: float) -> View:
+        return view_of(turn, rules, self._open(turn.table_id).history, deadline)
 
     def _open(self, table_id: int) -> _Table:
         return self._tables.setdefault(table_id, _Table())
@@ -75,9 +97,29 @@ class Answerer:
             del self._tables[result.table_id]
         try:
             if round_over := getattr(self._bot_at(table), "round_over", None):
-                round_over(_round_result(result, history))
+                round_over(round_result(result, history))
         except Exception as error:
             report(error)  # the round is already decided, so there is nothing to forfeit
+
+
+def _answer_together(play_many: Callable[[list[View]], Any], views: list[View]) -> list[bytes]:
+    """A batch that fails is halved, until the error is left with its own table."""
+    try:
+        choices = list(play_many(list(views)))
+        if len(choices) != len(views):
+            raise ValueError(f"play_many returned {len(choices)} moves for {len(views)} views")
+        return list(map(_answer, choices))
+    except Exception as error:
+        if len(views) == 1:
+            return [_failure(error)]
+    for view in views:
+        vars(view).pop("rng", None)  # the second try draws the same numbers as the first
+    halves = views[: len(views) // 2], views[len(views) // 2 :]
+    return [answer for half in halves for answer in _answer_together(play_many, half)]
+
+
+def _failure(error: Exception) -> bytes:
+    return _serialized(pb.Answer(error=report(error)))
 
 
 def _answer(choice: Any) -> bytes:
@@ -90,7 +132,7 @@ def _answer(choice: Any) -> bytes:
         return _serialized(pb.Answer(not_a_move=_encodable(text)))
 
 
-def _round_result(result: pb.RoundResult, history: History) -> RoundResult:
+def round_result(result: pb.RoundResult, history: History) -> RoundResult:
     history.messages.append(result)
     return RoundResult(
         seat=result.seat,
@@ -114,7 +156,7 @@ def report(error: BaseException) -> str:
 
 
 def _is_ours(filename: str) -> bool:
-    return filename.startswith(("<frozen", __file__.removesuffix("answering.py")))
+    return filename.startswith(("<frozen", str(Path(__file__).parents[1]) + os.sep))
 
 
 def _encodable(text: str) -> str:

@@ -18,6 +18,8 @@ class LoadedBot(NamedTuple):
     make: Callable[[], Any]
     """Gives the object that plays one table: a new instance of a class, or else the module."""
     max_tables: int
+    play_many: Callable[[list[Any]], Any] | None = None
+    """Decides for many tables in one call, in place of `play`."""
 
 
 def load_bot(path: Path) -> LoadedBot:
@@ -27,7 +29,7 @@ def load_bot(path: Path) -> LoadedBot:
     if not isinstance(max_tables, int) or max_tables < 1:
         raise NoBotError(f"max_tables must be a whole number from 1, not {max_tables!r}")
     make = source if isinstance(source, type) else lambda: module
-    return LoadedBot(make, min(max_tables, MAX_TABLES))
+    return LoadedBot(make, min(max_tables, MAX_TABLES), getattr(module, "play_many", None))
 
 
 def _import(path: Path) -> ModuleType:

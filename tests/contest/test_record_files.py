@@ -67,5 +67,6 @@ def test_a_file_of_something_else_is_refused(tmp_path, content, cause):
 
 def test_one_round_can_be_read_from_beyond_a_spoiled_one(rounds, tmp_path, cup):
     (tmp_path / "r").write_text(lines([{}, *rounds[1:]]))
-    record, bots = contest.read_round(tmp_path / "r", line=2)
+    stored = contest.read_round(tmp_path / "r", line=2)
+    record, bots = stored.record, list(stored.bots)
     assert (record, bots) == (contest.find_round(cup, "cup:1:2").record, ["mine", "lowest"])

@@ -23,7 +23,9 @@ def plan(
     files: Files | None,
 ) -> Plan:
     named = {key_of(str(benchmark)) for benchmark in benchmarks}
-    candidates = candidates or [bot for bot in active_bots(home) if key_of(bot) not in named]
+    candidates = candidates or [
+        bot for bot in active_bots(home, settings.rules) if key_of(bot) not in named
+    ]
     first, players = variant_count(candidates), settings.rules.players
     if not first:
         raise ArenaError("A gauntlet needs a candidate. Name one, or submit one.")

@@ -26,7 +26,7 @@ def plan(
     """The next rung, of at `most` so many meetings, or None if there is nothing left to learn."""
     if settings.rules.players != 2 or settings.seed is not None:
         raise ArenaError("The ladder plays tables of two, and each rung has its own secret seed.")
-    bots = bots or active_bots(home)
+    bots = bots or active_bots(home, settings.rules)
     require_bots(len(bots), settings)
     benched = _benched(home, settings)
     field = [entrant for entrant in enter(home, bots) if entrant not in benched]

@@ -14,7 +14,7 @@ from arena.store.home import Home
 
 
 def plan(home: Home, bots: Sequence[str | Path], settings: Settings, files: Files | None) -> Plan:
-    bots = bots or active_bots(home)
+    bots = bots or active_bots(home, settings.rules)
     require_bots(variant_count(bots), settings)
     passes = groups.everyone(variant_count(bots), settings.rules.players)
     return Plan(
