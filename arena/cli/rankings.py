@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, fields
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Annotated, Any, Literal
 
 import typer
 
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, Json, RulesOption, command
+from arena.cli.ranking_details import show_details
+from arena.cli.spreadsheet import as_text
 from arena.cli.standings import show_standings
 from arena.cli.terminal import note, say_csv, say_json
-from arena.durak import Rules
+from arena.durak import Reason, Rules
 
 app = typer.Typer()
 
@@ -22,6 +25,14 @@ def rankings(
         str | None, typer.Option(metavar="T", help="Default: all tournaments of one rule set.")
     ] = None,
     rules: RulesOption = None,
+    method: Annotated[
+        Literal["fit", "classic"] | None,
+        typer.Option(help="Fit all results at once (the default), or update round by round."),
+    ] = None,
+    details: Annotated[
+        bool,
+        typer.Option("--details", help="Add answer times, faults by reason and the versions."),
+    ] = False,
     as_json: Json = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     home: HomeOption = None,
@@ -32,15 +43,32 @@ def rankings(
     if tournament is not None and rules:
         raise typer.BadParameter("Choose one of --tournament and --rules.")
     state = contest.Home(home)
-    standings = contest.rankings(state, tournament, rules=rules)
+    standings = contest.rankings(state, tournament, rules=rules, method=method)
+    # Times differ from run to run, and the same seed must otherwise give the same output.
+    keys = [it.name for it in fields(contest.Standing) if details or it.compare]
     if as_json:
-        say_json([asdict(standing) for standing in standings])
+        say_json([{key: getattr(each, key) for key in keys} for each in standings])
     elif as_csv:
-        say_csv([field.name for field in fields(contest.Standing)], map(asdict, standings))
+        _say_as_csv(standings, keys)
     elif standings:
         show_standings(standings)
+        if details:
+            show_details(standings)
     if tournament is None:
         _mention_other_rules(state, rules)
+
+
+def _say_as_csv(standings: Sequence[contest.Standing], keys: Sequence[str]) -> None:
+    plain = [key for key in keys if key != "faults_by_reason"]
+
+    def row(standing: contest.Standing) -> dict[str, Any]:
+        cells = {key: getattr(standing, key) for key in plain}
+        cells |= {f"faults_{reason}": count for reason, count in standing.faults_by_reason.items()}
+        return {
+            key: as_text(cell) if isinstance(cell, str) else cell for key, cell in cells.items()
+        }
+
+    say_csv([*plain, *(f"faults_{reason}" for reason in Reason)], map(row, standings))
 
 
 def _mention_other_rules(home: contest.Home, asked: Rules | None) -> None:

@@ -1,13 +1,16 @@
-"""Draws rankings, cross tables and faults."""
+"""Draws rankings, reports and faults."""
 
 from __future__ import annotations
 
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
+from arena.cli.cross_table import show_cross_table
 from arena.cli.lazy import contest
 from arena.cli.options import command
+from arena.cli.rating_plot import WIDTH, plot
 from arena.cli.terminal import note, say, table
 from arena.text import counted
 
@@ -16,36 +19,75 @@ def record(won: int, drawn: int, lost: int) -> str:
     return "-".join(map(str, (won, drawn, lost) if drawn else (won, lost)))
 
 
+def records(standing: contest.Standing) -> tuple[str, str]:
+    """In rounds, and in series."""
+    return (
+        record(standing.rounds_won, standing.rounds_drawn, standing.rounds_lost),
+        record(standing.series_won, standing.series_drawn, standing.series_lost),
+    )
+
+
 def show_standings(standings: Sequence[contest.Standing]) -> None:
-    listing = table(["#", "Bot"], ["Version", "Rating", "Sigma", "Rounds", "Series", "Faults"])
-    for each in standings:
-        listing.add_row(
-            str(each.rank),
-            each.label,
-            str(each.version or "-"),
-            *(("benched", "") if each.benched else (f"{each.mu:.2f}", f"{each.sigma:.2f}")),
-            record(each.rounds_won, each.rounds_drawn, each.rounds_lost),
-            record(each.series_won, each.series_drawn, each.series_lost),
-            str(each.faults),
-        )
+    listing = table(["#", "Bot"], ["Version", "Rating", "Places", "Rounds", "Series", "Faults"])
+    for _, section in groupby(standings, lambda each: each.group):
+        listing.add_section()
+        for each in section:
+            rating = ("benched" if each.benched else "unrated", "")
+            if each.group is not None:
+                rating = (f"{each.mu:.2f}", _span(each.rank_best, each.rank_worst))
+            version = str(each.version or "-")
+            listing.add_row(
+                str(each.rank), each.label, version, *rating, *records(each), str(each.faults)
+            )
     say(listing)
     show_benched(standings)
+    rated = [each for each in standings if each.group is not None]
+    groups = [list(group) for _, group in groupby(rated, lambda each: each.group)]
+    for group in groups:
+        say()
+        say("\n".join(plot(group)))
+    if groups:
+        say()
+        say(textwrap.fill(_what_is_settled(groups), WIDTH, break_on_hyphens=False))
+
+
+def _span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}-{last}"
+
+
+def _what_is_settled(groups: Sequence[Sequence[contest.Standing]]) -> str:
+    sentences = []
+    if len(groups) > 1:
+        places = _listed([_span(group[0].rank, group[-1].rank) for group in groups])
+        sentences.append(
+            f"Not comparable: the bots listed {places} are groups that never met, even through"
+            " others. Ratings and order mean something only within a group."
+        )
+    close = []
+    for is_close, run in groupby(
+        (each for group in groups for each in group), lambda each: each.too_close_to_next
+    ):
+        if is_close:
+            ranks = [each.rank for each in run]
+            close.append(_span(ranks[0], ranks[-1] + 1))
+    if close:
+        sentences.append(
+            f"Too close to call: neighbours in places {_listed(close)}. The column Places shows"
+            " where each bot may truly stand; more series would narrow it."
+        )
+    else:
+        sentences.append("Each bot is ahead of the next with 95% confidence.")
+    return " ".join(sentences)
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def show_benched(standings: Sequence[contest.Standing]) -> None:
     for each in standings:
         if each.benched:
             say(f"{each.label} was benched: {each.benched}.")
-
-
-def show_cross_table(report: contest.Report) -> None:
-    ahead = report.rounds_ahead
-    listing = table(["#", "Rounds won against"], [str(each.rank) for each in report.standings])
-    for row, each in enumerate(report.standings):
-        results = ((won, ahead[column][row]) for column, won in enumerate(ahead[row]))
-        cells = (f"{won / (won + lost):.0%}" if won + lost else "-" for won, lost in results)
-        listing.add_row(str(each.rank), each.label, *cells)
-    say(listing)
 
 
 def show_heading(tournament: contest.Tournament) -> None:

@@ -60,14 +60,14 @@ class Counts:
             for round_ in read_series(series):
                 for seat, reason in round_.faults:
                     by_seat[number, seat, reasons.index(reason)] += 1
-        has_faults = by_seat.any((1, 2))[self._series].any(1, keepdims=True)
+        has_faults = by_seat.sum((1, 2))[self._series].sum(1, keepdims=True) > 0
         totals = self._totals(by_seat, len(reasons), has_faults)
         return [+Counter(dict(zip(reasons, each, strict=True))) for each in totals]
 
     def evidence(self) -> Evidence:
         if self._tally.rules.teams:
-            sides = np.hstack([self._lineups[:, ::2], self._lineups[:, 1::2]])
-            return Evidence(sides[self._is_rated], self._head_to_head([(0, 1)])[self._is_rated])
+            teams = np.hstack([self._lineups[:, ::2], self._lineups[:, 1::2]])
+            return Evidence(teams[self._is_rated], self._head_to_head([(0, 1)])[self._is_rated])
         bots, scores, sides = self.encounters()
         is_rated = np.tile(self._is_rated, sides * (sides - 1) // 2)
         return Evidence(bots[is_rated], scores[is_rated], sides)

@@ -106,7 +106,8 @@ def gather(
     unrated: dict[object, Played] = {}
     seeds = Counter(tournament.seed for tournament in tournaments)
     for tournament in tournaments:
-        bots, benched = {}, set()
+        bots: dict[int, int] = {}
+        benched: set[int] = set()
         for row in entrants_of(session, tournament):
             entrant = Entrant.of(row)
             # In a match a bot may play itself, and each side then has a score of its own.

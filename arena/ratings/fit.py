@@ -40,14 +40,14 @@ def fit(evidence: Evidence, bots: int, environment: Environment) -> Fit:
     evidence = evidence.facing_one_way()
     pairings, which = evidence.pairings()
     graph = _Graph(pairings, bots, environment)
-    counts = np.stack([np.bincount(which, each, len(pairings)) for each in evidence.scores.T], 1)
+    counts = np.stack([_sums(which, each, len(pairings)) for each in evidence.scores.T], 1)
     mu, sigma, pulls, stiffness = _settle(graph, counts, environment)
     # The sandwich estimator: the model says how far a surprise moves the ratings, and the pairs
     # themselves say how large the surprises are.
-    naive = np.linalg.inv(graph.precision(stiffness))
+    naive = np.linalg.inv(graph.precision(stiffness)).astype(np.float64)
     surprises = (evidence.scores * pulls[which]).sum(1)
-    scatter = np.bincount(which, surprises**2, len(pairings))
-    pairs = np.bincount(which, minlength=len(pairings))
+    scatter = _sums(which, surprises**2, len(pairings))
+    pairs = _sums(which, np.ones(len(which)), len(pairings))
     unexplained = np.maximum(0, 1 - stiffness / pairs * graph.doubts(naive))
     even_pair = counts.sum(1) / pairs * (2 / math.pi) / graph.luck
     dependence = _dependence(scatter, stiffness * unexplained, PRIOR_PAIRS * even_pair)
@@ -77,7 +77,7 @@ class _Graph:
     def precision(self, weights: Floats) -> Floats:
         """That of all the skills together, given so much of each pairing's lead."""
         terms = weights[:, None, None] * self._cell_signs
-        sums = np.bincount(self._cells.ravel(), terms.ravel(), self.bots**2)
+        sums = _sums(self._cells, terms, self.bots**2)
         return sums.reshape(self.bots, self.bots) + self.prior * np.eye(self.bots)
 
     def doubts(self, covariance: Floats) -> Floats:
@@ -89,14 +89,13 @@ class _Graph:
 def _settle(
     graph: _Graph, counts: Floats, environment: Environment
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """Mu and sigma; how hard one win, draw and loss pull on each lead; and each lead's precision."""
+    """Mu, sigma, the pull of one win, draw and loss on each lead, and each lead's precision."""
     pairing, result = np.nonzero(counts)
     times, seated = counts[pairing, result], graph.pairings[pairing]
     margin = max(draw_margin(environment, len(graph.signs)), _SMALLEST_MARGIN * (_DRAWN in result))
 
     def by_bot(amounts: Floats) -> Floats:
-        sums = np.bincount(seated.ravel(), (times[:, None] * amounts).ravel(), graph.bots)
-        return sums.astype(np.float64)
+        return _sums(seated, times[:, None] * amounts, graph.bots)
 
     skill = np.zeros(graph.bots)
     messages, pull = np.zeros(seated.shape), np.zeros(len(times))
@@ -108,7 +107,7 @@ def _settle(
         v, w = _corrections((lead - doubt * pull) / spread, margin / spread, result)
         firmness = w / (spread**2 - doubt * w)
         pull = pull + (v / spread - pull) * (1 + doubt * firmness)
-        stiffness = np.bincount(pairing, times * firmness, len(counts)).astype(np.float64)
+        stiffness = _sums(pairing, times * firmness, len(counts))
         unbalanced = by_bot(pull[:, None] * graph.signs) - graph.prior * skill
         step = np.linalg.solve(graph.precision(stiffness), unbalanced)
         skill += step
@@ -120,6 +119,10 @@ def _settle(
     pulls = np.zeros(counts.shape)
     pulls[pairing, result] = pull
     return environment.mu + skill, (graph.prior + by_bot(messages)) ** -0.5, pulls, stiffness
+
+
+def _sums(bins: Integers, amounts: Floats, length: int) -> Floats:
+    return np.bincount(bins.ravel(), amounts.ravel(), length).astype(np.float64)
 
 
 def _corrections(lead: Floats, margin: Floats, result: Integers) -> tuple[Floats, Floats]:

@@ -80,7 +80,7 @@ class Duel:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """95%, taking no account of the stop: a duel that ends early tends to flatter its winner."""
+        """95%, with no allowance for the stop: a duel that ends early flatters its winner."""
         return self._share.interval()
 
     def _log_ratio(self, lead: float) -> float:

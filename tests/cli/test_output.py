@@ -10,9 +10,11 @@ from datetime import datetime
 import pytest
 
 from arena.cli.options import duration
+from arena.cli.spreadsheet import as_text
 from arena.durak.decks import Decks
 
 COUNTS = ["rank", "version", "rounds_won", "rounds_lost", "series_won", "series_lost", "faults"]
+COUNTS += ["rank_best", "rank_worst"]
 
 
 @pytest.fixture
@@ -35,12 +37,31 @@ def test_rankings_as_json_are_a_list_best_first(cup, cli):
     assert json.loads(cli("rankings", "--tournament", "CUP", "--json").stdout) == ranked
 
 
-def test_rankings_as_csv_hold_what_the_json_holds(cup, cli):
-    rows = list(csv.DictReader(cli("rankings", "--csv").stdout.splitlines()))
+@pytest.mark.parametrize("more", [[], ["--details"]])
+def test_rankings_as_csv_hold_what_the_json_holds(cup, cli, more):
+    rows = list(csv.DictReader(cli("rankings", "--csv", *more).stdout.splitlines()))
+    ranked = json.loads(cli("rankings", "--json", *more).stdout)
+    for each in ranked:
+        each |= {f"faults_{why}": count for why, count in each.pop("faults_by_reason").items()}
     assert rows == [
-        {key: "" if value is None else str(value) for key, value in each.items()}
-        for each in json.loads(cli("rankings", "--json").stdout)
+        {key: "" if value is None else str(value) for key, value in each.items()} for each in ranked
     ]
+
+
+def test_answer_times_which_differ_from_run_to_run_come_only_with_details(cup, cli):
+    assert "answer" not in cli("rankings", "--json").stdout
+    for each in json.loads(cli("rankings", "--json", "--details").stdout):
+        assert 0 < each["answer_median_ms"] <= each["answer_p99_ms"] <= each["answer_worst_ms"]
+
+
+@pytest.mark.parametrize("name", ["1-2", "007", "1E5", "=x", "-a", "@a", "mar-1", "3pm", "TRUE"])
+def test_a_name_that_a_spreadsheet_would_misread_is_kept_as_text(name):
+    assert as_text(name) == f'="{name}"'
+
+
+@pytest.mark.parametrize("name", ["", "ann", "bot-2", "e1", "2pac", "may", "marvin1", "Дурак"])
+def test_an_ordinary_name_is_written_as_it_is(name):
+    assert as_text(name) == name
 
 
 @pytest.mark.parametrize("words", [["rankings"], ["bots"], ["tournament", "list"]])
@@ -95,7 +116,8 @@ def test_show_adds_the_cross_table_to_the_ranking(exported, cli):
     assert cli("rankings").stdout in shown
     met = [each for each in exported if "random" not in each["bots"]]
     share = sum(each["bots"][each["loser"]] == "mine" for each in met) / len(met)
-    assert shown.splitlines()[-3].split()[:4] == ["1", "lowest", "-", f"{share:.0%}"]
+    [row] = [line.split() for line in shown.splitlines() if line.startswith("1") and "(" in line]
+    assert row[:4] == ["1", "lowest", "-", f"{share * 100:.0f}"]
 
 
 def test_resuming_a_finished_tournament_changes_nothing(cup, cli):
@@ -109,11 +131,11 @@ def test_bots_and_tournaments_are_listed(cup, cli):
     [listed] = json.loads(cli("tournament", "list", "--json").stdout)
     assert (listed["name"], listed["is_finished"], listed["is_rated"]) == ("cup", True, True)
     assert datetime.fromisoformat(listed["created_at"]).isoformat() == listed["created_at"]
-    assert "seed" not in listed
+    assert listed["seed"] is None
 
 
 def test_home_may_come_before_or_after_the_command(cli, home, tmp_path):
-    (tmp_path / "bot.py").write_text("def play(view): ...")
+    (tmp_path / "bot.py").write_text("def play(view): return view.legal_moves[0]")
     assert cli("--home", "other", "submit", "bot.py").stdout == "Submitted bot@1.\n"
     assert "already bot@1" in cli("submit", "bot.py", "--home", "other").stdout
     assert not home.path.exists()
@@ -138,3 +160,10 @@ def test_help_waits_for_no_database_and_no_grpc():
     imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"sqlalchemy", "sqlmodel", "alembic", "grpc"}
+
+
+def test_listing_bots_waits_for_no_numpy():
+    command = [sys.executable, "-X", "importtime", "-m", "arena", "bots"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True)
+    assert "sqlmodel" in done.stderr
+    assert "numpy" not in done.stderr

@@ -1,0 +1,20 @@
+"""Keeps a name in a CSV file from being read as a number, a date or a formula."""
+
+import re
+
+_MONTH = r"""(?: jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | may | june? | july?
+    | aug(?:ust)? | sep(?:t|tember)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)? )"""
+_MISREAD = re.compile(
+    rf"""
+      [^\w] .*                                      # a formula, a sign, an error value
+    | \d (?: [\W\d] | {_MONTH} | [etz] | [ap]m? )*  # a number, a date, a time
+    | {_MONTH} \W* \d [\W\d]*                       # a date that begins with its month
+    | true | false
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+
+
+def as_text(name: str) -> str:
+    """An ordinary name as it is, and any other as a formula that gives the name: `="007"`."""
+    return '="' + name.replace('"', '""') + '"' if _MISREAD.fullmatch(name) else name

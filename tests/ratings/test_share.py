@@ -1,0 +1,65 @@
+"""A pairing's share and its interval, and circles of pairings."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from arena.ratings.circles import circles
+from arena.ratings.share import Share
+from tests.bench import ratings_world as world
+
+
+def share_of(scores):
+    share = Share()
+    for score in scores:
+        share.add(*score)
+    return share
+
+
+def beating(*pairs):
+    return {pair: share_of([(10, 0, 4)] * 20) for pair in pairs}
+
+
+def test_a_draw_counts_half():
+    assert share_of([(6, 2, 2)]).value == 0.7
+
+
+def test_one_pair_has_wilsons_interval():
+    assert share_of([(8, 0, 2)]).interval() == pytest.approx((0.4902, 0.9433), abs=1e-4)
+
+
+def test_a_clean_sweep_leaves_room_for_a_loss():
+    low, high = share_of([(10, 0, 0)] * 10).interval()
+    assert (low, high) == pytest.approx((0.963, 1), abs=1e-3)
+
+
+def test_a_pair_without_rounds_is_refused():
+    with pytest.raises(ValueError, match="not a pair's score"):
+        Share().add(0, 0, 0)
+
+
+@pytest.mark.parametrize("mirror", [0.15, -0.95])
+def test_the_interval_holds_the_true_share(mirror):
+    played = world.rounds(np.random.default_rng(0), np.zeros(30_000), mirror)
+    intervals = [share_of(it).interval() for it in world.scores(played).reshape(-1, 30, 3).tolist()]
+    assert 0.93 <= np.mean([low <= 0.5 <= high for low, high in intervals]) <= 0.985
+
+
+def test_circles_of_any_length_are_found_the_shortest_first():
+    shares = beating((0, 1), (1, 2), (2, 3), (3, 0), (4, 6), (6, 5), (5, 4))
+    assert circles(shares, 7) == [(4, 6, 5), (0, 1, 2, 3)]
+
+
+def test_an_unclear_upset_makes_no_circle():
+    upset = {(2, 0): share_of([(10, 0, 5), (6, 0, 10)] * 10)}
+    assert circles(beating((0, 1), (1, 2)) | upset, 3) == []
+
+
+def test_chance_makes_no_circles_in_a_large_field_of_equals():
+    played = world.rounds(np.random.default_rng(0), np.zeros(1770 * 4))
+    shares, by_pairing = {}, world.scores(played).reshape(-1, 4, 3)
+    for pair, scores in zip(combinations(range(60), 2), by_pairing, strict=True):
+        shares[pair] = share_of(scores.tolist())
+        shares[pair[::-1]] = share_of(scores[:, ::-1].tolist())
+    assert circles(shares, 60) == []
