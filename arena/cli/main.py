@@ -11,7 +11,18 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import adaptive, authoring, bots, debug, match, person, rankings, records, tournament
+from arena.cli import (
+    adaptive,
+    authoring,
+    bots,
+    debug,
+    hosting,
+    match,
+    person,
+    rankings,
+    records,
+    tournament,
+)
 from arena.cli.options import HomeOption
 from arena.cli.terminal import complain, note
 from arena.errors import ArenaError
@@ -25,6 +36,7 @@ app.add_typer(rankings.app)
 app.add_typer(records.app)
 app.add_typer(debug.app)
 app.add_typer(person.app)
+app.add_typer(hosting.app)
 app.add_typer(tournament.app, name="tournament")
 
 

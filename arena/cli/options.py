@@ -41,7 +41,7 @@ def _parser(read: Callable[[str], T]) -> Callable[[str], T]:
 def _interpreter(text: str) -> str:
     """The interpreter itself, its name on the PATH, or its environment's folder."""
     path = typed_path(text)
-    for candidate in (path, path / "bin" / "python", path / "Scripts" / "python.exe"):
+    for candidate in (path / "bin" / "python", path / "Scripts" / "python.exe", path):
         if found := shutil.which(candidate):
             return str(Path(found).absolute())  # not resolved: a link is what makes an environment
     raise typer.BadParameter(f"There is no Python at {text}.")

@@ -42,6 +42,10 @@ class Tournament:
     """Given once it is closed."""
     confinements: list[str]
     """Each kind of sandbox that has been in force; "none" if bots have run unconfined."""
+    queued: bool
+    """A server is playing it, or will."""
+    problem: str | None
+    """Why the server stopped playing it."""
     created_at: datetime
     entrants: int
     series: int
@@ -149,6 +153,8 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
         seed_hash=seed_hash(row.seed),
         seed=row.seed if row.closed else None,
         confinements=row.confinements,
+        queued=row.queued,
+        problem=row.problem,
         created_at=datetime.fromtimestamp(row.created_at, UTC),
         entrants=session.exec(entrants).one(),
         series=scheduled * rules.players,

@@ -15,8 +15,8 @@ from arena.store.home import Home, files_of
 
 
 def active_bots(home: Home, rules: Rules) -> list[str]:
-    """The submitted bots that are not withdrawn, and that play these rules."""
-    active = [bot for bot in bots(home) if not bot.withdrawn]
+    """The submitted bots that are not withdrawn or disqualified, and that play these rules."""
+    active = [bot for bot in bots(home) if not (bot.withdrawn or bot.disqualified)]
     left_out = [bot.name for bot in active if not plays(files_of(home).folder(bot.digest), rules)]
     warn_left_out(left_out, rules)
     return [bot.name for bot in active if bot.name not in left_out]

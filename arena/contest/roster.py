@@ -23,6 +23,8 @@ class Bot:
     submitted_at: datetime
     withdrawn: bool
     """It keeps its history, but plays only where it is named."""
+    is_staff: bool
+    disqualified: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +50,8 @@ def bots(home: Home) -> list[Bot]:
             digest=version.digest,
             submitted_at=datetime.fromtimestamp(version.submitted_at, UTC),
             withdrawn=bot.withdrawn,
+            is_staff=bot.is_staff,
+            disqualified=bot.disqualified,
         )
         for bot, version in rows
     ]

@@ -43,10 +43,11 @@ class Refusal:
     """The reason, in one line."""
 
 
-class _FailedTrialError(ArenaError):
-    def __init__(self, message: str, summary: str) -> None:
+class FailedTrialError(ArenaError):
+    def __init__(self, message: str, summary: str, log: Path | None) -> None:
         super().__init__(message)
         self.summary = summary
+        self.log = log
 
 
 class _Candidate(NamedTuple):
@@ -91,7 +92,7 @@ def _refusal(path: Path, error: Exception) -> Refusal:
     reason = str(error)
     if not isinstance(error, ArenaError):
         reason = f"The arena could not handle it: {type(error).__name__}: {error}"
-    summary = error.summary if isinstance(error, _FailedTrialError) else reason.partition("\n")[0]
+    summary = error.summary if isinstance(error, FailedTrialError) else reason.partition("\n")[0]
     return Refusal(path=path, reason=reason, summary=summary.removeprefix(f"{path}: "))
 
 
@@ -141,14 +142,15 @@ class _Desk(ExitStack):
             trial = trial_from(candidate.trial, program, self._settings, candidate.own_names)
             if not trial.passed:
                 lines = [f"{program.name} is not accepted. {trial.failure}"]
-                if trial.build_error and (log := self._keep_refused_log(program)):
+                log = self._keep_refused_log(program) if trial.build_error else None
+                if log:
                     lines.append(f"The whole log is {log}")
                 if any(
                     bot.name == program.name and not bot.withdrawn
                     for bot in roster.bots(self._home)
                 ):
                     lines.append("Its previous version keeps playing.")
-                raise _FailedTrialError("\n".join(lines), trial.summary)
+                raise FailedTrialError("\n".join(lines), trial.summary, log)
             self._keep_files(program)
             self._keep_log(program, log_path(builds_of(self._home), program.folder.name))
         return roster.add_version(

@@ -31,6 +31,10 @@ class BotRow(Row, table=True):
     current: int
     """The number of the version that plays."""
     withdrawn: bool = False
+    is_staff: bool = False
+    """It is rated, but takes no place."""
+    disqualified: bool = False
+    """None of its rounds is rated."""
 
 
 class VersionRow(Row, table=True):
@@ -61,6 +65,10 @@ class TournamentRow(Row, table=True):
     confinements: list[str] = Field(default_factory=list, sa_type=JSON)
     """Each kind of sandbox that has been in force."""
     seconds_played: float = 0.0
+    queued: bool = False
+    """A server is to play it."""
+    problem: str | None = None
+    """Why the server stopped playing it."""
     closed: bool = False
     """Nothing more can be played in it, and its seed is public."""
     created_at: float = Field(default_factory=time.time)

@@ -2,6 +2,7 @@
 
 from alembic import context
 
+from arena.store import hosting_tables  # noqa: F401 - it adds its tables to the metadata
 from arena.store.tables import Row
 
 context.configure(

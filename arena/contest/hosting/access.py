@@ -1,0 +1,77 @@
+"""Who is asking, and the refusals that depend on it."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from arena.errors import ArenaError
+from arena.store.hosting_tables import ActRow, PersonRow
+
+
+@dataclass(frozen=True, kw_only=True)
+class Person:
+    id: int
+    login: str
+    name: str
+    is_organiser: bool
+    entry_id: int | None
+
+    @classmethod
+    def of(cls, row: PersonRow) -> "Person":
+        return cls(
+            id=row.id,
+            login=row.login,
+            name=row.name,
+            is_organiser=row.is_organiser,
+            entry_id=row.entry_id,
+        )
+
+
+CONSOLE = Person(id=0, login="console", name="The console", is_organiser=True, entry_id=None)
+"""Whoever runs a command in the home itself."""
+
+
+class NotSignedInError(ArenaError):
+    pass
+
+
+class ForbiddenError(ArenaError):
+    pass
+
+
+class NotFoundError(ArenaError):
+    pass
+
+
+class OverLimitError(ArenaError):
+    """Too much, or too often. It may work later."""
+
+
+def signed_in(person: Person | None) -> Person:
+    if person is None:
+        raise NotSignedInError("Sign in first.")
+    return person
+
+
+def organiser(person: Person | None) -> Person:
+    if not (person := signed_in(person)).is_organiser:
+        raise ForbiddenError("Only an organiser may do that.")
+    return person
+
+
+def own_entry_id(person: Person | None) -> int:
+    if (entry_id := signed_in(person).entry_id) is None:
+        raise ForbiddenError("Organisers have no entry. They add staff bots instead.")
+    return entry_id
+
+
+def owner_or_organiser(person: Person | None, entry_id: int | None) -> Person:
+    person = signed_in(person)
+    if not person.is_organiser and (entry_id is None or entry_id != person.entry_id):
+        raise ForbiddenError("That is for the bot's owner and the organisers only.")
+    return person
+
+
+def log_act(session: Session, person: Person | None, what: str) -> None:
+    """Refuses all but organisers. It is stored with the act itself, or not at all."""
+    session.add(ActRow(who=organiser(person).login, what=what))

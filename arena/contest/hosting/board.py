@@ -1,0 +1,181 @@
+"""The public figures of a contest. They are slow to work out, so a server keeps them."""
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from sqlmodel import Session, col, func, select
+
+from arena.contest import catalog
+from arena.contest.configuration import default_settings
+from arena.contest.cross_table import cross_table
+from arena.contest.entrants import Entrant
+from arena.contest.environment import environment_for
+from arena.contest.hosting.entries import Version, versions_of
+from arena.contest.hosting.rating_history import RatingPoint, note_ratings, rating_history
+from arena.contest.hosting.steward import roster_stamp
+from arena.contest.hosting.viewing import shares_an_open_seed, visible_name
+from arena.contest.names import key_of
+from arena.contest.ranking import Standing, standings
+from arena.contest.records import round_id
+from arena.contest.reporting import Report, report
+from arena.contest.tally import overall_tally, rated_tournaments
+from arena.durak import Outcome, Rules
+from arena.referee.job import Meeting
+from arena.store.home import Home, database_of
+from arena.store.results import read_lineup, read_series, split_series
+from arena.store.tables import BotRow, MeetingRow, TournamentRow, VersionRow
+
+RECENT_LOSSES = 8
+RECENT_RUNGS = 10
+_MEETINGS_SEARCHED = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opponent:
+    name: str
+    rounds_ahead: int
+    rounds_behind: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loss:
+    round_id: str
+    against: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BotFigures:
+    name: str
+    standing: Standing | None
+    """None if it is withdrawn or disqualified."""
+    is_staff: bool
+    disqualified: bool
+    versions: list[Version]
+    history: list[RatingPoint]
+    opponents: list[Opponent]
+    """Best first."""
+    losses: list[Loss]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board:
+    at: float
+    rules: Rules
+    standings: list[Standing]
+    """Of the current versions, on their rounds against each other."""
+    bots: dict[str, BotFigures]
+    """By `key_of` their names."""
+    tournaments: list[catalog.Tournament]
+    """The latest first. Of the ladder's, only the last few."""
+
+
+def stamp(home: Home, tournament: str | None = None) -> object:
+    """Quick to get, and different whenever the board, or this tournament's report, would be."""
+    query = select(func.count(), func.sum(TournamentRow.seconds_played))
+    query = query.where(TournamentRow.name == tournament) if tournament else query
+    with database_of(home).reading() as session:
+        states = [
+            tuple(session.exec(query.where(flag)).one())
+            for flag in (True, col(TournamentRow.closed), col(TournamentRow.queued))
+        ]
+        return states, roster_stamp(session), default_settings(home).rules
+
+
+def board(home: Home) -> Board:
+    """It also notes the ratings, for each bot's history."""
+    rules = default_settings(home).rules
+    current = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
+    with database_of(home).reading() as session:
+        bots = session.exec(current).all()
+        field = [
+            Entrant(bot.name, version.number, version.digest)
+            for bot, version in bots
+            if not (bot.withdrawn or bot.disqualified)
+        ]
+        tally = overall_tally(session, rules, only=field)
+        losses = _recent_losses(session, rules)
+        versions = {bot.name: versions_of(session, bot.name) for bot, _ in bots}
+        tournaments = _tournaments(session)
+    ranked = standings(tally, "fit", environment_for(rules)) if field else {}
+    best_first = list(ranked.values())
+    ahead = cross_table(tally, list(ranked))[1] if field else []
+    note_ratings(home, best_first)
+    history, places = rating_history(home), {it.name: at for at, it in enumerate(best_first)}
+
+    def figures(bot: BotRow) -> BotFigures:
+        own = places.get(bot.name)
+        opponents = [
+            Opponent(name=other.name, rounds_ahead=ahead[own][at], rounds_behind=ahead[at][own])
+            for at, other in enumerate(best_first)
+            if own is not None and ahead[own][at] + ahead[at][own]
+        ]
+        return BotFigures(
+            name=bot.name,
+            standing=None if own is None else best_first[own],
+            is_staff=bot.is_staff,
+            disqualified=bot.disqualified,
+            versions=versions[bot.name],
+            history=history[bot.name],
+            opponents=opponents,
+            losses=losses[bot.name],
+        )
+
+    by_key = {key_of(bot.name): figures(bot) for bot, _ in bots}
+    return Board(
+        at=time.time(), rules=rules, standings=best_first, bots=by_key, tournaments=tournaments
+    )
+
+
+def public_report(home: Home, name: str) -> Report:
+    """Without the logs of faults, which are for a bot's owner."""
+    whole = report(home, visible_name(home, name))
+    with database_of(home).reading() as session:
+        return replace(whole, tournament=_public(session, whole.tournament), faults=[])
+
+
+def _public(session: Session, tournament: catalog.Tournament) -> catalog.Tournament:
+    hidden = tournament.seed is not None and shares_an_open_seed(session, tournament.name)
+    return replace(tournament, seed=None if hidden else tournament.seed, problem=None)
+
+
+def _tournaments(session: Session) -> list[catalog.Tournament]:
+    rated = (
+        select(TournamentRow).where(col(TournamentRow.rated)).order_by(col(TournamentRow.id).desc())
+    )
+    rungs = session.exec(rated.where(TournamentRow.format == "ladder").limit(RECENT_RUNGS)).all()
+    others = session.exec(rated.where(TournamentRow.format != "ladder")).all()
+    rows = sorted([*rungs, *others], key=lambda row: -row.id)
+    return [_public(session, catalog.describe(session, row)) for row in rows]
+
+
+def _recent_losses(session: Session, rules: Rules) -> dict[str, list[Loss]]:
+    """One from each of a bot's latest meetings, so that they show different opponents and decks."""
+    losses: dict[str, list[Loss]] = defaultdict(list)
+    left = _MEETINGS_SEARCHED
+    for row in reversed(rated_tournaments(session, rules)):
+        names = [entrant.name for entrant in catalog.entrants_of(session, row)]
+        played = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
+        played = played.where(MeetingRow.tournament_id == row.id, col(MeetingRow.results) != "")
+        for number, lineup, results in session.exec(
+            played.order_by(col(MeetingRow.number).desc()).limit(left)
+        ):
+            left -= 1
+            meeting = Meeting(number, read_lineup(lineup))
+            if any(len(losses[names[bot]]) < RECENT_LOSSES for bot in meeting.lineup):
+                for bot, lost in _last_losses(row.name, meeting, results or "").items():
+                    against = tuple(names[other] for other in meeting.lineup if other != bot)
+                    losses[names[bot]].append(Loss(round_id=lost, against=against))
+                    del losses[names[bot]][RECENT_LOSSES:]
+        if not left:
+            break
+    return losses
+
+
+def _last_losses(tournament: str, meeting: Meeting, results: str) -> dict[int, str]:
+    return {
+        meeting.seats(rotation)[seat]: round_id(tournament, meeting.series_number(rotation), number)
+        for rotation, series in enumerate(split_series(results))
+        for number, round_ in enumerate(read_series(series), 1)
+        for seat in Outcome(round_.places).losers
+    }

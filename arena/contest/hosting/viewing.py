@@ -1,0 +1,111 @@
+"""What may be seen of tournaments, rounds and logs, and by whom."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlmodel import Session, col, select
+
+from arena.contest import catalog, fault_logs, records
+from arena.contest.hosting import entries
+from arena.contest.hosting.access import (
+    ForbiddenError,
+    NotFoundError,
+    Person,
+    owner_or_organiser,
+    signed_in,
+)
+from arena.contest.records import StoredRound
+from arena.errors import ArenaError
+from arena.store.home import Home, database_of
+from arena.store.hosting_tables import EntryRow
+from arena.store.tables import TournamentRow
+
+
+def visible_name(home: Home, name: str) -> str:
+    """The proper name of a tournament whose results anyone may see: a rated one."""
+    with database_of(home).reading() as session:
+        return _visible(session, name).name
+
+
+def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
+    """Without what the bots printed, and with the random seeds of one's own seats alone."""
+    _require_played_out(home, round_id.rsplit(":", 2)[0])
+    try:
+        stored = records.find_round(home, round_id)
+    except ArenaError as error:
+        raise NotFoundError(str(error)) from None
+    alias = _alias_of(home, person)
+    own = {
+        seat: seed
+        for seat, seed in stored.seat_seeds.items()
+        if stored.bots[seat].partition("@")[0] == alias or (person and person.is_organiser)
+    }
+    return replace(stored, prints={}, seat_seeds=own)
+
+
+def mirrors(home: Home, stored: StoredRound) -> list[StoredRound]:
+    """The other rounds on the same deck. A shorter series may have none."""
+    players = stored.record.rules.players
+    first = stored.series - (stored.series - 1) % players
+    return [
+        replace(twin, prints={})
+        for series in range(first, first + players)
+        if series != stored.series
+        for twin in records.export(home, stored.tournament, series=series)
+        if twin.round == stored.round
+    ]
+
+
+def export(home: Home, name: str) -> Iterator[StoredRound]:
+    _require_played_out(home, name)
+    return (replace(stored, prints={}) for stored in records.export(home, name))
+
+
+def logs(
+    home: Home, person: Person | None, bot: str, tournament: str | None = None, limit: int = 10
+) -> fault_logs.Logs:
+    require_owner(home, person, bot)
+    return fault_logs.logs(home, bot, tournament, limit=min(limit, 100))
+
+
+def require_owner(home: Home, person: Person | None, bot: str) -> None:
+    """Or an organiser. `bot` is a name or a `name@version`."""
+    signed_in(person)
+    with database_of(home).reading() as session:
+        entry = entries.entry_called(session, bot.partition("@")[0])
+    owner_or_organiser(person, entry.id if entry else None)
+
+
+def shares_an_open_seed(session: Session, name: str) -> bool:
+    """Then its deals are also those of a tournament in which more may still be played."""
+    row = catalog.find(session, name)
+    others = select(TournamentRow.id).where(
+        TournamentRow.seed == row.seed, TournamentRow.id != row.id
+    )
+    return session.exec(others.where(~col(TournamentRow.closed))).first() is not None
+
+
+def _visible(session: Session, name: str) -> TournamentRow:
+    try:
+        row = catalog.find(session, name)
+    except ArenaError:  # its hint could name a private match
+        row = None
+    if row is None or not row.rated:
+        raise NotFoundError(f"There is no tournament called {name:.80}.")
+    return row
+
+
+def _require_played_out(home: Home, name: str) -> None:
+    """A deck is stored only with all its mirrors, so stored rounds give away nothing else."""
+    with database_of(home).reading() as session:
+        if shares_an_open_seed(session, _visible(session, name).name):
+            raise ForbiddenError(
+                "These rounds are hidden until another with the same seed is closed."
+            )
+
+
+def _alias_of(home: Home, person: Person | None) -> str | None:
+    if person is None or person.entry_id is None:
+        return None
+    with database_of(home).reading() as session:
+        return session.get_one(EntryRow, person.entry_id).alias

@@ -1,0 +1,55 @@
+"""Puts the pages together, and turns refusals into pages."""
+
+from urllib.parse import quote
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from arena.contest import ArenaError
+from arena.contest.hosting import access
+from arena.server.guard import Guard
+from arena.server.pages import ROUTERS
+from arena.server.rendering import STATIC
+from arena.server.site import Site
+from arena.server.visit import begin_visit, identify
+
+_STATUSES = {
+    access.NotSignedInError: 401,
+    access.ForbiddenError: 403,
+    access.NotFoundError: 404,
+    access.OverLimitError: 429,
+}
+
+
+def create_app(site: Site) -> FastAPI:
+    app = FastAPI(openapi_url=None, dependencies=[Depends(begin_visit)])
+    app.state.site = site
+    for router in ROUTERS:
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind in (ArenaError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(Guard, site=site)
+    return app
+
+
+def status_of(error: ArenaError) -> int:
+    return _STATUSES.get(type(error), 400)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, ArenaError):
+        status, message = status_of(error), str(error)
+    elif isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    else:
+        status, message = 404, "There is no such page."
+    if "application/json" in request.headers.get("accept", ""):
+        return JSONResponse({"error": message}, status)
+    visit = await identify(request)
+    if status == 401 and request.method == "GET":
+        return visit.go_to(f"/sign-in?then={quote(request.url.path)}")
+    return visit.page("refusal.html", status, message=message)

@@ -1,0 +1,67 @@
+"""The two processes behind a server: one judges uploads, and one plays tournaments and the ladder.
+
+All that they have to do is in the database, so either can be killed and started again.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from arena.contest import ArenaError, Home
+from arena.contest.hosting.judging import judge_next
+from arena.contest.hosting.steward import Steward
+from arena.server.children import SPAWN, follow_parent
+
+_IDLE_SECONDS = 0.5
+_RETRY_SECONDS = 10.0
+
+
+@contextmanager
+def backstage(home: Home, workers: int | None) -> Iterator[None]:
+    stopping = threading.Event()
+    keepers = [
+        threading.Thread(target=_keep_running, args=(duty, stopping))
+        for duty in (partial(_judge, home.path), partial(_play, home.path, workers))
+    ]
+    for keeper in keepers:
+        keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        for keeper in keepers:
+            keeper.join()
+
+
+def _keep_running(duty: Callable[[], None], stopping: threading.Event) -> None:
+    while not stopping.is_set():
+        process = SPAWN.Process(target=duty)
+        process.start()
+        while process.is_alive() and not stopping.wait(_IDLE_SECONDS):
+            pass
+        process.kill()
+        process.join()
+        stopping.wait(1)
+
+
+def _judge(path: Path) -> None:
+    _repeat(partial(judge_next, Home(path)))
+
+
+def _play(path: Path, workers: int | None) -> None:
+    _repeat(Steward(Home(path), workers).play_next)
+
+
+def _repeat(step: Callable[[], bool]) -> None:
+    follow_parent()
+    while True:
+        try:
+            if not step():
+                time.sleep(_IDLE_SECONDS)
+        except (ArenaError, OSError) as error:
+            print(f"Will try again: {error}", file=sys.stderr, flush=True)
+            time.sleep(_RETRY_SECONDS)

@@ -1,0 +1,5 @@
+"""The site's routes, a module for each part."""
+
+from arena.server.pages import account, discovery, entry, game, organiser, public, replay
+
+ROUTERS = [each.router for each in (public, replay, game, account, entry, organiser, discovery)]

@@ -1,0 +1,5 @@
+"""Joining, and signing in and out."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

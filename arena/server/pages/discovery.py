@@ -1,0 +1,5 @@
+"""Tells `arena login` where the contest service is."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

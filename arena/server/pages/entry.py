@@ -1,0 +1,5 @@
+"""A contestant's own pages."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The organiser's pages."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

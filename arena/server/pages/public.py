@@ -1,0 +1,5 @@
+"""The pages that anyone may read."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

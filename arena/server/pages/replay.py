@@ -1,0 +1,5 @@
+"""The replay viewer."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

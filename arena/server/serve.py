@@ -1,0 +1,95 @@
+"""Runs a contest from a home: the site, the contest service, and the work behind them."""
+
+import socket
+import ssl
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from typing import NamedTuple
+
+import uvicorn
+
+from arena.contest import ArenaError, Home
+from arena.contest.hosting import opening
+from arena.contest.hosting.sparring import Seats
+from arena.contest.hosting.terms import terms
+from arena.server.app import create_app
+from arena.server.backstage import backstage
+from arena.server.figures import Figures
+from arena.server.service import contest_service
+from arena.server.site import LOOPBACK, Serving, Site
+
+
+class Started(NamedTuple):
+    url: str
+    grpc_port: int
+    invitation: str | None
+    """The link for the first organiser, while there is none."""
+    warnings: list[str]
+
+
+def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> None:
+    """Until Ctrl-C or SIGTERM. A port of 0 takes any that is free."""
+    _check_tls(serving)
+    with ExitStack() as stack:
+        opened = stack.enter_context(opening.open_contest(home))
+        listener = stack.enter_context(_listen(serving))
+        figures = stack.enter_context(closing(Figures(home)))
+        site = Site(
+            home,
+            replace(serving, port=listener.getsockname()[1]),
+            figures,
+            Seats(serving.games),
+            terms(home).title,
+        )
+        site.serving = replace(site.serving, grpc_port=stack.enter_context(contest_service(site)))
+        stack.enter_context(backstage(home, serving.workers))
+        config = uvicorn.Config(
+            create_app(site),
+            log_level="warning",
+            server_header=False,
+            proxy_headers=serving.public_url is not None,
+            timeout_graceful_shutdown=3,
+            ssl_certfile=serving.certificate,
+            ssl_keyfile=serving.key,
+        )
+        url, warnings = _url(site.serving), list(opened.warnings)
+        if serving.host not in LOOPBACK and not serving.is_secure:
+            warnings.append(
+                "Without TLS, passwords cross the network readable. Give --certificate."
+            )
+        invitation = opened.invitation and f"{url}/join/{opened.invitation}"
+        on_start(Started(url, site.serving.grpc_port, invitation, warnings))
+        uvicorn.Server(config).run([listener])
+
+
+def _check_tls(serving: Serving) -> None:
+    if (serving.certificate is None) != (serving.key is None):
+        raise ArenaError("TLS needs both --certificate and --key.")
+    if serving.certificate is not None:
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(
+                serving.certificate, serving.key, ""
+            )
+        except OSError as error:
+            raise ArenaError(f"The certificate and key cannot be used: {error}") from None
+
+
+def _listen(serving: Serving) -> socket.socket:
+    family = socket.AF_INET6 if ":" in serving.host else socket.AF_INET
+    try:
+        listener = socket.create_server((serving.host, serving.port), family=family, backlog=1024)
+    except OSError as error:
+        raise ArenaError(
+            f"Cannot listen on {serving.host}: {error.strerror}. Choose another --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+    return listener
+
+
+def _url(serving: Serving) -> str:
+    host = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(
+        serving.host, serving.host
+    )
+    own = f"http{'s' * serving.is_secure}://{f'[{host}]' if ':' in host else host}:{serving.port}"
+    return (serving.public_url or own).rstrip("/")

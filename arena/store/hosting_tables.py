@@ -1,0 +1,108 @@
+"""The tables of a hosted contest. A change here needs a migration: see docs/storage.md."""
+
+import time
+
+from sqlmodel import Field
+
+from arena.store.tables import Row
+
+
+class ContestRow(Row, table=True):
+    """There is at most one."""
+
+    __tablename__ = "contest"
+
+    id: int = Field(default=1, primary_key=True)
+    title: str = "Durak Arena"
+    time_zone: str = "UTC"
+    deadline: float | None = None
+    quota: int = 20
+    """Submissions for each entry in any 24 hours."""
+    frozen: bool = False
+    ladder_on: bool = True
+    final: str | None = None
+    """The name of the final's tournament."""
+
+
+class EntryRow(Row, table=True):
+    """A contestant's or a team's place in the contest. Its bot goes by its alias."""
+
+    __tablename__ = "entry"
+
+    id: int = Field(default=None, primary_key=True)
+    team: str | None = Field(default=None, unique=True)
+    alias: str | None = None
+    key: str | None = Field(default=None, unique=True)
+    extension: float | None = None
+    """Its own deadline."""
+    final_version: int | None = None
+    """By default the current one."""
+
+
+class PersonRow(Row, table=True):
+    __tablename__ = "person"
+
+    id: int = Field(default=None, primary_key=True)
+    login: str = Field(unique=True)
+    """An email address or a student number, without case."""
+    name: str
+    is_organiser: bool
+    entry_id: int | None = Field(foreign_key="entry.id")
+    password_hash: str | None = None
+    revoked: bool = False
+
+
+class TokenRow(Row, table=True):
+    __tablename__ = "token"
+
+    sha256: str = Field(primary_key=True)
+    kind: str
+    person_id: int | None = Field(foreign_key="person.id", index=True)
+    """None for the link by which anyone may join."""
+    expires_at: float
+
+
+class UploadRow(Row, table=True):
+    """The queue of builds and trials, and its history."""
+
+    __tablename__ = "upload"
+
+    id: int = Field(default=None, primary_key=True)
+    person_id: int = Field(foreign_key="person.id")
+    entry_id: int | None = Field(foreign_key="entry.id", index=True)
+    """None for a staff bot."""
+    bot: str
+    only_check: bool
+    received_at: float
+    file_name: str
+    sha256: str
+    state: str = Field(index=True)
+    tries: int = 0
+    log: str = ""
+    version: int | None = None
+
+
+class ActRow(Row, table=True):
+    """Something that an organiser did."""
+
+    __tablename__ = "act"
+
+    id: int = Field(default=None, primary_key=True)
+    at: float = Field(default_factory=time.time)
+    who: str
+    what: str
+
+
+class RatingPointRow(Row, table=True):
+    """A bot's rating as it was shown at one time."""
+
+    __tablename__ = "rating_point"
+
+    id: int = Field(default=None, primary_key=True)
+    bot: str = Field(index=True)
+    version: int
+    at: float
+    rounds: int
+    mu: float
+    mu_low: float
+    mu_high: float
