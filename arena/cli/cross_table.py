@@ -20,11 +20,14 @@ def show_cross_table(report: contest.Report) -> None:
     say("The row's share of the rounds against the column, in %, with its 95% interval:")
     for start in range(0, len(standings), _COLUMNS_AT_ONCE):
         columns = range(len(standings))[start : start + _COLUMNS_AT_ONCE]
-        listing = table(["#", "Bot"], [f"v {standings[column].rank}" for column in columns])
+        listing = table(
+            ["#", "Bot"],
+            [f"v {standings[column].rank or standings[column].label}" for column in columns],
+        )
         for row, each in enumerate(standings):
             results = [cells.get((row, column)) for column in columns]
             if any(results):
-                listing.add_row(str(each.rank), each.label, *map(_cell, results))
+                listing.add_row(each.place, each.label, *map(_cell, results))
         if listing.row_count:
             say()
             say(listing)

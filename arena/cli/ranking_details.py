@@ -15,7 +15,7 @@ def show_details(standings: Sequence[contest.Standing]) -> None:
     for each in standings:
         faults = [f"{count} {reason}" for reason, count in each.faults_by_reason.items() if count]
         times = each.answer_median_ms, each.answer_p99_ms, each.answer_worst_ms
-        listing.add_row(str(each.rank), each.label, ", ".join(faults) or "none", *map(_ms, times))
+        listing.add_row(each.place, each.label, ", ".join(faults) or "none", *map(_ms, times))
     say()
     say(listing)
     _show_versions(standings)
@@ -37,9 +37,7 @@ def _show_versions(standings: Sequence[contest.Standing]) -> None:
         if len(history) > 1:
             for each in history:
                 rating = "-" if each.group is None else f"{each.mu:.2f}"
-                listing.add_row(
-                    each.label, str(each.rank), rating, *records(each), str(each.faults)
-                )
+                listing.add_row(each.label, each.place, rating, *records(each), str(each.faults))
     if listing.row_count:
         say()
         say(listing)

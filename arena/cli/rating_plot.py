@@ -14,7 +14,7 @@ _LONGEST_LABEL = 24
 
 def plot(group: Sequence[contest.Standing]) -> Iterator[str]:
     """A heading and a line for each bot, on one scale."""
-    names = [f"{each.rank:>{len(str(group[-1].rank))}} {each.label}" for each in group]
+    names = [f"{each.place:>{max(len(it.place) for it in group)}} {each.label}" for each in group]
     name_width = min(max(map(cell_len, names)), _LONGEST_LABEL)
     intervals = [f"{each.mu_low:5.2f} to {each.mu_high:5.2f}" for each in group]
     interval_width = max(map(len, intervals))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from arena.cli.cross_table import show_cross_table
 from arena.cli.lazy import contest
@@ -34,10 +34,13 @@ def show_standings(standings: Sequence[contest.Standing]) -> None:
         for each in section:
             rating = ("benched" if each.benched else "unrated", "")
             if each.group is not None:
-                rating = (f"{each.mu:.2f}", _span(each.rank_best, each.rank_worst))
+                rating = (
+                    f"{each.mu:.2f}",
+                    "staff" if each.is_staff else _span(each.rank_best, each.rank_worst),
+                )
             version = str(each.version or "-")
             listing.add_row(
-                str(each.rank), each.label, version, *rating, *records(each), str(each.faults)
+                each.place, each.label, version, *rating, *records(each), str(each.faults)
             )
     say(listing)
     show_benched(standings)
@@ -64,12 +67,13 @@ def _what_is_settled(groups: Sequence[Sequence[contest.Standing]]) -> str:
             " others. Ratings and order mean something only within a group."
         )
     close = []
-    for is_close, run in groupby(
-        (each for group in groups for each in group), lambda each: each.too_close_to_next
+    neighbours = [pair for group in groups for pair in pairwise(group)]
+    for (is_close, _), run in groupby(
+        neighbours, lambda it: (it[0].too_close_to_next, it[0].group)
     ):
-        if is_close:
-            ranks = [each.rank for each in run]
-            close.append(_span(ranks[0], ranks[-1] + 1))
+        ranks = sorted({each.rank for pair in run for each in pair if each.rank})
+        if is_close and len(ranks) > 1:
+            close.append(_span(ranks[0], ranks[-1]))
     if close:
         sentences.append(
             f"Too close to call: neighbours in places {_listed(close)}. The column Places shows"
@@ -86,7 +90,9 @@ def _listed(words: Sequence[str]) -> str:
 
 def show_benched(standings: Sequence[contest.Standing]) -> None:
     for each in standings:
-        if each.benched:
+        if each.benched == "disqualified":
+            say(f"{each.label} is disqualified.")
+        elif each.benched:
             say(f"{each.label} was benched: {each.benched}.")
 
 

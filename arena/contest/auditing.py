@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from arena.contest.benching import Bench
 from arena.contest.entrants import Entrant
 from arena.contest.environment import environment_for
-from arena.contest.ranking import Standing, standings
+from arena.contest.ranking import DISQUALIFIED, Standing, standings
 from arena.contest.record_files import read_records
 from arena.contest.settings import Settings
 from arena.contest.tally import Tally
@@ -74,11 +74,17 @@ def audit(
     bench = Bench()
     meetings = list(_meetings(played, names, bench))
     entrants = [Entrant(name, 0, "") for name in names]
-    tally = Tally.of(rules, entrants, meetings, set(bench.benched))
+    published = {} if rankings is None else _read_rankings(typed_path(rankings))
+    # The organiser's decisions are not in the rounds, so they are taken as published, and shown.
+    rows = {bot: published.get(name, {}) for bot, name in enumerate(names)}
+    disqualified = {bot for bot, row in rows.items() if row.get("benched") == DISQUALIFIED}
+    tally = Tally.of(rules, entrants, meetings, {*bench.benched, *disqualified})
+    tally.disqualified = disqualified
+    tally.staff = {bot for bot, row in rows.items() if row.get("is_staff")}
     method = Settings(method=method).method if rules.players == 2 else "classic"
     ranked = list(standings(tally, method, environment_for(rules)).values())
     if rankings is not None:
-        _compare(ranked, typed_path(rankings))
+        _compare(ranked, published, rankings)
     together = Counter(frozenset(each.bots) for each in played).values()
     return Audit(
         rounds=sum(len(text.read_series(each.results)) for each in played),
@@ -153,26 +159,34 @@ def _meetings(
         yield meeting, results
 
 
-def _compare(ranked: list[Standing], path: Path) -> None:
+def _read_rankings(path: Path) -> dict[str, dict[str, Any]]:
     try:
-        published = {row["label"]: row for row in json.loads(decode(path.read_bytes()))}
-        # A bot that has played no round has no record to check.
-        extra = [bot for bot, row in published.items() if row["rounds_won"] or row["rounds_lost"]]
-        if absent := set(extra) - {standing.label for standing in ranked}:
-            raise ArenaError(f"{path} ranks {min(absent)}, which is not in the export.")
-        for standing in ranked:
-            if standing.label not in published:
-                raise ArenaError(f"{path} leaves out {standing.label}.")
-            for key in _COMPARED:
-                said, found = published[standing.label][key], asdict(standing)[key]
-                if not abs(said - found) <= _TOLERANCE:
-                    raise ArenaError(
-                        f"{path} gives {standing.label} the {key} {said:g}, not {found:g}."
-                    )
-        # Ranks are compared by way of the ratings, since equal ones may come in either order.
-        listed = sorted(ranked, key=lambda standing: published[standing.label]["rank"])
-        for above, below in pairwise(listed):
-            if below.rank < above.rank and (above.benched or below.mu > above.mu + _TOLERANCE):
-                raise ArenaError(f"{path} ranks {above.label} above {below.label}.")
-    except (ValueError, TypeError, KeyError, RecursionError):
+        rows = {row["label"]: row for row in json.loads(decode(path.read_bytes()))}
+        for row in rows.values():
+            row |= {key: float(row[key]) for key in ("rank", *_COMPARED)}
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
         raise ArenaError(f"{path} is not what `arena rankings --json` prints.") from None
+    return rows
+
+
+def _compare(
+    ranked: list[Standing], published: dict[str, dict[str, Any]], path: str | Path
+) -> None:
+    # A bot that has played no round has no record to check.
+    played = {bot for bot, row in published.items() if row["rounds_won"] or row["rounds_lost"]}
+    if absent := played - {standing.label for standing in ranked}:
+        raise ArenaError(f"{path} ranks {min(absent)}, which is not in the export.")
+    for standing in ranked:
+        if standing.label not in published:
+            raise ArenaError(f"{path} leaves out {standing.label}.")
+        for key in _COMPARED:
+            said, found = published[standing.label][key], getattr(standing, key)
+            if not abs(said - found) <= _TOLERANCE:
+                raise ArenaError(
+                    f"{path} gives {standing.label} the {key} {said:g}, not {found:g}."
+                )
+    # Ranks are compared by way of the ratings, since equal ones may come in either order.
+    placed = (standing for standing in ranked if not standing.is_staff)
+    for above, below in pairwise(sorted(placed, key=lambda it: published[it.label]["rank"])):
+        if below.rank < above.rank and (above.benched or below.mu > above.mu + _TOLERANCE):
+            raise ArenaError(f"{path} ranks {above.label} above {below.label}.")

@@ -1,7 +1,7 @@
 """Works out which bot is meant by a name, a `name@version` or a path."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +34,10 @@ class Entrant(NamedTuple):
     @classmethod
     def of(cls, row: EntrantRow) -> "Entrant":
         return cls(row.name, row.version, row.digest, row.python, row.parameters)
+
+    def is_one_of(self, submitted: Container[str]) -> bool:
+        """A path or a sample may have a submitted bot's name, and not be it."""
+        return self.version > 0 and self.name in submitted
 
 
 def labels(entrants: Sequence[Entrant]) -> list[str]:

@@ -21,10 +21,13 @@ from arena.store.tables import TournamentRow
 if TYPE_CHECKING:
     from arena.ratings.places import Estimate
 
+DISQUALIFIED = "disqualified"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     rank: int
+    """From 1. It and the span are 0 for a staff bot, which takes no place."""
     rank_best: int
     rank_worst: int
     """The span of places that the bot may truly hold."""
@@ -32,6 +35,7 @@ class Standing:
     version: int
     """0 for a bot that was never submitted: a sample, or a path."""
     parameters: str
+    is_staff: bool
     label: str
     """The name and parameters, with the version where the ranking has several."""
     mu: float
@@ -52,12 +56,16 @@ class Standing:
     faults: int
     faults_by_reason: dict[str, int] = field(hash=False)
     benched: str | None
-    """Why the bot was benched, if it was. It is then unrated, and listed last."""
+    """Why the bot was benched, or "disqualified". It is then unrated, and listed last."""
     # Times differ from run to run, and the ranking is the same for all that.
     answer_median_ms: float | None = field(compare=False)
     answer_p99_ms: float | None = field(compare=False)
     answer_worst_ms: float | None = field(compare=False)
     """The slowest whole reply, which may have answered many tables."""
+
+    @property
+    def place(self) -> str:
+        return str(self.rank or "-")
 
 
 def rankings(
@@ -100,37 +108,54 @@ def standings(tally: Tally, method: str, environment: Environment) -> dict[int, 
     scores, faults, names = tally.counts.scores(), tally.counts.faults(), labels(tally.entrants)
     order = _order(estimates, names, tally.benched)
     groups = list(dict.fromkeys(estimates[bot].group for bot in order))
-    last_place = bots - len(tally.benched)
+    placed = [bot for bot in order if bot not in tally.staff]
+    last_place = len(set(placed) - tally.benched)
 
-    def standing(rank: int, bot: int) -> Standing:
+    def places(bot: int) -> tuple[int, int, int]:
+        """Its own, and the best and the worst that it may truly hold."""
+        if bot in tally.staff:
+            return 0, 0, 0
+        rank, own = placed.index(bot) + 1, estimates[bot]
+        if bot in tally.benched:
+            return rank, rank, rank
+        staff_ahead = sum(bot in estimates[other].surely_ahead_of for other in tally.staff)
+        return (
+            rank,
+            1 + own.surely_behind - staff_ahead,
+            last_place - len(own.surely_ahead_of - tally.staff),
+        )
+
+    def standing(listed: int, bot: int) -> Standing:
         entrant, own, times = tally.entrants[bot], estimates[bot], tally.times[bot]
-        is_benched = bot in tally.benched
-        has_rival = own.group is not None and rank < bots
-        has_rival = has_rival and estimates[order[rank]].group == own.group
+        rank, rank_best, rank_worst = places(bot)
+        why_out = DISQUALIFIED if bot in tally.disqualified else _why_benched(faults[bot])
+        has_rival = own.group is not None and listed < bots
+        has_rival = has_rival and estimates[order[listed]].group == own.group
         return Standing(
             rank=rank,
-            rank_best=rank if is_benched else 1 + own.surely_behind,
-            rank_worst=rank if is_benched else last_place - len(own.surely_ahead_of),
+            rank_best=rank_best,
+            rank_worst=rank_worst,
             name=entrant.name,
             version=entrant.version,
             parameters=entrant.parameters,
+            is_staff=bot in tally.staff,
             label=names[bot],
             mu=own.mu,
             sigma=own.sigma,
             mu_low=own.low,
             mu_high=own.high,
             group=None if own.group is None else groups.index(own.group) + 1,
-            too_close_to_next=has_rival and order[rank] not in own.surely_ahead_of,
+            too_close_to_next=has_rival and order[listed] not in own.surely_ahead_of,
             **scores[bot]._asdict(),
             faults=faults[bot].total(),
             faults_by_reason={str(reason): faults[bot][reason] for reason in Reason},
-            benched=_why_benched(faults[bot]) if is_benched else None,
+            benched=why_out if bot in tally.benched else None,
             answer_median_ms=times.quantile_ms(0.5),
             answer_p99_ms=times.quantile_ms(0.99),
             answer_worst_ms=times.worst_ms(),
         )
 
-    return {bot: standing(rank, bot) for rank, bot in enumerate(order, 1)}
+    return {bot: standing(listed, bot) for listed, bot in enumerate(order, 1)}
 
 
 def _own_method(tournament: TournamentRow, asked: str | None) -> str:

@@ -69,7 +69,7 @@ def report(home: Home, name: str) -> Report:
         rounds_ahead=ahead,
         cross_table=crossed,
         first_losses=[losses.get(bot) for bot in ranked],
-        entry_order=[ranked[bot].rank - 1 for bot in sorted(ranked)],
+        entry_order=[list(ranked).index(bot) for bot in sorted(ranked)],
         faults=[logged_fault(each, ranked[each.entrant].label, row.name) for each in incidents],
     )
 

@@ -17,7 +17,7 @@ from arena.durak import Rules
 from arena.ratings.model import Game
 from arena.referee.job import Meeting
 from arena.store.results import read_lineup, read_series, split_series
-from arena.store.tables import MeetingRow, TournamentRow
+from arena.store.tables import BotRow, MeetingRow, TournamentRow
 
 if TYPE_CHECKING:
     from arena.contest.counts import Counts
@@ -38,7 +38,10 @@ class Tally:
     unrated: list[Played] = field(default_factory=list)
     """The meetings of benched bots."""
     benched: set[int] = field(default_factory=set)
-    """The bots that were benched wherever they played."""
+    """The bots that were benched wherever they played, or are disqualified."""
+    disqualified: set[int] = field(default_factory=set)
+    staff: set[int] = field(default_factory=set)
+    """They are rated, but take no place."""
     times: dict[int, AnswerTimes] = field(default_factory=lambda: defaultdict(AnswerTimes))
 
     @classmethod
@@ -105,6 +108,8 @@ def gather(
     rated: dict[object, Played] = {}
     unrated: dict[object, Played] = {}
     seeds = Counter(tournament.seed for tournament in tournaments)
+    disqualified = set(session.exec(select(BotRow.name).where(col(BotRow.disqualified))))
+    staff = set(session.exec(select(BotRow.name).where(col(BotRow.is_staff))))
     for tournament in tournaments:
         bots: dict[int, int] = {}
         benched: set[int] = set()
@@ -119,7 +124,10 @@ def gather(
                 tally.entrants.append(entrant)
             bots[row.number] = bot = numbers[key]
             tally.times[bot].add(row.timings)
-            (in_good_standing if row.benched_after is None else benched).add(bot)
+            is_out = row.benched_after is not None or (
+                tournament.rated and entrant.is_one_of(disqualified)
+            )
+            (benched if is_out else in_good_standing).add(bot)
         tally.benched |= benched
         seed = tournament.seed
         for number, lineup, results in _played(session, tournament, bots):
@@ -131,6 +139,10 @@ def gather(
     tally.rated = list(rated.values())
     tally.unrated = [played for deals, played in unrated.items() if deals not in rated]
     tally.benched -= in_good_standing
+    tally.disqualified = {
+        bot for bot in tally.benched if tally.entrants[bot].is_one_of(disqualified)
+    }
+    tally.staff = {bot for bot, entrant in enumerate(tally.entrants) if entrant.is_one_of(staff)}
     return tally
 
 

@@ -7,6 +7,8 @@ from dataclasses import asdict
 import pytest
 
 from arena import contest
+from arena.contest.hosting import organising
+from arena.contest.hosting.access import CONSOLE
 from arena.durak.decks import seed_hash
 
 SEED, HASH = "cup", seed_hash("cup")
@@ -97,3 +99,19 @@ def test_a_benching_explains_missing_series(home, tmp_path, audit):
     found = audit(rounds, published(home, "t"))
     assert (found.series, found.standings[-1].label) == (5 + 8, "broken")
     assert found.standings[-1].benched
+
+
+def test_a_staff_bot_takes_no_place_and_a_disqualified_one_no_part(cup, rounds, audit, cli):
+    organising.set_staff(cup, CONSOLE, "mine", True)
+    places = {it.name: (it.rank, it.rank_best, it.rank_worst) for it in contest.rankings(cup)}
+    assert places == {"mine": (0, 0, 0), "lowest": (1, 1, 1), "random": (2, 2, 2)}
+    assert "staff" in cli("tournament", "show", "cup").stdout
+    assert audit(rounds, published(cup)).standings[-1].rank == 2
+
+    organising.set_staff(cup, CONSOLE, "mine", False)
+    organising.set_disqualified(cup, CONSOLE, "mine", True)
+    lowest, random, mine = contest.rankings(cup)
+    assert (mine.name, mine.benched, mine.group) == ("mine", "disqualified", None)
+    assert (lowest.rounds_won, lowest.series_won + lowest.series_lost) == (random.rounds_lost, 24)
+    assert lowest.mu + random.mu == pytest.approx(50)
+    assert audit(rounds, published(cup)).standings[-1].benched == "disqualified"
