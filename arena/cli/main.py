@@ -1,6 +1,7 @@
 """Puts the commands together, and turns errors into messages and exit codes."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -59,6 +60,7 @@ def arena(
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # collecting as often as usual takes a fifth of a short command
     _prepare_streams()
     warnings.showwarning = _show_warning
     try:
