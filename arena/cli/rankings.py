@@ -11,10 +11,10 @@ import typer
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, Json, RulesOption, command
 from arena.cli.ranking_details import show_details
-from arena.cli.spreadsheet import as_text
 from arena.cli.standings import show_standings
 from arena.cli.terminal import note, say_csv, say_json
 from arena.durak import Reason, Rules
+from arena.spreadsheet import as_text
 
 app = typer.Typer()
 

@@ -10,8 +10,8 @@ from datetime import datetime
 import pytest
 
 from arena.cli.options import duration
-from arena.cli.spreadsheet import as_text
 from arena.durak.decks import Decks
+from arena.spreadsheet import as_text
 
 COUNTS = ["rank", "version", "rounds_won", "rounds_lost", "series_won", "series_lost", "faults"]
 COUNTS += ["rank_best", "rank_worst"]

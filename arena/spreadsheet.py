@@ -1,6 +1,9 @@
 """Keeps a name in a CSV file from being read as a number, a date or a formula."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 _MONTH = r"""(?: jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | may | june? | july?
     | aug(?:ust)? | sep(?:t|tember)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)? )"""
@@ -18,3 +21,11 @@ _MISREAD = re.compile(
 def as_text(name: str) -> str:
     """An ordinary name as it is, and any other as a formula that gives the name: `="007"`."""
     return '="' + name.replace('"', '""') + '"' if _MISREAD.fullmatch(name) else name
+
+
+def as_csv(rows: Iterable[Iterable[str | float | None]]) -> str:
+    """Numbers stay numbers, and text stays text."""
+    file = io.StringIO()
+    cells = ([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(file, lineterminator="\n").writerows(cells)
+    return file.getvalue()
