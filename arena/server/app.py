@@ -9,19 +9,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from arena.contest import ArenaError
-from arena.contest.hosting import access
 from arena.server.guard import Guard
 from arena.server.pages import ROUTERS
 from arena.server.rendering import STATIC
 from arena.server.site import Site
-from arena.server.visit import begin_visit, identify
-
-_STATUSES = {
-    access.NotSignedInError: 401,
-    access.ForbiddenError: 403,
-    access.NotFoundError: 404,
-    access.OverLimitError: 429,
-}
+from arena.server.visit import begin_visit, identify, status_of
 
 
 def create_app(site: Site) -> FastAPI:
@@ -36,14 +28,10 @@ def create_app(site: Site) -> FastAPI:
     return app
 
 
-def status_of(error: ArenaError) -> int:
-    return _STATUSES.get(type(error), 400)
-
-
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, ArenaError):
         status, message = status_of(error), str(error)
-    elif isinstance(error, HTTPException):
+    elif isinstance(error, HTTPException) and error.status_code != 404:
         status, message = error.status_code, error.detail
     else:
         status, message = 404, "There is no such page."
@@ -51,5 +39,6 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": message}, status)
     visit = await identify(request)
     if status == 401 and request.method == "GET":
-        return visit.go_to(f"/sign-in?then={quote(request.url.path)}")
+        here = f"{quote(request.scope['path'])}?{request.url.query}".removesuffix("?")
+        return visit.go_to(f"/sign-in?then={quote(here)}")
     return visit.page("refusal.html", status, message=message)

@@ -40,10 +40,10 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        allowed = MAX_BODY_BYTES + MAX_UPLOAD_BYTES * (scope["path"] in UPLOAD_PATHS)
-        too_large = HTTPException(
-            413, f"That is larger than {size_text(allowed - MAX_BODY_BYTES or allowed)}."
-        )
+        is_upload = scope["path"] in UPLOAD_PATHS
+        allowed = MAX_BODY_BYTES + (MAX_UPLOAD_BYTES if is_upload else 0)
+        stated = size_text(MAX_UPLOAD_BYTES if is_upload else MAX_BODY_BYTES)
+        too_large = HTTPException(413, f"That is larger than {stated}.")
         left = allowed
 
         async def receive_within_limit() -> Message:

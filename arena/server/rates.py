@@ -5,6 +5,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from arena.contest.hosting.access import OverLimitError
+from arena.contest.hosting.people import login_key
 
 _MAX_KEYS = 100_000
 
@@ -22,6 +23,7 @@ REQUESTS = Rate("requests", 20_000, 10)
 WRITES = Rate("changes", 1200, 60)
 SIGN_INS_FROM_ADDRESS = Rate("attempts to sign in", 200, 600)
 SIGN_INS_AS_LOGIN = Rate("attempts to sign in", 10, 600)
+UPLOADS = Rate("uploads", 60, 600)
 COSTLY = Rate("downloads, reviews and games", 60, 600)
 
 
@@ -45,4 +47,4 @@ class Rates:
     def spend_sign_in(self, address: str, login: str) -> None:
         """A login is counted by address, so that nobody can lock another out from afar."""
         self.spend(SIGN_INS_FROM_ADDRESS, address)
-        self.spend(SIGN_INS_AS_LOGIN, f"{address} {login.strip().casefold():.200}")
+        self.spend(SIGN_INS_AS_LOGIN, f"{address} {login_key(login):.200}")

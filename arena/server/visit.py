@@ -2,6 +2,8 @@
 
 import hashlib
 import secrets
+import time
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -9,16 +11,25 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
+from starlette.requests import ClientDisconnect
 
-from arena.contest import Home
-from arena.contest.hosting import accounts, tokens
-from arena.contest.hosting.access import ForbiddenError, Person, signed_in
+from arena.contest import ArenaError, Home
+from arena.contest.hosting import access, accounts, tokens
+from arena.contest.hosting.access import Person
 from arena.server import rates
 from arena.server.guard import UPLOAD_PATHS
 from arena.server.rendering import render
 from arena.server.site import Site
 
 SESSION_COOKIE, VISITOR_COOKIE = "arena_session", "arena_visitor"
+
+_STATUSES = {
+    access.NotSignedInError: 401,
+    access.ForbiddenError: 403,
+    access.NotFoundError: 404,
+    access.OverLimitError: 429,
+}
+_FORGED = "This form is too old, or came from another site. Load the page again."
 
 
 @dataclass
@@ -29,6 +40,10 @@ class _Visit:
     secret: str
     """The session's token, or for a visitor a random stand-in. Forms are bound to it."""
     form: FormData
+    received_at: float | None = None
+    """When the last byte of its form came."""
+    refusal: ArenaError | None = None
+    """Why its form is being sent back."""
 
     @property
     def home(self) -> Home:
@@ -60,7 +75,15 @@ class _Visit:
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         """Each form in it needs `{{ csrf_field() }}`, and a script's POST the header X-CSRF."""
-        html = render(template, person=self.person, csrf=self.csrf, title=self.site.title, **values)
+        shared = {
+            "person": self.person,
+            "title": self.site.title,
+            "here": self.request.scope["path"],
+            "refusal": self.refusal,
+            "typed": {name: self.field(name) for name in self.form if self.refusal},
+        }
+        html = render(template, csrf=self.csrf, **(shared | values))
+        status = status_of(self.refusal) if self.refusal else status
         response = HTMLResponse(html, status, headers={"cache-control": "no-store"})
         if self.person is None and self.csrf in html:
             self._set_cookie(response, VISITOR_COOKIE, self.secret, None)
@@ -81,6 +104,10 @@ class _Visit:
         )
 
 
+def status_of(error: ArenaError) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+
+
 async def identify(request: Request) -> _Visit:
     site: Site = request.app.state.site
     person, secret = None, request.cookies.get(VISITOR_COOKIE) or secrets.token_urlsafe(32)
@@ -91,21 +118,32 @@ async def identify(request: Request) -> _Visit:
     return _Visit(site, request, person, session if session and person else secret, FormData())
 
 
-async def begin_visit(request: Request) -> _Visit:
+async def begin_visit(request: Request) -> AsyncIterator[_Visit]:
     """Every route depends on this, so none can forget the check against forged requests."""
     visit = await identify(request)
-    if request.method in ("GET", "HEAD"):
-        return visit
-    if request.url.path in UPLOAD_PATHS:
-        signed_in(visit.person)
-    forged = ForbiddenError("This form is too old, or came from another site. Load the page again.")
+    try:
+        if request.method not in ("GET", "HEAD"):
+            await _read_form(visit)
+        yield visit
+    finally:
+        await visit.form.close()
+
+
+async def _read_form(visit: _Visit) -> None:
+    request = visit.request
     if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
-        raise forged
-    visit.form = await request.form(max_files=1, max_fields=50)
+        raise access.ForbiddenError(_FORGED)
+    if request.scope["path"] in UPLOAD_PATHS:  # a large body goes to the disk as it is read
+        access.signed_in(visit.person)
+        visit.site.rates.spend(rates.UPLOADS, visit.who)
+    try:
+        visit.form = await request.form(max_files=1, max_fields=50)
+    except ClientDisconnect:
+        raise ArenaError("The connection broke before all of the form had come.") from None
+    visit.received_at = time.time()
     given = request.headers.get("x-csrf") or visit.field("csrf")
     if not secrets.compare_digest(given.encode(errors="replace"), visit.csrf.encode()):
-        raise forged
-    return visit
+        raise access.ForbiddenError(_FORGED)
 
 
 Visit = Annotated[_Visit, Depends(begin_visit)]

@@ -30,7 +30,8 @@ class EntryRow(Row, table=True):
     __tablename__ = "entry"
 
     id: int = Field(default=None, primary_key=True)
-    team: str | None = Field(default=None, unique=True)
+    team: str | None = None
+    team_key: str | None = Field(default=None, unique=True)
     alias: str | None = None
     key: str | None = Field(default=None, unique=True)
     extension: float | None = None

@@ -1,6 +1,7 @@
 """Joining by invitation, and signing in and out."""
 
 import threading
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -52,7 +53,7 @@ def accept(
             f"A password has {PASSWORD_LENGTHS[0]} to {PASSWORD_LENGTHS[-1]} characters."
         )
     with _HASHING:
-        password_hash = _HASHER.hash(password.encode(errors="replace"))
+        password_hash = _HASHER.hash(_as_bytes(password))
     with database_of(home).writing() as session:
         person_id = _invitation(session, token).person_id
         if person_id is None:
@@ -101,9 +102,14 @@ def _invitation(session: Session, token: str) -> TokenRow:
 def _matches(password_hash: str, password: str) -> bool:
     with _HASHING:
         try:
-            return _HASHER.verify(password_hash, password[:1024].encode(errors="replace"))
+            return _HASHER.verify(password_hash, _as_bytes(password[:1024]))
         except argon2.exceptions.VerificationError:
             return False
+
+
+def _as_bytes(password: str) -> bytes:
+    """The same whichever way a keyboard composes its accents."""
+    return unicodedata.normalize("NFC", password).encode(errors="replace")
 
 
 @cache

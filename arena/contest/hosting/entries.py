@@ -20,6 +20,7 @@ class Version:
     number: int
     digest: str
     submitted_at: float
+    """When its upload was received."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +39,7 @@ class Entry:
     """With any extension."""
     closed_because: str | None
     """Why it can no longer be changed, if so."""
+    is_disqualified: bool
 
 
 def own_entry(home: Home, person: Person | None) -> Entry:
@@ -80,6 +82,7 @@ def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
         final_is_chosen=row.final_version is not None,
         deadline=deadline,
         closed_because=closed_because,
+        is_disqualified=bool(bot and bot.disqualified),
     )
 
 

@@ -16,6 +16,7 @@ from arena.errors import ArenaError
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import UploadRow
+from arena.store.tables import VersionRow
 from arena.text import printable
 from arena.units import duration_text, size_text
 
@@ -82,8 +83,11 @@ def _finish(home: Home, upload_id: int, state: State, version: int | None, log: 
     with database_of(home).writing() as session:
         row = session.get_one(UploadRow, upload_id)
         row.state, row.version, row.log = state, version, log
-        if row.entry_id is None and version and (bot := find_bot(session, row.bot)):
-            bot.is_staff = True
+        if version and (bot := find_bot(session, row.bot)):
+            bot.is_staff |= row.entry_id is None
+            # Deadlines go by receipt: a wait in the queue must not make a version look late.
+            stored = session.get_one(VersionRow, (bot.id, version))
+            stored.submitted_at = min(stored.submitted_at, row.received_at)
         older = select(UploadRow).where(UploadRow.entry_id == row.entry_id, UploadRow.log != "")
         for each in session.exec(older.order_by(col(UploadRow.id).desc()).offset(KEPT_LOGS)):
             each.log = ""

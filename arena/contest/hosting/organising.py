@@ -1,54 +1,82 @@
 """What an organiser does to entries and to play. Each act is logged."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from arena.contest import catalog, lifecycle
+from arena.contest import catalog, roster
 from arena.contest.configuration import default_settings
 from arena.contest.hosting import entries, uploads
 from arena.contest.hosting.access import NotFoundError, Person, log_act, organiser
-from arena.contest.hosting.people import person_called
+from arena.contest.hosting.people import people, person_called
 from arena.contest.hosting.terms import contest_row, local_time, read_time
+from arena.contest.names import key_of
 from arena.contest.planning import active_bots
 from arena.contest.playing import plan_tournament
-from arena.contest.roster import find_bot
 from arena.contest.shipped import SAMPLES
 from arena.contest.submitting import submit
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import ActRow, EntryRow
+from arena.store.hosting_tables import ActRow, ContestRow, EntryRow
 from arena.store.tables import BotRow, TournamentRow
 
-SEED_LENGTH, SEED_VARIETY = 32, 10
-"""A seed with fewer characters, or fewer different ones, counts as guessable."""
+SEED_LENGTH = 32
+_MAX_ID = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Act:
+    number: int
     at: float
     who: str
     what: str
 
 
-def acts(home: Home, by: Person | None, limit: int = 500) -> list[Act]:
-    """The latest first."""
+class Entered(NamedTuple):
+    bot: roster.Bot
+    members: list[str]
+    """Their names. A bot with none belongs to the organisers."""
+
+
+def acts(home: Home, by: Person | None, limit: int = 500, before: int | None = None) -> list[Act]:
+    """The latest first, or the latest `before` the one with that number."""
+    organiser(by)
+    query = select(ActRow).where(ActRow.id < min(max(before or _MAX_ID, 0), _MAX_ID))
+    with database_of(home).reading() as session:
+        rows = session.exec(query.order_by(col(ActRow.id).desc()).limit(limit))
+        return [Act(number=row.id, at=row.at, who=row.who, what=row.what) for row in rows]
+
+
+def bots(home: Home, by: Person | None) -> list[Entered]:
+    """By name."""
+    members = defaultdict(list)
+    for each in people(home, by):
+        members[each.alias].append(each.person.name)
+    return [Entered(bot, members[bot.name]) for bot in roster.bots(home)]
+
+
+def queue_length(home: Home, by: Person | None) -> int:
     organiser(by)
     with database_of(home).reading() as session:
-        rows = session.exec(select(ActRow).order_by(col(ActRow.id).desc()).limit(limit))
-        return [Act(at=row.at, who=row.who, what=row.what) for row in rows]
+        return uploads.waiting(session)
 
 
 def set_extension(home: Home, by: Person | None, login: str, until: str) -> None:
     """For that person's whole entry. An empty time takes the extension away."""
     with database_of(home).writing() as session:
         organiser(by)
-        zone, person = contest_row(session).time_zone, person_called(session, login)
+        contest, person = contest_row(session), person_called(session, login)
         if person.entry_id is None:
             raise ArenaError(f"{person.login} is an organiser, and has no entry.")
-        moment = session.get_one(EntryRow, person.entry_id).extension = read_time(until, zone)
-        until = local_time(moment, zone) if moment else "none"
+        moment = read_time(until, contest.time_zone)
+        if moment and (contest.deadline is None or moment <= contest.deadline):
+            raise ArenaError("An extension needs a deadline, and must end after it.")
+        session.get_one(EntryRow, person.entry_id).extension = moment
+        until = local_time(moment, contest.time_zone) if moment else "none"
         log_act(session, by, f"set the extension of {person.login} to {until}")
 
 
@@ -56,6 +84,7 @@ def add_sample_as_staff(home: Home, by: Person | None, sample: str) -> None:
     organiser(by)
     if sample not in SAMPLES:
         raise NotFoundError(f"The samples are {', '.join(SAMPLES)}.")
+    uploads.require_fit_server(home)
     submit(home, SAMPLES[sample])
     set_staff(home, by, sample, True)
 
@@ -87,6 +116,15 @@ def set_ladder(home: Home, by: Person | None, on: bool) -> None:
         contest_row(session).ladder_on = on
 
 
+def tournaments(home: Home, by: Person | None) -> list[catalog.Tournament]:
+    """The latest first, without the ladder's."""
+    organiser(by)
+    query = select(TournamentRow).where(col(TournamentRow.rated), TournamentRow.format != "ladder")
+    with database_of(home).reading() as session:
+        rows = session.exec(query.order_by(col(TournamentRow.id).desc())).all()
+        return [catalog.describe(session, row) for row in rows]
+
+
 def start_tournament(
     home: Home,
     by: Person | None,
@@ -100,13 +138,19 @@ def start_tournament(
     """Queue a round robin of all the bots. The final takes each entry's final version."""
     organiser(by)
     settings = replace(default_settings(home), series=series, budget=budget, seed=seed)
-    bots = active_bots(home, settings.rules)
+    field = active_bots(home, settings.rules)
     with database_of(home).reading() as session:
         if seed is not None:
             require_secret(session, seed)
         if is_final:
-            bots = _finalists(session, bots)
-    name = catalog.create(home, plan_tournament(home, bots, (), settings), name)
+            field = _finalists(session, field)
+        _require_free(session, name)
+    if len(field) < settings.rules.players:
+        raise ArenaError(
+            f"A tournament needs {settings.rules.players} bots, and there are {len(field)}."
+            " Add a staff bot, or wait for entries."
+        )
+    name = catalog.create(home, plan_tournament(home, field, (), settings), name)
     with database_of(home).writing() as session:
         log_act(session, by, f"started the {'final' if is_final else 'tournament'} {name}")
         catalog.find(session, name).queued = True
@@ -119,42 +163,68 @@ def set_playing(home: Home, by: Person | None, name: str, playing: bool) -> None
     """Pause a tournament, or have it go on."""
     with database_of(home).writing() as session:
         log_act(session, by, f"{'resumed' if playing else 'paused'} the tournament {name}")
-        row = catalog.find(session, name)
+        row = _own_tournament(session, name)
         if playing:
             require_secret(session, row.seed, row)
         row.queued, row.problem = playing, None
 
 
 def close_tournament(home: Home, by: Person | None, name: str) -> None:
-    organiser(by)
-    lifecycle.close(home, name)
     with database_of(home).writing() as session:
         log_act(session, by, f"closed the tournament {name}, and so published its seed")
+        row = _own_tournament(session, name)
+        if not catalog.describe(session, row).is_finished:
+            raise ArenaError(f"{row.name} is not finished, and its seed would give away its deals.")
+        row.closed = True
 
 
 def require_secret(session: Session, seed: str, of: TournamentRow | None = None) -> None:
     others = select(TournamentRow.id).where(TournamentRow.seed == seed)
     if set(session.exec(others)) - {of.id if of else None}:
         raise ArenaError("That seed has been used, so its deals may be known. Leave the seed out.")
-    if len(seed) < SEED_LENGTH or len(set(seed)) < SEED_VARIETY:
+    if _is_guessable(seed):
         raise ArenaError(
             f"That seed could be guessed. Leave it out, or give {SEED_LENGTH} random characters."
         )
 
 
-def _finalists(session: Session, bots: Sequence[str]) -> list[str]:
-    if not contest_row(session).frozen:
+def _is_guessable(seed: str) -> bool:
+    """Short, counting up, repeating or in words. No test can show that the rest are random."""
+    steps = {ord(later) - ord(earlier) for earlier, later in pairwise(seed)}
+    triples = {seed[at : at + 3] for at in range(len(seed) - 2)}
+    return len(seed) < SEED_LENGTH or len(steps) < 8 or len(triples) < 22 or " " in seed
+
+
+def _require_free(session: Session, name: str | None) -> None:
+    if name and _tournament(session, name):
+        raise ArenaError(f"There is already a tournament called {name}. Choose another name.")
+
+
+def _tournament(session: Session, name: str) -> TournamentRow | None:
+    return session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
+
+
+def _own_tournament(session: Session, name: str) -> TournamentRow:
+    """The ladder looks after its rungs, and a match is the business of whoever played it."""
+    row = _tournament(session, name)
+    if row is None or not row.rated or row.format == "ladder":
+        raise NotFoundError(f"There is no tournament called {name!r:.80}.")
+    return row
+
+
+def _finalists(session: Session, field: Sequence[str]) -> list[str]:
+    if not (session.get(ContestRow, 1) or ContestRow()).frozen:
         raise ArenaError("Freeze the entries before the final.")
     if queued := uploads.waiting(session):
         raise ArenaError(f"The final waits for the queue to be empty. It still holds {queued}.")
-    chosen = ((name, entries.entry_called(session, name)) for name in bots)
+    chosen = ((name, entries.entry_called(session, name)) for name in field)
     return [
         f"{name}@{it.final_version}" if it and it.final_version else name for name, it in chosen
     ]
 
 
 def _bot(session: Session, name: str) -> BotRow:
-    bot = find_bot(session, name)
+    bot = roster.find_bot(session, name)
     if bot is None:
         raise NotFoundError(f"There is no bot called {name!r:.80}.")
     return bot

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from sqlmodel import Session
@@ -36,6 +37,11 @@ class Terms:
         """A time as the contest shows it, with its zone."""
         return local_time(moment, self.time_zone)
 
+    def editable(self, moment: float | None) -> str:
+        """A time as `read_time` takes it."""
+        zone = ZoneInfo(self.time_zone)
+        return f"{datetime.fromtimestamp(moment, zone):%Y-%m-%dT%H:%M}" if moment else ""
+
 
 def terms(home: Home) -> Terms:
     with database_of(home).reading() as session:
@@ -51,7 +57,7 @@ def set_terms(
     title = " ".join(title.split())
     if not 0 < len(title) <= 100 or not title.isprintable():
         raise ArenaError("A title is one line of up to 100 characters.")
-    if time_zone not in (zones := available_timezones()):
+    if time_zone not in (zones := time_zones()):
         hint = did_you_mean(time_zone[:60], zones) or " Write it like Europe/Berlin."
         raise ArenaError(f"There is no time zone {time_zone!r:.60}.{hint}")
     if not 1 <= quota <= 1000:
@@ -62,6 +68,11 @@ def set_terms(
         log_act(session, by, f"set the title {title}, the deadline {shown} and the quota {quota}")
         row = contest_row(session)
         row.title, row.time_zone, row.deadline, row.quota = title, time_zone, moment, quota
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
 
 
 def contest_row(session: Session) -> ContestRow:
@@ -82,7 +93,10 @@ def read_time(text: str, time_zone: str) -> float | None:
             raise ValueError("out of range")
     except ValueError:
         raise ArenaError(f"{text!r:.60} is not a time. Write it like 2027-03-01 17:00.") from None
-    return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(time_zone)).timestamp()
+    moment = moment.replace(tzinfo=moment.tzinfo or ZoneInfo(time_zone))
+    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        raise ArenaError(f"The clocks change at {moment:%Y-%m-%d %H:%M}. Choose another hour.")
+    return moment.timestamp()
 
 
 def local_time(moment: float, time_zone: str) -> str:

@@ -46,6 +46,11 @@ def find(session: Session, token: str, *kinds: Kind) -> TokenRow | None:
     return row if row and row.kind in kinds and row.expires_at > time.time() else None
 
 
+def any_of(session: Session, kind: Kind) -> bool:
+    query = select(TokenRow).where(TokenRow.kind == kind, TokenRow.expires_at > time.time())
+    return session.exec(query).first() is not None
+
+
 def cancel_all(session: Session, person_id: int | None) -> None:
     session.connection().execute(delete(TokenRow).where(col(TokenRow.person_id) == person_id))
 

@@ -75,6 +75,10 @@ def require_may_upload(
     """Refuses now, before any bytes are taken, what `receive` would refuse afterwards."""
     with database_of(home).reading() as session:
         _bot_for(session, person, only_check, staff_bot, time.time())
+    require_fit_server(home)
+
+
+def require_fit_server(home: Home) -> None:
     if problem := sandbox.problem():
         raise ForbiddenError(f"This server takes no uploads, since it has no sandbox: {problem}.")
     if is_low_on_disk(home):
@@ -89,17 +93,23 @@ def receive(
     *,
     only_check: bool = False,
     staff_bot: str | None = None,
+    received_at: float | None = None,
 ) -> Upload:
-    """Once this returns, the upload survives a crash. Its time is that of its last byte."""
-    require_may_upload(home, person, only_check=only_check, staff_bot=staff_bot)
+    """Once this returns, the upload survives a crash.
+
+    Its time is that of its last byte: `received_at`, from a caller that already holds them all.
+    """
+    with database_of(home).reading() as session:
+        _bot_for(session, person, only_check, staff_bot, received_at or time.time())
+    require_fit_server(home)
     file_name = _safe(file_name)
     with _arriving(home) as folder:
         with (folder / file_name).open("wb") as file:
             sha256 = _write(chunks, file)
-        received_at = time.time()
+        received_at = received_at or time.time()
         with database_of(home).writing() as session:
             bot, entry_id = _bot_for(session, person, only_check, staff_bot, received_at)
-            if staff_bot is not None:
+            if staff_bot is not None and not only_check:
                 log_act(session, person, f"uploaded the staff bot {bot}")
             row = UploadRow(
                 person_id=signed_in(person).id,
@@ -115,6 +125,7 @@ def receive(
             session.flush()
             shutil.rmtree(folder_of(home, row), ignore_errors=True)  # of a crash before a commit
             folder.rename(folder_of(home, row))
+            _sync(folder_of(home, row), folder_of(home, row).parent)
             return _describe(session, row)
 
 
@@ -135,6 +146,12 @@ def uploads(home: Home, person: Person | None) -> list[Upload]:
         query = query.where(UploadRow.entry_id == own_entry_id(person))
     with database_of(home).reading() as session:
         return [_describe(session, row) for row in session.exec(query).all()]
+
+
+def submissions_today(home: Home, person: Person | None) -> int:
+    """How much of its quota one's entry has used."""
+    with database_of(home).reading() as session:
+        return _used(session, own_entry_id(person), False, time.time())
 
 
 def waiting(session: Session, *where: bool) -> int:
@@ -162,16 +179,20 @@ def _bot_for(
     if waiting(session, UploadRow.entry_id == entry.id) >= MAX_WAITING:
         raise OverLimitError(f"You have {MAX_WAITING} uploads in the queue. Wait for one to end.")
     quota = CHECKS_A_DAY if only_check else (session.get(ContestRow, 1) or ContestRow()).quota
-    today = select(func.count()).where(
-        UploadRow.entry_id == entry.id,
-        UploadRow.only_check == only_check,
-        UploadRow.received_at > at - _DAY,
-    )
-    if session.exec(today).one() >= quota:
+    if _used(session, entry.id, only_check, at) >= quota:
         kind = "checks" if only_check else "submissions"
         raise OverLimitError(f"Your entry has used its {quota} {kind} of the last 24 hours.")
     assert entry.alias is not None  # it is chosen on joining
     return entry.alias, entry.id
+
+
+def _used(session: Session, entry_id: int, only_check: bool, at: float) -> int:
+    today = select(func.count()).where(
+        UploadRow.entry_id == entry_id,
+        UploadRow.only_check == only_check,
+        UploadRow.received_at > at - _DAY,
+    )
+    return session.exec(today).one()
 
 
 @contextmanager
@@ -195,6 +216,16 @@ def _write(chunks: Iterable[bytes], file: BinaryIO) -> str:
     file.flush()
     os.fsync(file.fileno())
     return digest.hexdigest()
+
+
+def _sync(*folders: Path) -> None:
+    """A file's name is on the disk only once its folder is. Only Linux gets this far."""
+    for folder in folders:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _safe(file_name: str) -> str:

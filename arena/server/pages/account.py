@@ -1,5 +1,75 @@
 """Joining, and signing in and out."""
 
+import re
+
 from fastapi import APIRouter
+from fastapi.responses import Response
+
+from arena.contest.hosting import accounts, tokens
+from arena.contest.hosting.access import Person
+from arena.server import rates
+from arena.server.forms import refused_on
+from arena.server.visit import SESSION_COOKIE, Visit
 
 router = APIRouter()
+
+# Browsers read a backslash as a slash and skip tabs, and two slashes begin another site's address.
+_LOCAL_PATH = re.compile(r"/(?!/)[\w/.~%?&=:@+-]*", re.ASCII)
+
+
+@router.get("/join/{token}")
+def join_page(visit: Visit, token: str) -> Response:
+    return visit.page(
+        "account/join.html",
+        invitation=accounts.invitation(visit.home, token),
+        lengths=accounts.PASSWORD_LENGTHS,
+    )
+
+
+@router.post("/join/{token}")
+@refused_on(join_page)
+def join(visit: Visit, token: str) -> Response:
+    visit.site.rates.spend(rates.SIGN_INS_FROM_ADDRESS, visit.address)
+    session = accounts.accept(
+        visit.home,
+        token,
+        visit.field("password"),
+        alias=visit.field("alias"),
+        login=visit.field("login"),
+        name=visit.field("name"),
+    )
+    return _signed_in(visit, session)
+
+
+@router.get("/sign-in")
+def sign_in_page(visit: Visit) -> Response:
+    return visit.page("account/sign_in.html", then=visit.request.query_params.get("then", ""))
+
+
+@router.post("/sign-in")
+@refused_on(sign_in_page)
+def sign_in(visit: Visit) -> Response:
+    visit.site.rates.spend_sign_in(visit.address, visit.field("login"))
+    session = accounts.sign_in(visit.home, visit.field("login"), visit.field("password"))
+    return _signed_in(visit, session, visit.field("then"))
+
+
+@router.post("/sign-out")
+def sign_out(visit: Visit) -> Response:
+    _end_session(visit)
+    return visit.go_to("/", session="")
+
+
+def _signed_in(visit: Visit, session: str, then: str = "") -> Response:
+    _end_session(visit)
+    person = accounts.person_with(visit.home, session, tokens.Kind.SESSION)
+    return visit.go_to(then if _LOCAL_PATH.fullmatch(then) else _own_page(person), session)
+
+
+def _end_session(visit: Visit) -> None:
+    if visit.person:
+        accounts.sign_out(visit.home, visit.request.cookies[SESSION_COOKIE])
+
+
+def _own_page(person: Person | None) -> str:
+    return "/organiser" if person and person.is_organiser else "/entry"

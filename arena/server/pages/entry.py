@@ -1,5 +1,63 @@
 """A contestant's own pages."""
 
+from functools import partial
+
 from fastapi import APIRouter
+from fastapi.responses import Response
+
+from arena.contest.hosting import entries, sources, uploads, viewing
+from arena.contest.hosting.terms import MAX_UPLOAD_BYTES, terms
+from arena.server import forms
+from arena.server.downloads import zip_download
+from arena.server.forms import refused_on
+from arena.server.visit import Visit
 
 router = APIRouter()
+
+SHOWN_FAULTS = 30
+
+
+@router.get("/entry")
+def entry_page(visit: Visit) -> Response:
+    # The uploads first: one that shows as accepted then has its version on the page too.
+    queue = uploads.uploads(visit.home, visit.person)
+    return visit.page(
+        "entry/entry.html",
+        uploads=queue,
+        entry=entries.own_entry(visit.home, visit.person),
+        terms=terms(visit.home),
+        used=uploads.submissions_today(visit.home, visit.person),
+        max_bytes=MAX_UPLOAD_BYTES,
+    )
+
+
+@router.post("/entry/uploads")
+@refused_on(entry_page)
+def upload(visit: Visit) -> Response:
+    uploads.receive(
+        visit.home,
+        visit.person,
+        *forms.file(visit),
+        only_check=bool(visit.field("only_check")),
+        received_at=visit.received_at,
+    )
+    return visit.go_to("/entry#uploads")
+
+
+@router.post("/entry/final")
+@refused_on(entry_page)
+def choose_final(visit: Visit) -> Response:
+    entries.choose_final(visit.home, visit.person, forms.number(visit, "version"))
+    return visit.go_to("/entry#versions")
+
+
+@router.get("/faults/{bot}")
+def faults_page(visit: Visit, bot: str) -> Response:
+    logs = viewing.logs(visit.home, visit.person, bot, limit=SHOWN_FAULTS)
+    return visit.page("entry/faults.html", bot=bot, logs=logs, most=SHOWN_FAULTS)
+
+
+@router.get("/sources/{bot}/{version}")
+def source(visit: Visit, bot: str, version: int) -> Response:
+    write = partial(sources.write_source, visit.home, visit.person, bot, version)
+    return zip_download(visit, f"{bot}@{version}.zip", write)

@@ -44,13 +44,14 @@ def upgrade() -> None:
         "entry",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("team", sa.String(), nullable=True),
+        sa.Column("team_key", sa.String(), nullable=True),
         sa.Column("alias", sa.String(), nullable=True),
         sa.Column("key", sa.String(), nullable=True),
         sa.Column("extension", sa.Float(), nullable=True),
         sa.Column("final_version", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_entry")),
         sa.UniqueConstraint("key", name=op.f("uq_entry_key")),
-        sa.UniqueConstraint("team", name=op.f("uq_entry_team")),
+        sa.UniqueConstraint("team_key", name=op.f("uq_entry_team_key")),
     )
     op.create_table(
         "rating_point",

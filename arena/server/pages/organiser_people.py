@@ -1,0 +1,114 @@
+"""The organiser's pages on people: invitations, access and extensions."""
+
+from collections.abc import Sequence
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+
+from arena.contest import ArenaError
+from arena.contest.hosting import organising, people
+from arena.contest.hosting.access import organiser
+from arena.contest.hosting.class_list import read_class_list
+from arena.contest.hosting.terms import terms
+from arena.contest.hosting.tokens import DAYS, Kind
+from arena.server import forms
+from arena.server.downloads import csv_address
+from arena.server.forms import refused_on
+from arena.server.visit import Visit
+
+router = APIRouter(prefix="/organiser")
+
+
+@router.get("/people")
+def people_page(visit: Visit) -> Response:
+    return _people_page(visit)
+
+
+@router.post("/invitations")
+@refused_on(people_page)
+def invite(visit: Visit) -> Response:
+    invitee = people.Invitee(
+        login=visit.field("login"),
+        name=visit.field("name"),
+        team=visit.field("team"),
+        is_organiser=bool(visit.field("is_organiser")),
+    )
+    return _links_page(visit, people.invite(visit.home, visit.person, [invitee]))
+
+
+@router.post("/class-list")
+@refused_on(people_page)
+def invite_class(visit: Visit) -> Response:
+    by = organiser(visit.person)
+    sent, pasted = b"".join(forms.file(visit)[1]), visit.field("pasted")
+    if bool(sent) == bool(pasted.strip()):
+        raise ArenaError("Either choose a file or paste the list.")
+    listed = read_class_list(sent or pasted.encode(errors="replace"))
+    return _links_page(visit, people.invite(visit.home, by, listed.invitees), listed.notes)
+
+
+@router.post("/open-link")
+@refused_on(people_page)
+def set_open_link(visit: Visit) -> Response:
+    token = people.set_open_invitation(visit.home, visit.person, forms.switch(visit))
+    if token is None:
+        return visit.go_to("/organiser/people")
+    return _people_page(visit, open_link=people.link(visit.link(""), token))
+
+
+@router.get("/people/{number}")
+def person_page(visit: Visit, number: int) -> Response:
+    listed = people.listed(visit.home, visit.person, number)
+    return visit.page("organiser/person.html", listed=listed, terms=terms(visit.home))
+
+
+@router.post("/people/{number}/extension")
+@refused_on(person_page)
+def set_extension(visit: Visit, number: int) -> Response:
+    login = people.listed(visit.home, visit.person, number).person.login
+    organising.set_extension(visit.home, visit.person, login, visit.field("until"))
+    return visit.go_to(f"/organiser/people/{number}")
+
+
+@router.post("/people/{number}/reset")
+@refused_on(person_page)
+def reset(visit: Visit, number: int) -> Response:
+    listed = people.listed(visit.home, visit.person, number)
+    login, name = listed.person.login, listed.person.name
+    token = people.reset(visit.home, visit.person, login)
+    return _links_page(
+        visit, [people.Invited(login=login, name=name, team=listed.team, token=token)]
+    )
+
+
+@router.post("/people/{number}/revoke")
+@refused_on(person_page)
+def revoke(visit: Visit, number: int) -> Response:
+    login = people.listed(visit.home, visit.person, number).person.login
+    people.revoke(visit.home, visit.person, login)
+    return visit.go_to(f"/organiser/people/{number}")
+
+
+def _people_page(visit: Visit, open_link: str | None = None) -> Response:
+    return visit.page(
+        "organiser/people.html",
+        people=people.people(visit.home, visit.person),
+        terms=terms(visit.home),
+        is_open=people.has_open_invitation(visit.home, visit.person),
+        open_link=open_link,
+        days=DAYS[Kind.OPEN_INVITATION],
+    )
+
+
+def _links_page(
+    visit: Visit, invited: Sequence[people.Invited], notes: Sequence[str] = ()
+) -> Response:
+    """Only the links' hashes are kept, so this answer is the one place where they show."""
+    site = visit.link("")
+    return visit.page(
+        "organiser/links.html",
+        rows=[(each, each.token and people.link(site, each.token)) for each in invited],
+        notes=notes,
+        csv=csv_address(people.links_csv(invited, site)),
+        days=DAYS[Kind.INVITATION],
+    )
