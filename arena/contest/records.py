@@ -53,10 +53,13 @@ def round_id(tournament: str, series: int, round_number: int) -> str:
     return f"{tournament}:{series}:{round_number}"
 
 
-def export(home: Home, tournament: str, *, series: int | None = None) -> Iterator[StoredRound]:
-    """A tournament's rounds in schedule order, or those of one series. They are read as needed."""
+def export(
+    home: Home, tournament: str, *, series: int | range | None = None
+) -> Iterator[StoredRound]:
+    """A tournament's rounds in schedule order, or those of some series. They are read as needed."""
+    span = range(series, series + 1) if isinstance(series, int) else series
+    only = [] if span is None else [col(RoundRow.series).between(span.start, span.stop - 1)]
     with database_of(home).reading() as session:
-        only = [] if series is None else [col(RoundRow.series) == series]
         yield from _rounds(session, find(session, tournament), *only)
 
 

@@ -1,6 +1,10 @@
 """Writes a first bot for an author to build on."""
 
+import io
 import shutil
+import tempfile
+import zipfile
+from functools import cache
 from pathlib import Path
 
 from arena.contest.shipped import STARTERS
@@ -23,3 +27,13 @@ def new_bot(path: str | Path, language: str = "python") -> Path:
         STARTERS[language], folder, ignore=junk, copy_function=shutil.copyfile, dirs_exist_ok=True
     )
     return folder
+
+
+@cache
+def starter_archive(language: str) -> bytes:
+    """A zip file of the folder that `new_bot` makes."""
+    packed = io.BytesIO()
+    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(packed, "w") as archive:
+        for file in sorted(new_bot(Path(scratch, "my-bot"), language).rglob("*")):
+            archive.write(file, file.relative_to(scratch), zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

@@ -1,31 +1,41 @@
 """Keeps the slow figures, and renews them in another process so that no page waits for that."""
 
+import math
 import threading
 import traceback
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
-from functools import cache, partial
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from arena.contest import Home, Report
 from arena.contest.hosting import board, viewing
-from arena.server.children import SPAWN, follow_parent
+from arena.server.side_process import SideProcess, home_at
 
 LEAST_AGE_SECONDS = 1.0
 REST = 4
 """A figure is renewed no sooner than this many times as long as it took, so that play goes on."""
 MAX_REPORTS = 32
 
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Figure(Generic[T]):
+    value: T
+    drawn: dict[str, str] = field(default_factory=dict)
+    """What pages have rendered from it, which holds for as long as it does."""
+
 
 @dataclass
 class _Kept:
-    value: Any = None
+    figure: Figure[Any] | None = None
     stamp: object = None
     due: float = 0.0
-    renewing: Future[None] | None = None
+    """When it may be renewed: never, while that is under way."""
+    renewed: Future[None] = field(default_factory=Future)
 
 
 class Figures:
@@ -33,18 +43,29 @@ class Figures:
         self._home = home
         self._lock = threading.RLock()
         self._kept: dict[str | None, _Kept] = {}
-        self._pool = _new_pool()
+        self._process = SideProcess()
 
     def board(self) -> board.Board:
-        found: board.Board = self._get(None)
+        found: board.Board = self.wait_for(None).value
         return found
 
     def report(self, tournament: str) -> Report:
-        name = (
-            tournament if tournament in self._kept else viewing.visible_name(self._home, tournament)
-        )
-        found: Report = self._get(name)
+        found: Report = self.wait_for(tournament).value
         return found
+
+    def at_hand(self, tournament: str | None) -> Figure[Any] | None:
+        """A tournament's report, or with None the board, if that needs no waiting."""
+        with self._lock:
+            return self._look(tournament).figure if tournament in self._kept else None
+
+    def wait_for(self, tournament: str | None) -> Figure[Any]:
+        if tournament is not None and tournament not in self._kept:
+            tournament = viewing.visible_name(self._home, tournament)
+        kept = self._look(tournament)
+        if kept.figure is None:
+            kept.renewed.result()
+        assert kept.figure is not None
+        return kept.figure
 
     def forget(self) -> None:
         """After an act that must show at once. The next readers wait for new figures."""
@@ -52,58 +73,41 @@ class Figures:
             self._kept.clear()
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._process.close()
 
-    def _get(self, tournament: str | None) -> Any:
+    def _look(self, tournament: str | None) -> _Kept:
         with self._lock:
             kept = self._kept[tournament] = self._kept.pop(tournament, _Kept())
             for name in [name for name in self._kept if name is not None][:-MAX_REPORTS]:
                 del self._kept[name]
-            renewing = kept.renewing
-            if renewing is None and monotonic() >= kept.due:
-                renewing = self._renew(kept, tournament)
-        if kept.value is None and renewing is not None:
-            renewing.result()
-        return kept.value
+            if monotonic() >= kept.due:
+                self._renew(kept, tournament)
+        return kept
 
-    def _renew(self, kept: _Kept, tournament: str | None) -> Future[None]:
+    def _renew(self, kept: _Kept, tournament: str | None) -> None:
         task = partial(_work_out, self._home.path, tournament, kept.stamp)
-        try:
-            work = self._pool.submit(task)
-        except BrokenProcessPool:
-            self._pool = _new_pool()
-            work = self._pool.submit(task)
+        work = self._process.submit(task)
         renewed: Future[None] = Future()
-        kept.renewing = renewed
+        kept.renewed, kept.due = renewed, math.inf
 
         def keep(_: object) -> None:
             try:
                 kept.stamp, value, seconds = work.result()
-                kept.value = value or kept.value
+                kept.figure = Figure(value) if value else kept.figure
                 kept.due = monotonic() + max(LEAST_AGE_SECONDS, REST * seconds)
                 renewed.set_result(None)
             except BaseException as error:
                 if not work.cancelled():
                     traceback.print_exception(error)
+                kept.due = monotonic() + LEAST_AGE_SECONDS
                 renewed.set_exception(error)
-            kept.renewing = None
 
         work.add_done_callback(keep)
-        return renewed
-
-
-def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, mp_context=SPAWN, initializer=follow_parent)
-
-
-@cache
-def _home(path: Path) -> Home:
-    return Home(path)
 
 
 def _work_out(path: Path, tournament: str | None, known: object) -> tuple[object, Any, float]:
     """The stamp, the figure unless the stamp is the known one, and the seconds that it took."""
-    home, begun = _home(path), monotonic()
+    home, begun = home_at(path), monotonic()
     stamp = board.stamp(home, tournament)
     if stamp == known:
         return stamp, None, 0.0

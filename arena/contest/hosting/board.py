@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from sqlmodel import Session, col, func, select
 
 from arena.contest import catalog
-from arena.contest.configuration import default_settings
 from arena.contest.cross_table import cross_table
 from arena.contest.entrants import Entrant
 from arena.contest.environment import environment_for
 from arena.contest.hosting.entries import Version, versions_of
 from arena.contest.hosting.rating_history import RatingPoint, note_ratings, rating_history
 from arena.contest.hosting.steward import roster_stamp
+from arena.contest.hosting.terms import Terms, terms
 from arena.contest.hosting.viewing import shares_an_open_seed, visible_name
 from arena.contest.names import key_of
 from arena.contest.ranking import Standing, standings
@@ -61,7 +61,7 @@ class BotFigures:
 @dataclass(frozen=True, kw_only=True)
 class Board:
     at: float
-    rules: Rules
+    terms: Terms
     standings: list[Standing]
     """Of the current versions, on their rounds against each other."""
     bots: dict[str, BotFigures]
@@ -79,12 +79,14 @@ def stamp(home: Home, tournament: str | None = None) -> object:
             tuple(session.exec(query.where(flag)).one())
             for flag in (True, col(TournamentRow.closed), col(TournamentRow.queued))
         ]
-        return states, roster_stamp(session), default_settings(home).rules
+        roster = roster_stamp(session)
+    return states, roster, terms(home)
 
 
 def board(home: Home) -> Board:
     """It also notes the ratings, for each bot's history."""
-    rules = default_settings(home).rules
+    in_force = terms(home)
+    rules = in_force.settings.rules
     current = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
     with database_of(home).reading() as session:
         bots = session.exec(current).all()
@@ -123,7 +125,7 @@ def board(home: Home) -> Board:
 
     by_key = {key_of(bot.name): figures(bot) for bot, _ in bots}
     return Board(
-        at=time.time(), rules=rules, standings=best_first, bots=by_key, tournaments=tournaments
+        at=time.time(), terms=in_force, standings=best_first, bots=by_key, tournaments=tournaments
     )
 
 

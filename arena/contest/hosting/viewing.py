@@ -29,7 +29,7 @@ def visible_name(home: Home, name: str) -> str:
 
 def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
     """Without what the bots printed, and with the random seeds of one's own seats alone."""
-    _require_played_out(home, round_id.rsplit(":", 2)[0])
+    require_played_out(home, round_id.rsplit(":", 2)[0])
     try:
         stored = records.find_round(home, round_id)
     except ArenaError as error:
@@ -43,22 +43,9 @@ def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
     return replace(stored, prints={}, seat_seeds=own)
 
 
-def mirrors(home: Home, stored: StoredRound) -> list[StoredRound]:
-    """The other rounds on the same deck. A shorter series may have none."""
-    players = stored.record.rules.players
-    first = stored.series - (stored.series - 1) % players
-    return [
-        replace(twin, prints={})
-        for series in range(first, first + players)
-        if series != stored.series
-        for twin in records.export(home, stored.tournament, series=series)
-        if twin.round == stored.round
-    ]
-
-
-def export(home: Home, name: str) -> Iterator[StoredRound]:
-    _require_played_out(home, name)
-    return (replace(stored, prints={}) for stored in records.export(home, name))
+def export(home: Home, name: str, series: range | None = None) -> Iterator[StoredRound]:
+    require_played_out(home, name)
+    return (replace(stored, prints={}) for stored in records.export(home, name, series=series))
 
 
 def logs(
@@ -95,7 +82,7 @@ def _visible(session: Session, name: str) -> TournamentRow:
     return row
 
 
-def _require_played_out(home: Home, name: str) -> None:
+def require_played_out(home: Home, name: str) -> None:
     """A deck is stored only with all its mirrors, so stored rounds give away nothing else."""
     with database_of(home).reading() as session:
         if shares_an_open_seed(session, _visible(session, name).name):

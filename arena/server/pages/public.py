@@ -1,5 +1,108 @@
-"""The pages that anyone may read."""
+"""The pages that anyone may read.
 
-from fastapi import APIRouter
+The busy ones are coroutines that hand out a kept body: a thread for each would cost more than that.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from fastapi.responses import Response
+from starlette.concurrency import run_in_threadpool
+
+from arena.contest import Report
+from arena.contest.hosting import replays, terms
+from arena.contest.hosting.access import NotFoundError
+from arena.contest.hosting.board import Board
+from arena.contest.names import key_of
+from arena.contest.shipped import STARTERS
+from arena.contest.starters import starter_archive
+from arena.server import bodies
+from arena.server.figures import Figure
+from arena.server.links import SITE
+from arena.server.visit import Visit
 
 router = APIRouter()
+
+
+@router.get("/")
+async def ranking(visit: Visit) -> Response:
+    board: Figure[Board] = await _figure(visit, None)
+    return _page(visit, "Ranking", "/", _kept(board, "ranking", bodies.ranking))
+
+
+@router.get("/tournaments")
+async def tournaments(visit: Visit) -> Response:
+    board: Figure[Board] = await _figure(visit, None)
+    body = _kept(board, "tournaments", bodies.tournaments)
+    return _page(visit, "Tournaments", "/tournaments", body)
+
+
+@router.get("/tournaments/{name}")
+async def tournament(visit: Visit, name: str) -> Response:
+    report: Figure[Report] = await _figure(visit, name)
+    body = _kept(report, "tournament", bodies.tournament)
+    return _page(visit, report.value.tournament.name, "/tournaments", body)
+
+
+@router.get("/tournaments/{name}/series")
+def series(
+    visit: Visit,
+    name: str,
+    bot: str = "",
+    against: str = "",
+    first: Annotated[int, Query(ge=1, le=10**9)] = 1,
+) -> Response:
+    named = [each for each in (bot, against) if each]
+    listed, later = replays.played_series(visit.home, name, named, first)
+    return visit.page(
+        "public/series.html",
+        here="/tournaments",
+        links=SITE,
+        name=name,
+        listed=listed,
+        named=named,
+        later=later and {"bot": bot, "against": against, "first": later},
+    )
+
+
+@router.get("/bots/{name}")
+async def bot(visit: Visit, name: str) -> Response:
+    board: Figure[Board] = await _figure(visit, None)
+    if (figures := board.value.bots.get(key_of(name))) is None:
+        raise NotFoundError(f"There is no bot called {name:.80}. A new one shows within a minute.")
+    body = _kept(board, f"bot {figures.name}", lambda value: bodies.bot(value, figures))
+    return _page(visit, figures.name, None, body)
+
+
+@router.get("/rules")
+def rules(visit: Visit) -> Response:
+    return visit.page(
+        "public/rules.html",
+        here="/rules",
+        terms=terms.terms(visit.home),
+        upload_bytes=terms.MAX_UPLOAD_BYTES,
+        starters=list(STARTERS),
+    )
+
+
+@router.get("/starters/{language}.zip")
+def starter(language: str) -> Response:
+    if language not in STARTERS:
+        raise NotFoundError(f"There are starters for {', '.join(STARTERS)}.")
+    return Response(starter_archive(language), media_type="application/zip")
+
+
+async def _figure(visit: Visit, tournament: str | None) -> Figure[Any]:
+    figures = visit.site.figures
+    return figures.at_hand(tournament) or await run_in_threadpool(figures.wait_for, tournament)
+
+
+def _kept(figure: Figure[Any], page: str, draw: Callable[[Any], str]) -> str:
+    if page not in figure.drawn:
+        figure.drawn[page] = draw(figure.value)
+    return figure.drawn[page]
+
+
+def _page(visit: Visit, heading: str, tab: str | None, body: str) -> Response:
+    return visit.page("public/figures_page.html", heading=heading, here=tab, body=body)

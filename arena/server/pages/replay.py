@@ -1,5 +1,95 @@
-"""The replay viewer."""
+"""The replay viewer, and rounds to download."""
 
-from fastapi import APIRouter
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing
+from functools import lru_cache, partial
+from pathlib import Path
+from time import monotonic
+from typing import TypeVar
+from urllib.parse import quote
 
-router = APIRouter()
+from fastapi import APIRouter, FastAPI
+from fastapi.responses import JSONResponse, Response, StreamingResponse
+from starlette.concurrency import run_in_threadpool
+
+from arena.contest import Home, review_endgame
+from arena.contest.hosting import replays, viewing
+from arena.server import bodies
+from arena.server.side_process import SideProcess, home_at
+from arena.server.visit import Visit
+
+KEPT_REPLAYS = 128
+KEPT_SECONDS = 60
+"""A stored round does not change, but who may see it can."""
+_SERIES_AT_ONCE = 200
+
+T = TypeVar("T")
+
+
+@asynccontextmanager
+async def _with_side_process(app: FastAPI) -> AsyncIterator[None]:
+    """Not that of the figures, so that no download holds up the ranking."""
+    with closing(SideProcess()) as app.state.side_process:
+        yield
+
+
+router = APIRouter(lifespan=_with_side_process)
+
+
+@router.get("/rounds/{round_id}")
+def replay(visit: Visit, round_id: str) -> Response:
+    body = _replay_body(visit.home, round_id, monotonic() // KEPT_SECONDS)
+    return visit.page("public/replay_page.html", heading=f"Round {round_id}", body=body)
+
+
+@router.get("/rounds/{round_id}/record")
+def record(visit: Visit, round_id: str) -> Response:
+    stored = viewing.round_(visit.home, visit.person, round_id)
+    headers = _saved_as(f"{stored.id.replace(':', '-')}.json")
+    return Response(bodies.record_file(stored), headers=headers, media_type="application/json")
+
+
+@router.get("/rounds/{round_id}/review")
+async def review(visit: Visit, round_id: str) -> Response:
+    stored = await run_in_threadpool(viewing.round_, visit.home, None, round_id)
+    visit.spend_costly()
+    found = await _aside(visit, partial(review_endgame, stored.record))
+    return JSONResponse(vars(found), headers={"cache-control": "max-age=3600"})
+
+
+@router.get("/tournaments/{name}/export")
+async def export(visit: Visit, name: str) -> Response:
+    """In pieces, so that a slow reader holds neither the database nor the side process."""
+    last = await run_in_threadpool(replays.last_series, visit.home, name)
+    visit.spend_costly()
+
+    async def pieces() -> AsyncIterator[bytes]:
+        for first in range(1, last + 1, _SERIES_AT_ONCE):
+            series = range(first, first + _SERIES_AT_ONCE)
+            yield await _aside(visit, partial(_export_lines, visit.home.path, name, series))
+
+    headers = _saved_as(f"{name}.jsonl")
+    return StreamingResponse(pieces(), headers=headers, media_type="application/jsonl")
+
+
+@lru_cache(KEPT_REPLAYS)
+def _replay_body(home: Home, round_id: str, _period: float) -> str:
+    return bodies.replay(replays.replay(home, round_id))
+
+
+async def _aside(visit: Visit, task: Callable[[], T]) -> T:
+    process: SideProcess = visit.request.app.state.side_process
+    return await asyncio.wrap_future(process.submit(task))
+
+
+def _export_lines(home: Path, name: str, series: range) -> bytes:
+    encode = json.JSONEncoder(separators=(",", ":")).encode
+    rounds = viewing.export(home_at(home), name, series)
+    return "".join(f"{encode(stored.to_json())}\n" for stored in rounds).encode()
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    disposition = f"attachment; filename*=UTF-8''{quote(name)}"
+    return {"content-disposition": disposition, "cache-control": "no-store"}

@@ -1,0 +1,117 @@
+"""Finds rounds for anyone to watch."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from sqlmodel import col, literal, select
+
+from arena.contest import catalog
+from arena.contest.entrants import Entrant, labels
+from arena.contest.hosting import viewing
+from arena.contest.hosting.access import NotFoundError
+from arena.contest.records import StoredRound, round_id
+from arena.durak import Outcome
+from arena.referee.job import Meeting
+from arena.store.home import Home, database_of
+from arena.store.results import read_lineup, read_series, split_series
+from arena.store.tables import MeetingRow
+
+MEETINGS_A_PAGE = 25
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayedSeries:
+    tournament: str
+    number: int
+    bots: tuple[str, ...]
+    """By seat."""
+    outcomes: list[Outcome]
+
+    @property
+    def score(self) -> list[int]:
+        winners = [seat for outcome in self.outcomes for seat in outcome.winners]
+        return [winners.count(seat) for seat in range(len(self.bots))]
+
+    def round_id(self, number: int) -> str:
+        return round_id(self.tournament, self.number, number)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    stored: StoredRound
+    """With its score, and without any seat's seed."""
+    series: PlayedSeries
+    mirrors: list[StoredRound]
+
+
+def replay(home: Home, of_round: str) -> Replay:
+    stored = viewing.round_(home, None, of_round)
+    players = stored.record.rules.players
+    first = stored.series - (stored.series - 1) % players
+    meeting = list(viewing.export(home, stored.tournament, range(first, first + players)))
+    own = [each for each in meeting if each.series == stored.series]
+    return Replay(
+        stored=stored,
+        series=_series_of(own),
+        mirrors=[it for it in meeting if it.round == stored.round and it.series != stored.series],
+    )
+
+
+def played_series(
+    home: Home, tournament: str, bots: Sequence[str] = (), first: int = 1
+) -> tuple[list[PlayedSeries], int | None]:
+    """A page of those from `first` on in which all of `bots` sat, and the next page's `first`."""
+    viewing.require_played_out(home, tournament)
+    with database_of(home).reading() as session:
+        row = catalog.find(session, tournament)
+        players = catalog.settings_of(row).rules.players
+        names = labels([Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)])
+        query = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results).where(
+            MeetingRow.tournament_id == row.id,
+            col(MeetingRow.results) != "",
+            MeetingRow.number > (first - 1) // players,
+        )
+        for bot in bots:
+            if bot not in names:
+                raise NotFoundError(f"No bot called {bot:.80} played in {row.name}.")
+            lineup = literal(",") + col(MeetingRow.lineup) + ","
+            query = query.where(lineup.contains(f",{names.index(bot)},"))
+        found = session.exec(query.order_by(col(MeetingRow.number)).limit(MEETINGS_A_PAGE + 1))
+        meetings = [(Meeting(at, read_lineup(text)), results or "") for at, text, results in found]
+    listed = [
+        PlayedSeries(
+            tournament=row.name,
+            number=meeting.series_number(rotation),
+            bots=tuple(names[bot] for bot in meeting.seats(rotation)),
+            outcomes=[Outcome(round_.places) for round_ in read_series(series)],
+        )
+        for meeting, results in meetings[:MEETINGS_A_PAGE]
+        for rotation, series in enumerate(split_series(results))
+    ]
+    later = [meeting.series_number(0) for meeting, _ in meetings[MEETINGS_A_PAGE:]]
+    return [each for each in listed if each.number >= first], min(later, default=None)
+
+
+def last_series(home: Home, tournament: str) -> int:
+    """The number of the latest in the schedule that has been played."""
+    viewing.require_played_out(home, tournament)
+    with database_of(home).reading() as session:
+        row = catalog.find(session, tournament)
+        return catalog.last_played(session, row) * catalog.settings_of(row).rules.players
+
+
+def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> list[str]:
+    """The ids of up to `most` rounds: the wanted, then each series' first, its second and so on."""
+    by_series = groupby(viewing.export(home, tournament), lambda each: each.series)
+    early = [(it.round, it.series, it.id) for _, rounds in islice(by_series, most) for it in rounds]
+    return list(dict.fromkeys([*wanted, *(each[-1] for each in sorted(early))]))[:most]
+
+
+def _series_of(rounds: Sequence[StoredRound]) -> PlayedSeries:
+    return PlayedSeries(
+        tournament=rounds[0].tournament,
+        number=rounds[0].series,
+        bots=rounds[0].bots,
+        outcomes=[each.record.outcome for each in rounds],
+    )

@@ -1,0 +1,67 @@
+"""Renders the bodies of public pages. They are the same for every reader, so they can be kept."""
+
+import json
+from typing import Any
+
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+from arena.contest import EndgameReview, Report, StoredRound
+from arena.contest.hosting.board import Board, BotFigures
+from arena.contest.hosting.replays import Replay
+from arena.server import charts
+from arena.server.frames import replay_frames, seat_names
+from arena.server.links import SITE, Links
+from arena.server.rendering import render
+
+
+def ranking(board: Board) -> str:
+    return _body("ranking", SITE, board=board)
+
+
+def tournaments(board: Board) -> str:
+    return _body("tournaments", SITE, board=board)
+
+
+def bot(board: Board, figures: BotFigures) -> str:
+    return _body("bot", SITE, board=board, bot=figures)
+
+
+def tournament(report: Report, links: Links = SITE) -> str:
+    return _body("tournament", links, report=report, rows=list(charts.cross_rows(report, links)))
+
+
+def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = None) -> str:
+    stored, mirrors = shown.stored, shown.mirrors
+
+    def playing(each: StoredRound) -> dict[str, Any]:
+        names = seat_names(each.bots)
+        frames = [vars(frame) for frame in replay_frames(each.record, names)]
+        return {"id": each.id, "link": links.round(each.id), "names": names, "frames": frames}
+
+    data = {"rounds": [playing(each) for each in (stored, *mirrors)]}
+    return _body(
+        "replay",
+        links,
+        stored=stored,
+        mirrors=mirrors,
+        names=seat_names(stored.bots),
+        series=shown.series,
+        has_review=review or links.review(stored.id),
+        data=as_attribute(data | {"review": review and vars(review)}),
+    )
+
+
+def record_file(stored: StoredRound) -> str:
+    """All that `arena debug` needs. A seed that is not the reader's own is null."""
+    seeds = [stored.seat_seeds.get(seat) for seat in range(len(stored.bots))]
+    return json.dumps(stored.to_json() | {"score": stored.score, "seat_seeds": seeds}) + "\n"
+
+
+def as_attribute(data: object) -> Markup:
+    """JSON for an attribute in single quotes, where its many double ones need no escape."""
+    return htmlsafe_json_dumps(data, separators=(",", ":"))
+
+
+def _body(name: str, links: Links, **values: Any) -> str:
+    return render(f"public/{name}.html", links=links, Scale=charts.Scale, **values)

@@ -1,0 +1,70 @@
+"""Where pages point: on the site, or within a static report."""
+
+from collections.abc import Container
+from urllib.parse import quote
+
+
+class Links:
+    """None is a page that does not exist here, so a template shows plain text."""
+
+    def bot(self, name: str) -> str | None:
+        return f"/bots/{quote(name)}"
+
+    def tournament(self, name: str) -> str:
+        return f"/tournaments/{quote(name)}"
+
+    def series(self, tournament: str) -> str:
+        return f"{self.tournament(tournament)}/series"
+
+    def pairing(self, tournament: str, bot: str, other: str) -> str | None:
+        return f"{self.series(tournament)}?bot={quote(bot)}&against={quote(other)}"
+
+    def export(self, tournament: str) -> str | None:
+        return f"{self.tournament(tournament)}/export"
+
+    def round(self, round_id: str) -> str | None:
+        return f"/rounds/{quote(round_id, safe=':')}"
+
+    def record(self, round_id: str) -> str:
+        return f"{self.round(round_id)}/record"
+
+    def review(self, round_id: str) -> str | None:
+        return f"{self.round(round_id)}/review"
+
+
+class ReportLinks(Links):
+    """All pages lie side by side, under names that any file system takes."""
+
+    def __init__(self, included: Container[str]) -> None:
+        self._included = included
+
+    def bot(self, name: str) -> None:
+        return None
+
+    def tournament(self, name: str) -> str:
+        return "index.html"
+
+    def series(self, tournament: str) -> str:
+        return "series.html"
+
+    def pairing(self, tournament: str, bot: str, other: str) -> None:
+        return None
+
+    def export(self, tournament: str) -> None:
+        return None
+
+    def round(self, round_id: str) -> str | None:
+        return f"{self.stem(round_id)}.html" if round_id in self._included else None
+
+    def record(self, round_id: str) -> str:
+        return f"{self.stem(round_id)}.json"
+
+    def review(self, round_id: str) -> None:
+        return None
+
+    @staticmethod
+    def stem(round_id: str) -> str:
+        return "-".join(["round", *round_id.split(":")[-2:]])
+
+
+SITE = Links()

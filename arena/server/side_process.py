@@ -1,0 +1,40 @@
+"""A process for slow work, which in the server's own would hold up every page."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from arena.contest import Home
+from arena.server.children import SPAWN, follow_parent
+
+T = TypeVar("T")
+
+
+class SideProcess:
+    """It does one task at a time. It starts with the first, and again if it has died."""
+
+    def __init__(self) -> None:
+        self._pool = _new_pool()
+
+    def submit(self, task: Callable[[], T]) -> Future[T]:
+        try:
+            return self._pool.submit(task)
+        except BrokenProcessPool:
+            self._pool = _new_pool()
+            return self._pool.submit(task)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+@cache
+def home_at(path: Path) -> Home:
+    """For a task, which cannot be handed an open home."""
+    return Home(path)
+
+
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, mp_context=SPAWN, initializer=follow_parent)

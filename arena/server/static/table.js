@@ -1,0 +1,142 @@
+// Draws a frame as a card table. The server works the frames out, so no rule is known here.
+"use strict";
+
+const SUITS = {
+  C: { sign: "♣", name: "clubs" },
+  D: { sign: "♦", name: "diamonds", isRed: true },
+  H: { sign: "♥", name: "hearts", isRed: true },
+  S: { sign: "♠", name: "spades" },
+};
+const RANK_NAMES = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
+const AS_TEXT = "\uFE0E"; // or a phone draws the suit as an emoji
+const LONG_HAND = 12;
+const GLIDE_MS = 260;
+
+/** Strings among the children stay text. */
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+const byId = (id) => document.getElementById(id);
+const rankOf = (card) => card[0].replace("T", "10");
+const signOf = (card) => SUITS[card[1]].sign + AS_TEXT;
+const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+class CardTable {
+  /** `figure` holds a `.felt` and a caption, and `names` are by seat. */
+  constructor(figure, names) {
+    this.felt = figure.querySelector(".felt");
+    this.caption = figure.querySelector("figcaption");
+    this.names = names;
+  }
+
+  /**
+   * With `viewer`, that seat is nearest and sees only what it knew.
+   * `actions` maps the cards that can be played to what a click on them does.
+   */
+  draw(frame, { viewer = null, actions = new Map(), remark = null } = {}) {
+    const before = this.#cardPlaces();
+    const count = this.names.length;
+    const [near, ...far] = this.names.map((_, at) =>
+      this.#seat(frame, ((viewer ?? 0) + at) % count, viewer, actions),
+    );
+    this.felt.replaceChildren(element("div", "far", ...far), this.#middle(frame), near);
+    this.caption.replaceChildren(frame.words, remark ? element("strong", "", remark) : "");
+    if (!wantsStillness()) this.#glideFrom(before);
+  }
+
+  #seat(frame, seat, viewer, actions) {
+    const isKnown = (card) => viewer === null || viewer === seat || frame.seen.includes(card);
+    // The backs come first: in their sorted places they would hint at their ranks.
+    const known = frame.hands[seat].filter((card) => card && isKnown(card));
+    const cards = [...Array(frame.hands[seat].length - known.length).fill(null), ...known];
+    const slots = cards.map((card) => element("div", "slot", this.#card(card, frame, actions.get(card))));
+    const hand = element("div", cards.length > LONG_HAND ? "hand long" : "hand", ...slots);
+    const plate = element(
+      "div",
+      "plate",
+      element("b", "", this.names[seat]),
+      element("span", "", this.#role(frame, seat)),
+    );
+    const made = element("div", "seat", plate, hand);
+    made.classList.toggle("mover", seat === frame.mover);
+    made.classList.toggle("over", frame.results.length > 0);
+    made.dataset.seat = seat;
+    made.setAttribute("role", "group");
+    made.setAttribute("aria-label", `${this.names[seat]}, cards: ${cards.length}`);
+    return made;
+  }
+
+  #role(frame, seat) {
+    if (frame.results.length) return frame.results[seat];
+    if (seat === frame.defender) return frame.taking ? "taking" : "defending";
+    return seat === frame.attacker ? "attacking" : "";
+  }
+
+  #middle(frame) {
+    const pile = (className, cards, ...lines) =>
+      element(
+        "div",
+        `pile ${className}`,
+        element("div", "heap", ...cards),
+        ...lines.map((line) => element("div", "", line)),
+      );
+    const backs = (isThere) => (isThere ? [this.#card(null)] : []);
+    const trump = this.#card(frame.trump, frame);
+    delete trump.dataset.card; // it stays as a reminder after the real one is drawn
+    const pairs = frame.table.map((pair) =>
+      element("div", "pair", ...pair.filter(Boolean).map((card) => this.#card(card, frame))),
+    );
+    return element(
+      "div",
+      "middle",
+      pile(
+        frame.stock ? "stock" : "stock empty",
+        [trump, ...backs(frame.stock > 1)],
+        `Stock ${frame.stock}`,
+        `Trumps ${signOf(frame.trump)}`,
+      ),
+      element("div", "bout", ...pairs),
+      pile("discards", backs(frame.discards), "Discards", frame.discards),
+    );
+  }
+
+  #card(card, frame, action) {
+    if (!card) return element("span", "playing-card back");
+    const suit = SUITS[card[1]];
+    const made = element(
+      action ? "button" : "span",
+      "playing-card",
+      element("b", "", `${rankOf(card)}\n${signOf(card)}`),
+      element("i", "", signOf(card)),
+    );
+    made.classList.toggle("red", Boolean(suit.isRed));
+    made.classList.toggle("trump", card[1] === frame.trump[1]);
+    made.dataset.card = card;
+    made.setAttribute("aria-label", `${RANK_NAMES[card[0]] ?? card[0]} of ${suit.name}`);
+    if (action) made.addEventListener("click", action);
+    else made.setAttribute("role", "img");
+    return made;
+  }
+
+  #cardPlaces() {
+    const cards = [...this.felt.querySelectorAll("[data-card]")];
+    return new Map(cards.map((card) => [card.dataset.card, card.getBoundingClientRect()]));
+  }
+
+  /** A card that was not to be seen comes from the mover's hand, or into a hand from the stock. */
+  #glideFrom(before) {
+    if (!before.size) return;
+    for (const card of this.felt.querySelectorAll("[data-card]")) {
+      const source = this.felt.querySelector(card.closest(".bout") ? ".mover .plate" : ".stock");
+      const from = before.get(card.dataset.card) ?? source?.getBoundingClientRect();
+      if (!from) continue;
+      const to = card.getBoundingClientRect();
+      const translate = [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"];
+      card.animate({ translate }, { duration: GLIDE_MS, easing: "ease-out", composite: "add" });
+    }
+  }
+}
