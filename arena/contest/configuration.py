@@ -87,9 +87,11 @@ def sandbox_choice(home: Home) -> str:
     """`ARENA_SANDBOX` goes before the file, but cannot lift what the file requires."""
     choices = [os.environ.get("ARENA_SANDBOX"), _read(home).get("sandbox"), "auto"]
     given = [choice.lower() for choice in choices if choice]
-    for choice in given:
-        if choice not in SANDBOX_CHOICES:
-            raise ArenaError(f"The sandbox can be auto, required or off, not {choice!r:.40}.")
+    for source, choice in zip(("ARENA_SANDBOX", CONFIGURATION_FILE), choices, strict=False):
+        if choice and choice.lower() not in SANDBOX_CHOICES:
+            raise ArenaError(
+                f"The sandbox can be auto, required or off, not {choice!r:.40} as {source} has it."
+            )
     return "required" if "required" in given else given[0]
 
 

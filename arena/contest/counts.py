@@ -4,21 +4,16 @@ A million rounds hold only some hundreds of distinct series. Each is read once, 
 done on arrays.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import chain, combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.durak import Outcome, Reason, Rules
 from arena.durak.series import series_winners
 from arena.ratings.evidence import Evidence, Integers
-from arena.store.results import join_series, read_series, split_series
-
-if TYPE_CHECKING:
-    from arena.contest.tally import Tally
+from arena.store.results import Played, join_series, read_series, split_series
 
 
 class Score(NamedTuple):
@@ -31,9 +26,11 @@ class Score(NamedTuple):
 
 
 class Counts:
-    def __init__(self, tally: Tally) -> None:
-        self._tally, self._seats = tally, tally.rules.players
-        played = [*tally.rated, *tally.unrated]
+    def __init__(
+        self, rules: Rules, bots: int, rated: list[Played], unrated: list[Played], benched: set[int]
+    ) -> None:
+        self._rules, self._seats, self._bots, self._benched = rules, rules.players, bots, benched
+        played = [*rated, *unrated]
         lineups = chain.from_iterable(lineup for lineup, _ in played)
         self._lineups = np.fromiter(lineups, np.int64).reshape(-1, self._seats)
         series = split_series(join_series([results for _, results in played]))
@@ -44,12 +41,12 @@ class Counts:
         self._distinct = list(numbers)
         self._series = np.fromiter(map(numbers.get, series), np.int64).reshape(self._lineups.shape)
         """By meeting and rotation, which of the distinct series it was."""
-        self._is_rated = np.arange(len(played)) < len(tally.rated)
+        self._is_rated = np.arange(len(played)) < len(rated)
 
     def scores(self) -> list[Score]:
         """Series against a benched bot count in that bot's score alone."""
-        counted = self._is_rated[:, None] | np.isin(self._lineups, list(self._tally.benched))
-        by_seat = [_scores_by_seat(series, self._tally.rules) for series in self._distinct]
+        counted = self._is_rated[:, None] | np.isin(self._lineups, list(self._benched))
+        by_seat = [_scores_by_seat(series, self._rules) for series in self._distinct]
         totals = self._totals(np.array(by_seat, np.int64), len(Score._fields), counted)
         return [Score(*each) for each in totals]
 
@@ -65,7 +62,7 @@ class Counts:
         return [+Counter(dict(zip(reasons, each, strict=True))) for each in totals]
 
     def evidence(self) -> Evidence:
-        if self._tally.rules.teams:
+        if self._rules.teams:
             teams = np.hstack([self._lineups[:, ::2], self._lineups[:, 1::2]])
             return Evidence(teams[self._is_rated], self._head_to_head([(0, 1)])[self._is_rated])
         bots, scores, sides = self.encounters()
@@ -74,7 +71,7 @@ class Counts:
 
     def encounters(self) -> Evidence:
         """Each two opponents of each meeting, rated or not."""
-        rules = self._tally.rules
+        rules = self._rules
         opponents = [
             (one, other)
             for one, other in combinations(range(self._seats), 2)
@@ -100,7 +97,7 @@ class Counts:
     def _totals(self, by_seat: Integers, width: int, counted: np.ndarray) -> list[list[int]]:
         """Adds up by bot what each distinct series gives each seat, where `counted` allows."""
         by_seat = by_seat.reshape(-1, self._seats, width)
-        totals = np.zeros((width, len(self._tally.entrants)))
+        totals = np.zeros((width, self._bots))
         for position, rows in enumerate(np.broadcast_to(counted, self._lineups.shape).T):
             bots, series = self._lineups[rows, position], self._series[rows]
             for rotation in range(self._seats):

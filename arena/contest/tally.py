@@ -16,15 +16,12 @@ from arena.contest.entrants import Entrant
 from arena.durak import Rules
 from arena.ratings.model import Game
 from arena.referee.job import Meeting
-from arena.store.results import read_lineup, read_series, split_series
+from arena.store.results import Played, read_lineup, read_series, split_series
 from arena.store.tables import BotRow, MeetingRow, TournamentRow
 
 if TYPE_CHECKING:
     from arena.contest.counts import Counts
     from arena.ratings.evidence import Evidence
-
-Played = tuple[tuple[int, ...], str]
-"""A meeting's lineup, and its results as stored."""
 
 
 @dataclass
@@ -64,7 +61,7 @@ class Tally:
     def counts(self) -> Counts:
         from arena.contest.counts import Counts  # NumPy is slow to import
 
-        return Counts(self)
+        return Counts(self.rules, len(self.entrants), self.rated, self.unrated, self.benched)
 
     def evidence(self) -> Evidence:
         """The rated results, as the fit and the ladder take them."""

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 from arena.durak import Fault, Reason
 
+Played = tuple[tuple[int, ...], str]
+"""A meeting's lineup, and its results as stored."""
+
 
 class RoundSummary(NamedTuple):
     places: tuple[int, ...]

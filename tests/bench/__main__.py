@@ -14,6 +14,7 @@ from tests.bench import (
 
 FIGURES = {"speed": tournaments.speed, "demo": tournaments.demo, "playouts": playouts.speed}
 FIGURES |= {
+    "sandbox": tournaments.sandbox,
     "intervals": ratings.intervals,
     "tables": ratings.tables,
     "order": ratings.order,

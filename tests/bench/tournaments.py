@@ -1,11 +1,13 @@
 """Times whole `arena tournament run` commands, start-up and database included."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 from arena import contest
 from arena.contest.shipped import SAMPLES
@@ -56,6 +58,15 @@ def against_baseline(what, *options, bots=2):
 def speed():
     measured = against_baseline("Two bots, 1,500 series", "--series=1500")
     print(f"On disk: {measured.bytes_on_disk / measured.rounds:.0f} bytes a round")
+
+
+def sandbox():
+    """Off, on, on, off: a drift in the machine's speed cancels out."""
+    seconds = {"off": 0, "required": 0}
+    for choice in ("off", "required", "required", "off"):
+        with mock.patch.dict(os.environ, ARENA_SANDBOX=choice):
+            seconds[choice] += measure("--series=1500").seconds
+    print(f"With the sandbox: {seconds['off'] / seconds['required']:.0%} of the speed without")
 
 
 def demo():
