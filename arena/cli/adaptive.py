@@ -36,6 +36,7 @@ def duel(
     startup_time: options.StartupTime = None,
     memory: options.Memory = None,
     rules: options.RulesOption = None,
+    as_contest: options.AsContest = False,
     python: options.Python = None,
     require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, command
 from arena.cli.progress import waiting
+from arena.cli.remote.login import server_unless
 from arena.cli.replay import show_position
 from arena.cli.terminal import note, say, table
 from arena.errors import ArenaError
@@ -42,10 +44,20 @@ def check(
     startup_time: options.StartupTime = None,
     memory: options.Memory = None,
     rules: options.RulesOption = None,
+    as_contest: options.AsContest = False,
+    local: options.Local = False,
     home: HomeOption = None,
 ) -> None:
     """Play a submission's trial, store nothing, and measure the bot against the limits."""
     settings = options.settings(**locals())
+    limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
+    if server := server_unless(
+        local or as_contest, python=python, tables=tables, rules=rules, **limits
+    ):
+        from arena.cli.remote import handing_in
+
+        handing_in.check(server, path)
+        return
     with waiting("Building and trying it"):
         trial = contest.check(contest.Home(home), path, settings=settings)
     if trial.startup_time:
@@ -70,11 +82,14 @@ def logs(
     tournament: Annotated[str | None, typer.Option(metavar="T", help="Default: all.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most faults to show.")] = 10,
     build: Annotated[bool, typer.Option("--build", help="Show the build's log instead.")] = False,
+    local: options.Local = False,
     home: HomeOption = None,
 ) -> None:
     """Show a bot's faults, each with its position, its last output and how to replay it."""
-    state = contest.Home(home)
-    found = contest.logs(state, bot, tournament, limit=limit)
+    state, server = contest.Home(home), server_unless(local)
+    logs_of = server.logs if server else partial(contest.logs, state)
+    find_round = server.find_round if server else partial(contest.find_round, state)
+    found = logs_of(bot, tournament, limit=limit)
     if build:
         say(found.build.rstrip() or f"{bot} needed no build of its own.")
         return
@@ -82,7 +97,10 @@ def logs(
         where = f"in round {fault.round_id}" if fault.round_id else "that cost no round"
         say(f"A fault {where}: {fault.reason}", "bold")
         if fault.round_id:
-            show_position(contest.find_round(state, fault.round_id), fault.move)
+            try:
+                show_position(find_round(fault.round_id), fault.move)
+            except ArenaError as error:  # a server hides some rounds, even from those who played
+                note(f"  Its position cannot be shown. {error}")
         say(textwrap.indent(fault.explanation, "  "))
         say(f"  See it with: {command('replay', fault.round_id)}\n" if fault.round_id else "")
     if not found.faults:

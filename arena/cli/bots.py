@@ -15,6 +15,7 @@ from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, Json, command
 from arena.cli.progress import waiting
+from arena.cli.remote.login import server_unless
 from arena.cli.terminal import note, say, say_json, table
 from arena.errors import ArenaError
 from arena.text import counted, printable, typed_path
@@ -39,10 +40,19 @@ def submit(
     memory: options.Memory = None,
     rules: options.RulesOption = None,
     require_sandbox: options.RequireSandbox = False,
+    local: options.Local = False,
     home: HomeOption = None,
 ) -> None:
     """Build a bot, play its trial and, if it passes, store it as the version that plays."""
     settings = options.settings(**locals())
+    limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
+    if server := server_unless(local, all=many, rules=rules, **limits):
+        from arena.cli.remote import handing_in
+
+        if len(paths) > 1:
+            raise typer.BadParameter("A contest takes one bot at a time. Name one, or add --local.")
+        _say_submitted(handing_in.submit(server, paths[0], name))
+        return
     if many or len(paths) > 1:
         if name is not None:
             raise typer.BadParameter("--name is for one bot, and there are several.")
@@ -55,6 +65,10 @@ def submit(
         return
     with waiting("Building and trying it"):
         submission = contest.submit(contest.Home(home), paths[0], name, settings=settings)
+    _say_submitted(submission)
+
+
+def _say_submitted(submission: contest.Submission) -> None:
     version = f"{submission.name}@{submission.version}"
     if submission.is_new:
         say(f"Submitted {version}.")
@@ -109,9 +123,10 @@ def restore(name: Name, home: HomeOption = None) -> None:
 
 
 @app.command()
-def bots(as_json: Json = False, home: HomeOption = None) -> None:
+def bots(as_json: Json = False, local: options.Local = False, home: HomeOption = None) -> None:
     """List the submitted bots."""
-    found = contest.bots(contest.Home(home))
+    server = server_unless(local)
+    found = server.bots() if server else contest.bots(contest.Home(home))
     if as_json:
         say_json([asdict(bot) for bot in found])
     elif not found:

@@ -33,7 +33,7 @@ def debug(
 ) -> None:
     """Feed a recorded seat's views to a Python bot, with no clock, and show where it differs."""
     state = contest.Home(home)
-    stored = options.round_named(state, round_, line)
+    stored, _ = options.round_named(state, round_, line)
     file, parameters = contest.python_file(state, bot)
     if seat is None:
         seat = _likely_seat(stored, {bot, file.stem, file.resolve().parent.name})
@@ -63,6 +63,8 @@ def debug(
 
 def _likely_seat(stored: contest.StoredRound, names: set[str]) -> int:
     own = [seat for seat, name in enumerate(stored.bots) if name in names]
+    if len(stored.seat_seeds) < len(stored.bots):  # a server gives those of one's own seats
+        own = list(stored.seat_seeds) or own
     losers = stored.record.outcome.losers
     return next((seat for seat in own if seat in losers), (*own, *losers, 0)[0])
 

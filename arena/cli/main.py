@@ -22,9 +22,11 @@ from arena.cli import (
     person,
     rankings,
     records,
+    report,
     tournament,
 )
 from arena.cli.options import HomeOption
+from arena.cli.remote import commands as remote
 from arena.cli.terminal import complain, note
 from arena.errors import ArenaError
 
@@ -37,7 +39,9 @@ app.add_typer(rankings.app)
 app.add_typer(records.app)
 app.add_typer(debug.app)
 app.add_typer(person.app)
+app.add_typer(remote.app)
 app.add_typer(hosting.app)
+app.add_typer(report.app)
 app.add_typer(tournament.app, name="tournament")
 
 
@@ -62,6 +66,9 @@ def arena(
 def main() -> None:
     gc.set_threshold(200_000)  # collecting as often as usual takes a fifth of a short command
     _prepare_streams()
+    # gRPC would log what our own messages say better, and meddle when a bot is started.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     warnings.showwarning = _show_warning
     try:
         try:

@@ -60,6 +60,7 @@ def match(
     rules: options.RulesOption = None,
     players: options.Players = None,
     teams: options.Teams = False,
+    as_contest: options.AsContest = False,
     python: options.Python = None,
     require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,

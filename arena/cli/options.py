@@ -14,6 +14,8 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from arena.cli.lazy import contest
+from arena.cli.remote import login
+from arena.cli.terminal import note
 from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.text import typed_path
@@ -151,6 +153,10 @@ RoundName = Annotated[
 ]
 Line = Annotated[int, typer.Option(min=1, help="In a file, the record's line.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Local = Annotated[bool, typer.Option("--local", help="Use this home, even when logged in.")]
+AsContest = Annotated[
+    bool, typer.Option("--contest", help="Play here, by the rules and limits of your contest.")
+]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
 
 
@@ -162,6 +168,10 @@ def settings(base: contest.Settings | None = None, /, **options: Any) -> contest
             it.name: options[it.name] for it in fields(kind) if options.get(it.name) is not None
         }
 
+    if options.get("as_contest"):
+        server = login.required_server()
+        note(f"Using the rules and limits of {server.login.url}.", "dim")
+        base = server.settings()
     base = base or contest.default_settings(contest.Home())
     try:
         limits = replace(base.limits, **given(contest.Limits))
@@ -185,9 +195,16 @@ def cautions(settings: contest.Settings) -> Iterator[str]:
         yield "A short seed can be guessed, so these deals are not secret."
 
 
-def round_named(home: contest.Home, text: str, line: int) -> contest.StoredRound:
+def round_named(home: contest.Home, text: str, line: int) -> tuple[contest.StoredRound, bool]:
+    """From a file, the home or else the contest's server; and whether it is the home's."""
     if text == "-" or typed_path(text).exists():
-        return contest.read_round(text, line)
+        return contest.read_round(text, line), False
     if ":" not in text:
         raise ArenaError(f"There is no file {text}, and a round's id looks like match-1:1:1.")
-    return contest.find_round(home, text)
+    try:
+        return contest.find_round(home, text), True
+    except ArenaError:
+        if (current := login.saved()) is None:
+            raise
+    note(f"That round is not in this home. Using {current.url}.", "dim")
+    return login.connect(current).find_round(text), False

@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal
 import typer
 
 from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, Json, RulesOption, command
+from arena.cli.options import HomeOption, Json, Local, RulesOption, command
 from arena.cli.ranking_details import show_details
+from arena.cli.remote.login import server_unless
 from arena.cli.standings import show_standings
 from arena.cli.terminal import note, say_csv, say_json
 from arena.durak import Reason, Rules
@@ -35,6 +36,7 @@ def rankings(
     ] = False,
     as_json: Json = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    local: Local = False,
     home: HomeOption = None,
 ) -> None:
     """Rank the bots by TrueSkill, under the latest tournament's rules unless told otherwise."""
@@ -43,7 +45,10 @@ def rankings(
     if tournament is not None and rules:
         raise typer.BadParameter("Choose one of --tournament and --rules.")
     state = contest.Home(home)
-    standings = contest.rankings(state, tournament, rules=rules, method=method)
+    if server := server_unless(local, rules=rules, method=method):
+        standings = server.rankings(tournament)
+    else:
+        standings = contest.rankings(state, tournament, rules=rules, method=method)
     # Times differ from run to run, and the same seed must otherwise give the same output.
     keys = [it.name for it in fields(contest.Standing) if details or it.compare]
     if as_json:
@@ -54,7 +59,9 @@ def rankings(
         show_standings(standings)
         if details:
             show_details(standings)
-    if tournament is None:
+    if server and not standings:
+        note("Nothing is rated yet.")
+    elif tournament is None and not server:
         _mention_other_rules(state, rules)
 
 

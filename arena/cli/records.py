@@ -9,17 +9,21 @@ import typer
 from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, TournamentName
+from arena.cli.remote.login import server_unless
 from arena.cli.replay import show_round
 from arena.cli.standings import show_standings
 from arena.cli.terminal import say
-from arena.text import counted, typed_path
+from arena.text import counted
 
 app = typer.Typer()
 
 
 @app.command()
-def export(name: TournamentName, home: HomeOption = None) -> None:
+def export(name: TournamentName, local: options.Local = False, home: HomeOption = None) -> None:
     """Print a tournament's round records in schedule order, one line of JSON each."""
+    if server := server_unless(local):
+        sys.stdout.writelines(f"{line}\n" for line in server.export(name))
+        return
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     for stored in contest.export(contest.Home(home), name):
         sys.stdout.write(encode(stored.to_json()) + "\n")
@@ -72,10 +76,9 @@ def replay(
 ) -> None:
     """Show a round bout by bout."""
     state = contest.Home(home)
-    stored = options.round_named(state, round_, line)
-    is_here = stored.record.faults and not typed_path(round_).exists() and round_ != "-"
+    stored, is_here = options.round_named(state, round_, line)
     reviewed = contest.review_endgame(stored.record) if review else None
-    details = contest.fault_details(state, stored) if is_here else []
+    details = contest.fault_details(state, stored) if is_here and stored.record.faults else []
     show_round(stored, details, reviewed.remarks if reviewed else {})
     if reviewed:
         say(reviewed.summary)

@@ -8,12 +8,13 @@ from typing import Self
 
 from arena.contest.configuration import default_settings, host_of
 from arena.contest.declarations import require_declared
-from arena.contest.entrants import enter, labels, program_of
+from arena.contest.entrants import enter, labels, locate, program_of
 from arena.contest.settings import Settings
 from arena.durak import IllegalMove, Move, View
 from arena.durak.result import RoundResult
 from arena.errors import ArenaError
 from arena.referee.job import Job, Meeting
+from arena.referee.manifest import read_manifest
 from arena.referee.pool import Worker
 from arena.sdk.answering import round_result
 from arena.sdk.turn_view import History, view_of
@@ -22,6 +23,13 @@ from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message
 
 MAX_SERIES = 100
+
+
+def run_command(home: Home, bot: str) -> tuple[str, Path, dict[str, str]] | None:
+    """The command, folder and parameters of a local bot whose bot.toml says how it starts."""
+    path, parameters = locate(home, bot)
+    command = read_manifest(path).run if path.is_dir() else None
+    return (command, path, parameters) if command else None
 
 
 class GuestGame:

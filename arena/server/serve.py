@@ -49,6 +49,7 @@ def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> 
             log_level="warning",
             server_header=False,
             proxy_headers=serving.public_url is not None,
+            forwarded_allow_ips=["127.0.0.1", "::1"],
             timeout_graceful_shutdown=3,
             ssl_certfile=serving.certificate,
             ssl_keyfile=serving.key,

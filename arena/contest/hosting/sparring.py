@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from arena.contest.configuration import default_settings
-from arena.contest.hosting.access import NotFoundError, OverLimitError
+from arena.contest.guests import GuestGame
+from arena.contest.hosting.access import NotFoundError, OverLimitError, Person, signed_in
 from arena.contest.names import key_of
 from arena.contest.roster import bots
 from arena.contest.settings import Settings
@@ -33,6 +34,12 @@ def guest_settings(home: Home, named: Sequence[str], series: int = 1) -> Setting
         if key_of(name) not in known:
             raise NotFoundError(f"There is no bot called {name!r:.80} to play.")
     return replace(default_settings(home), series=series)
+
+
+def spar(home: Home, person: Person | None, named: Sequence[str], series: int) -> GuestGame:
+    """A game for a remote bot. The caller takes a seat first, and closes the game."""
+    signed_in(person)
+    return GuestGame(home, named, guest_settings(home, named, series))
 
 
 class Seats:

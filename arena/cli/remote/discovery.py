@@ -1,0 +1,94 @@
+"""Finds a contest's gRPC address from its site, and decides whom to trust on the way."""
+
+import ipaddress
+import json
+import ssl
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException, HTTPSConnection, InvalidURL
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from arena.cli.remote.login import Login
+from arena.errors import ArenaError
+
+_PATH = "/.well-known/durak-arena"
+_SECONDS = 30
+_MAX_BYTES = 4096
+
+
+def discover(url: str, ca: Path | None) -> Login:
+    """Only the port comes from the site, so it cannot send a password elsewhere or without TLS."""
+    try:
+        parts = urlsplit(url if "://" in url else f"https://{url}")
+        host, is_secure = parts.hostname, parts.scheme == "https"
+        port = parts.port or (443 if is_secure else 80)
+        if not host or parts.scheme not in ("http", "https"):
+            raise ValueError
+        HTTPConnection(host.encode("idna").decode(), port)  # checks the name, and opens nothing
+    except (ValueError, InvalidURL):
+        raise ArenaError(f"{url} is not a site's address, like https://arena.example.") from None
+    site = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    if not is_secure and not _is_loopback(host):
+        raise ArenaError(f"{site} has no TLS, so your password is not sent there. Use https://.")
+    authorities = _private_authorities(ca) if ca else None
+    if is_secure:
+        trust = ssl.create_default_context(cadata=authorities)
+        connection: HTTPConnection = HTTPSConnection(host, port, timeout=_SECONDS, context=trust)
+    else:
+        connection = HTTPConnection(host, port, timeout=_SECONDS)
+    grpc_port = _ask_for_port(connection, site) or port
+    address = f"[{host}]:{grpc_port}" if ":" in host else f"{host}:{grpc_port}"
+    return Login(url=site, address=address, authorities=authorities)
+
+
+def system_authorities() -> bytes:
+    """As PEM. gRPC would otherwise trust its own list, and not what this machine has added."""
+    trust = ssl.create_default_context()
+    if folder := ssl.get_default_verify_paths().capath:
+        for file in Path(folder).glob("*.[0-9]"):  # OpenSSL itself reads these only on demand
+            with suppress(OSError):
+                trust.load_verify_locations(file)
+    return _as_pem(trust).encode()
+
+
+def _private_authorities(file: Path) -> str:
+    try:
+        text = file.read_text(encoding="ascii", errors="ignore")
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=text)
+    except (ssl.SSLError, ValueError):
+        raise ArenaError(f"{file} holds no certificate in PEM. Ask an organiser for it.") from None
+    return text
+
+
+def _as_pem(trust: ssl.SSLContext) -> str:
+    return "".join(map(ssl.DER_cert_to_PEM_cert, trust.get_ca_certs(binary_form=True)))
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _ask_for_port(connection: HTTPConnection, site: str) -> int | None:
+    try:
+        with closing(connection):
+            connection.request("GET", _PATH)
+            response = connection.getresponse()
+            body = response.read(_MAX_BYTES)
+    except ssl.SSLCertVerificationError as error:
+        raise ArenaError(
+            f"The certificate of {site} is not trusted: {error.verify_message.rstrip('.')}."
+            " If the contest has its own authority, give its file with --ca."
+        ) from None
+    except (OSError, HTTPException) as error:
+        raise ArenaError(f"Cannot reach {site}: {error!s:.200}.") from None
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        port = json.loads(body)["grpc_port"]
+        if port is None or (type(port) is int and 0 < port < 2**16):
+            return port
+    raise ArenaError(
+        f"{site} does not answer as a contest's site does (HTTP {response.status})."
+        " Check its address."
+    )

@@ -1,0 +1,129 @@
+"""Carries a local bot's messages to a hosted opponent, and keeps the score."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from queue import SimpleQueue
+from urllib.parse import quote
+
+import grpc
+import typer
+
+from arena.cli.remote.server import Server
+from arena.durak import Outcome, Rules
+from arena.durak.series import series_winners
+from arena.errors import ArenaError
+from arena.sdk.answering import Answerer, report
+from arena.sdk.loading import NoBotError, load_bot
+from arena.v1 import bot_pb2 as pb
+from arena.wire import PROTOCOL_VERSION, SERVICE, rules_from
+
+
+class Sparring:
+    def __init__(self, server: Server, opponents: Sequence[str], series: int) -> None:
+        self.rounds: Counter[str] = Counter()
+        self.series: Counter[str] = Counter()
+        """Both by "won", "drawn" and "lost"."""
+        self.faults = 0
+        self._server = server
+        self._metadata = [
+            ("arena-opponent", ",".join(quote(name, errors="replace") for name in opponents)),
+            ("arena-series", str(series)),
+        ]
+
+    def play_here(self, file: Path, parameters: Mapping[str, str]) -> None:
+        """In this thread, so that the bot's debugger has the terminal."""
+        os.environ["ARENA_PARAMETERS"] = json.dumps(parameters)
+        file = file.resolve()
+        os.chdir(file.parent)
+        del sys.argv[1:]
+        try:
+            answerer = Answerer(load_bot(file))
+        except NoBotError as error:
+            raise ArenaError(str(error)) from None
+        except Exception as error:
+            report(error)
+            raise typer.Exit(1) from None
+        replies: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
+        try:
+            for request in self._requests(iter(replies.get, None)):
+                message = answerer.reply(request)
+                if any(answer.error.endswith("BdbQuit") for answer in message.reply.answers):
+                    return  # its author has quit the debugger, which is no mere crash
+                replies.put(message)
+        finally:
+            replies.put(None)
+
+    def play_by_command(self, command: str, folder: Path, parameters: Mapping[str, str]) -> None:
+        """The bot connects to loopback as it always does, and sees neither TLS nor the login."""
+        token = secrets.token_hex(16)
+        refusals: list[ArenaError] = []
+
+        def relay(
+            messages: Iterator[pb.BotMessage], context: grpc.ServicerContext
+        ) -> Iterator[pb.Request]:
+            hello = next(messages, pb.BotMessage()).hello
+            if not secrets.compare_digest(hello.token.encode(), token.encode()):
+                context.abort(grpc.StatusCode.UNAUTHENTICATED, "the hello needs ARENA_TOKEN")
+            try:
+                yield from self._requests(_until_cut_off(messages))
+            except ArenaError as error:
+                refusals.append(error)
+
+        play = grpc.stream_stream_rpc_method_handler(
+            relay, pb.BotMessage.FromString, pb.Request.SerializeToString
+        )
+        service = grpc.method_handlers_generic_handler(SERVICE, {"Play": play})
+        listener = grpc.server(ThreadPoolExecutor(2), [service], options=[("grpc.so_reuseport", 0)])
+        variables = {
+            "ARENA_ADDRESS": f"127.0.0.1:{listener.add_insecure_port('127.0.0.1:0')}",
+            "ARENA_TOKEN": token,
+            "ARENA_PARAMETERS": json.dumps(parameters),
+        }
+        listener.start()
+        try:
+            subprocess.run(command, shell=True, cwd=folder, env=os.environ | variables)
+        finally:
+            listener.stop(None).wait()
+        if refusals:
+            raise refusals[0]
+
+    def _requests(self, replies: Iterator[pb.BotMessage]) -> Iterator[pb.Request]:
+        hello = pb.Hello(protocol_version=PROTOCOL_VERSION, token=self._server.login.token)
+        messages = chain([pb.BotMessage(hello=hello)], replies)
+        path = f"/{SERVICE}/Play"
+        with closing(
+            self._server.channel.stream(path, messages, pb.Request, metadata=self._metadata)
+        ) as requests:
+            for request in requests:
+                for result in request.results:
+                    self._count(result, rules_from(request.rules))
+                yield request
+
+    def _count(self, result: pb.RoundResult, rules: Rules) -> None:
+        outcome = Outcome(tuple(result.places))
+        self.rounds[_verdict(result.seat, outcome.winners, outcome.losers)] += 1
+        self.faults += result.seat in result.faulted_seats
+        if result.series_over:
+            winners = series_winners(result.score, rules)
+            self.series[_verdict(result.seat, winners, [result.seat] if winners else [])] += 1
+
+
+def _verdict(seat: int, winners: Sequence[int], losers: Sequence[int]) -> str:
+    """At a larger table, a middle place counts as drawn."""
+    return "won" if seat in winners else "lost" if seat in losers else "drawn"
+
+
+def _until_cut_off(messages: Iterator[pb.BotMessage]) -> Iterator[pb.BotMessage]:
+    try:
+        yield from messages
+    except grpc.RpcError:
+        return

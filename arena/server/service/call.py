@@ -1,0 +1,111 @@
+"""One gRPC call: who makes it, and its stream, for a handler that runs in a thread."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from time import monotonic
+from typing import Any, TypeVar
+from urllib.parse import unquote
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+
+from arena.contest import ArenaError
+from arena.contest.hosting import accounts
+from arena.contest.hosting.access import NotSignedInError, Person
+from arena.contest.hosting.tokens import Kind
+from arena.server import rates
+from arena.server.service import limits
+from arena.server.site import LOOPBACK, Serving, Site
+
+M = TypeVar("M", bound=Message)
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+class TooSlowError(ArenaError):
+    pass
+
+
+class ClientGoneError(Exception):
+    pass
+
+
+class Call:
+    def __init__(self, site: Site, places: limits.Places, context: Context) -> None:
+        self.site, self.home, self.places = site, site.home, places
+        self.patience = limits.QUICK
+        self._context = context
+        self._metadata = [(key, str(value)) for key, value in context.invocation_metadata() or ()]
+        self._loop = asyncio.get_running_loop()
+        self._ended: asyncio.Future[None] = self._loop.create_future()
+        self._begun = monotonic()
+        self.address = address_of(context.peer(), self.header("x-forwarded-for"), site.serving)
+        self.token = self.header("authorization").removeprefix("Bearer ")
+
+    def header(self, name: str) -> str:
+        return ",".join(value for key, value in self._metadata if key == name)
+
+    def identify(self) -> Person | None:
+        """A dead token is refused and not taken for a visitor, so that its owner finds out."""
+        if not self.token:
+            return None
+        if person := accounts.person_with(self.home, self.token, Kind.COMMAND_LINE):
+            return person
+        raise NotSignedInError("Your login has ended. Sign in again with `arena login`.")
+
+    @cached_property
+    def person(self) -> Person | None:
+        return self.identify()
+
+    @property
+    def who(self) -> str:
+        """What limits are counted against. It is the same as on the pages."""
+        return f"person {self.person.id}" if self.person else self.address
+
+    def spend_costly(self) -> None:
+        self.site.rates.spend(rates.COSTLY, self.who)
+
+    def read(self, kind: type[M]) -> M | None:
+        """The client's next message, or None if it sends no more."""
+        return asyncio.run_coroutine_threadsafe(self.receive(kind), self._loop).result()
+
+    def write(self, message: Message) -> None:
+        asyncio.run_coroutine_threadsafe(self.send(message), self._loop).result()
+
+    async def receive(self, kind: type[M]) -> M | None:
+        data = await self._in_time(self._context.read)
+        try:
+            return kind.FromString(data) if isinstance(data, bytes) else None
+        except DecodeError:
+            raise ArenaError(f"That message is not a {kind.DESCRIPTOR.name}.") from None
+
+    async def send(self, message: Message) -> None:
+        await self._in_time(lambda: self._context.write(message.SerializeToString()))
+
+    def end(self) -> None:
+        """Wakes a handler that is waiting for the client."""
+        self._ended.set_result(None)
+
+    async def _in_time(self, action: Callable[[], Awaitable[Any]]) -> Any:
+        if self._ended.done():
+            raise ClientGoneError
+        left = self._begun + self.patience.whole - monotonic()
+        if left <= 0:
+            raise TooSlowError(f"This call may last {self.patience.whole / 60:g} minutes.")
+        step = asyncio.ensure_future(action())
+        await asyncio.wait(
+            [step, self._ended], timeout=self.patience.step, return_when=asyncio.FIRST_COMPLETED
+        )
+        if step.cancel() and not self._ended.done():
+            raise TooSlowError(f"The server waited {self.patience.step:g} s for you, and gave up.")
+        if not step.done() or step.cancelled() or step.exception():
+            raise ClientGoneError
+        return step.result()
+
+
+def address_of(peer: str, forwarded_for: str, serving: Serving) -> str:
+    """Of a peer such as `ipv4:10.0.0.1:5000`. Only a proxy on this machine may speak for others."""
+    address = unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
+    if serving.public_url is not None and address in LOOPBACK:
+        return forwarded_for.rpartition(",")[2].strip() or address
+    return address

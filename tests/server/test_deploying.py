@@ -1,0 +1,162 @@
+"""The set-ups in docs/deploying.md, taken from that page and run."""
+
+import io
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import grpc
+import pytest
+
+from arena.cli.remote import login
+from arena.sdk.stream import CHANNEL_OPTIONS
+from arena.server import rates
+from arena.v1 import contest_pb2 as pb
+from tests.server.calling import Client, service_alone
+from tests.server.serving import GOOD_BOT, PASSWORD, eventually, joined, serving
+
+PAGE = Path(__file__).parents[2] / "docs" / "deploying.md"
+
+
+def block(language):
+    (found,) = re.findall(rf"^```{language}\n(.*?)^```", PAGE.read_text(), re.M | re.S)
+    return found
+
+
+def program(name):
+    path = f"{os.environ['PATH']}{os.pathsep}/usr/sbin"
+    return shutil.which(name, path=path) or pytest.skip(f"{name} is missing")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def keys(tmp_path_factory):
+    """A private authority, and its certificate for 127.0.0.1."""
+    folder = tmp_path_factory.mktemp("keys")
+    make = "req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1"
+    for particulars in (
+        "-subj /CN=authority -keyout ca.key -out ca.pem -addext keyUsage=keyCertSign",
+        "-subj /CN=arena -keyout key.pem -out fullchain.pem -CA ca.pem -CAkey ca.key"
+        " -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
+    ):
+        command = [program("openssl"), *make.split(), *particulars.split()]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=60)
+    return folder
+
+
+@contextmanager
+def nginx(folder, keys, port, pages_port, grpc_port):
+    """The page's block, with only its ports and the folder of its keys changed."""
+    server = block("nginx")
+    for written, here in {
+        "listen 443": f"listen 127.0.0.1:{port}",
+        "/etc/ssl/arena": str(keys),
+        ":8000;": f":{pages_port};",
+        ":8001;": f":{grpc_port};",
+    }.items():
+        assert written in server
+        server = server.replace(written, here)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {folder / kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder / 'pid'}; events {{}}\n"
+        f"http {{ access_log off; {scratch}\n{server}}}"
+    )
+    command = [program("nginx"), "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"]
+    with subprocess.Popen(command) as process:
+        try:
+            eventually(lambda: (folder / "pid").exists() or process.poll() is not None)
+            assert process.poll() is None
+            yield
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def proxied(keys, tmp_path_factory):
+    folder, port, pages_port = tmp_path_factory.mktemp("proxied"), free_port(), free_port()
+    url = f"https://127.0.0.1:{port}"
+    options = f"--port={pages_port}", "--grpc-port=0", f"--public-url={url}"
+    with (
+        serving(folder / "home", *options) as server,
+        nginx(folder, keys, port, pages_port, server.grpc_port),
+    ):
+        joined(server.home, "ada", "ace")
+        yield server
+
+
+@pytest.fixture
+def log_in(cli, monkeypatch):
+    def log_in(*words, exits=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(f"ada\n{PASSWORD}\n"))
+        return cli("login", *words, exits=exits)
+
+    return log_in
+
+
+def test_one_port_of_nginx_carries_login_submit_and_spar(
+    cli, arena, log_in, proxied, keys, tmp_path
+):
+    log_in(proxied.url, "--ca", keys / "ca.pem")
+    assert login.saved().address == proxied.url.removeprefix("https://")
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "bot.py").write_text(GOOD_BOT)
+    (tmp_path / "mine" / "weights").write_bytes(os.urandom(3 * 2**20))  # over nginx's own limit
+    assert cli("submit", "mine").stdout == "Submitted ace@1.\n"
+    assert "against ace: series" in arena("spar", "./mine", "ace").stdout
+    assert "no tournament called none" in cli("export", "none", exits=1).stderr
+
+
+def test_a_private_authority_is_trusted_only_if_the_system_trusts_it(
+    log_in, proxied, keys, monkeypatch
+):
+    assert "--ca" in log_in(proxied.url, exits=1).stderr
+    monkeypatch.setenv("SSL_CERT_FILE", str(keys / "ca.pem"))
+    assert "Logged in" in log_in(proxied.url).stdout
+
+
+@contextmanager
+def client_over_tls(address, keys):
+    trust = grpc.ssl_channel_credentials((keys / "ca.pem").read_bytes())
+    with grpc.secure_channel(address, trust, CHANNEL_OPTIONS) as channel:
+        yield Client(channel)
+
+
+def test_behind_nginx_guesses_are_counted_by_the_real_address(proxied, keys):
+    def guess(client, claimed):
+        request = pb.SignInRequest(login="nobody", password="a guess")
+        return client.status("SignIn", request, metadata=[("x-forwarded-for", claimed)])[0]
+
+    with client_over_tls(proxied.url.removeprefix("https://"), keys) as client:
+        codes = [guess(client, f"192.0.2.{at}") for at in range(rates.SIGN_INS_AS_LOGIN.times + 1)]
+    assert codes[-2:] == ["UNAUTHENTICATED", "RESOURCE_EXHAUSTED"]
+    # As nginx passes on a client from elsewhere, whom those guesses must not lock out.
+    with grpc.insecure_channel(f"127.0.0.1:{proxied.grpc_port}", CHANNEL_OPTIONS) as channel:
+        assert guess(Client(channel), "192.0.2.1") == "UNAUTHENTICATED"
+
+
+def test_with_its_own_certificate_the_grpc_port_speaks_tls_alone(home, keys):
+    tls = {"certificate": keys / "fullchain.pem", "key": keys / "key.pem"}
+    with (
+        service_alone(home, **tls) as (site, plain),
+        client_over_tls(f"127.0.0.1:{site.serving.grpc_port}", keys) as client,
+    ):
+        assert client.status("GetTerms", pb.GetTermsRequest())[0] == "OK"
+        assert Client(plain).status("GetTerms", pb.GetTermsRequest())[0] == "UNAVAILABLE"
+
+
+def test_systemd_finds_no_fault_in_the_unit(tmp_path):
+    (tmp_path / "arena.service").write_text(block("ini"))
+    command = [program("systemd-analyze"), "verify", "--man=no", tmp_path / "arena.service"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 0, done.stderr
+    assert "arena.service" not in done.stderr
