@@ -1,0 +1,64 @@
+"""The site alone, in this process, and a client that fills in its forms. Nothing is judged."""
+
+import html
+import re
+import socket
+import threading
+from contextlib import closing, contextmanager
+
+import httpx
+import uvicorn
+
+from arena.contest import roster
+from arena.contest.hosting.sparring import Seats
+from arena.server.app import create_app
+from arena.server.figures import Figures
+from arena.server.site import Serving, Site
+from arena.store.home import files_of
+from tests.server.serving import GOOD_BOT
+
+
+@contextmanager
+def site_of(home, **options):
+    with socket.create_server(("127.0.0.1", 0)) as listener, closing(Figures(home)) as figures:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        serving = Serving(port=listener.getsockname()[1], **options)
+        site = Site(home, serving, figures, Seats(), "Durak Arena")
+        server = uvicorn.Server(uvicorn.Config(create_app(site), log_config=None))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield site
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+class Client(httpx.Client):
+    """A visitor, or with a `member` someone who is signed in. It follows no redirects."""
+
+    def __init__(self, port, member=None):
+        url = f"http://127.0.0.1:{port}"
+        super().__init__(base_url=url, trust_env=False, timeout=120)
+        if member:
+            self.cookies.set("arena_session", member.session, domain="127.0.0.1")
+
+    @property
+    def csrf(self):
+        return re.search(r'name="csrf" value="(\w+)"', self.get("/sign-in").text)[1]
+
+    def submit(self, path, file=None, **fields):
+        files = None if file is None else {"file": ("bot.py", file)}
+        return self.post(path, data={"csrf": self.csrf, **fields}, files=files)
+
+
+def alert(response):
+    """The message of a refusal."""
+    return html.unescape(re.search(r'role="alert">(.*?)</p>', response.text, re.DOTALL)[1])
+
+
+def stored_version(home, name, source=GOOD_BOT):
+    """As if it had passed its trial, which would take a second."""
+    file = home.path / "bot.py"
+    file.write_text(source)
+    return roster.add_version(home, name, files_of(home).add({"bot.py": file}), 0.0).version
