@@ -54,14 +54,16 @@ def duel(
     if as_json:
         say_json(asdict(result))
     else:
-        _show_verdict(result)
+        show_verdict(result)
         show_benched(report.standings)
     warn_of_faults(report)
 
 
-def _show_verdict(result: contest.DuelResult) -> None:
+def show_verdict(result: contest.DuelResult) -> None:
     if result.verdict != "undecided":
         say(f"{result.a} is {result.verdict} than {result.b}.", "bold")
+    elif result.ended_by == "benching":
+        say("Undecided: both bots were benched.", "bold")
     elif result.ended_by == "test":
         say(f"Undecided: neither wins as much as {0.5 + result.margin:.1%} of rounds.", "bold")
     else:

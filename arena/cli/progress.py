@@ -52,7 +52,8 @@ class _Display:
         fraction = done / progress.series
         if progress.status:
             fraction, status = progress.status
-            text = f"{progress.tournament}: {int(done):,} series, {status}"
+            so_far = int(done) - progress.series_dropped
+            text = f"{progress.tournament}: {so_far:,} series, {status}"
         elif played := done - self._done_before:
             left = (progress.series - done) * (now - self._begun) / played
             text += f", about {duration_text(max(left, 2))} left"
@@ -65,7 +66,8 @@ class _Display:
         if self.latest is None or self.latest.series_done == self.latest.series:
             return ""
         resume = command("tournament", "resume", self.latest.tournament)
-        return f"{self.latest.series_done:,} series are stored. Go on with: {resume}"
+        stored = self.latest.series_done - self.latest.series_dropped
+        return f"{stored:,} series are stored. Go on with: {resume}"
 
 
 @contextmanager

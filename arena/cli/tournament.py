@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.adaptive import show_verdict
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, TournamentName, command
 from arena.cli.progress import showing_progress, waiting
@@ -113,7 +114,8 @@ def resume(
         )
     _show(report)
     if report.tournament.format == "duel":
-        say(f"\nVerdict: {contest.duel_result(state, name).verdict}")
+        say()
+        show_verdict(contest.duel_result(state, name))
 
 
 @app.command()

@@ -1,10 +1,11 @@
 """Checks an export against a tournament's seed and its published hash, with no database."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,9 +28,15 @@ from arena.toml_file import decode
 _COMPARED = (
     "mu",
     "sigma",
+    "mu_low",
+    "mu_high",
+    "rank_best",
+    "rank_worst",
     "rounds_won",
+    "rounds_drawn",
     "rounds_lost",
     "series_won",
+    "series_drawn",
     "series_lost",
     "faults",
 )
@@ -41,7 +48,7 @@ class Audit:
     rounds: int
     series: int
     fewest_series: int
-    """That any two bots who met played together. An export cut short shows here."""
+    """Of any pairing or group that met and has no benched bot. An export cut short shows here."""
     most_series: int
     standings: list[Standing]
     """Worked out from the export alone."""
@@ -73,8 +80,11 @@ def audit(
     rules, names = played[0].rules, list(dict.fromkeys(bot for it in played for bot in it.bots))
     bench = Bench()
     meetings = list(_meetings(played, names, bench))
-    entrants = [Entrant(name, 0, "") for name in names]
     published = {} if rankings is None else _read_rankings(typed_path(rankings))
+    if left_out := [name for name in names if rankings is not None and name not in published]:
+        raise ArenaError(f"{rankings} leaves out {left_out[0]}.")
+    names += [name for name in published if name not in names]  # entrants who never played
+    entrants = [Entrant(name, 0, "") for name in names]
     # The organiser's decisions are not in the rounds, so they are taken as published, and shown.
     rows = {bot: published.get(name, {}) for bot, name in enumerate(names)}
     disqualified = {bot for bot, row in rows.items() if row.get("benched") == DISQUALIFIED}
@@ -85,7 +95,10 @@ def audit(
     ranked = list(standings(tally, method, environment_for(rules)).values())
     if rankings is not None:
         _compare(ranked, published, rankings)
-    together = Counter(frozenset(each.bots) for each in played).values()
+    benched = {names[bot] for bot in bench.benched}
+    by_group = Counter(frozenset(each.bots) for each in played)
+    whole = [count for group, count in by_group.items() if benched.isdisjoint(group)]
+    together = whole or by_group.values()
     return Audit(
         rounds=sum(len(text.read_series(each.results)) for each in played),
         series=len(played),
@@ -112,6 +125,11 @@ def _check_series(
     bots = rounds[0][0].get("bots")
     if not isinstance(bots, list) or len(bots) != rules.players:
         raise ArenaError(f"Series {number} does not name a bot for each seat.")
+    if len(set(map(str, bots))) < len(bots):
+        raise ArenaError(
+            f"In series {number} a bot plays itself, so the export does not tell the sides apart."
+            " `arena verify` checks its moves."
+        )
     for data, record in rounds:
         deal = series.deal().deal
         agrees = {
@@ -160,10 +178,13 @@ def _meetings(
 
 
 def _read_rankings(path: Path) -> dict[str, dict[str, Any]]:
+    rows: dict[str, dict[str, Any]] = {}
     try:
-        rows = {row["label"]: row for row in json.loads(decode(path.read_bytes()))}
-        for row in rows.values():
-            row |= {key: float(row[key]) for key in ("rank", *_COMPARED)}
+        for row in json.loads(decode(path.read_bytes())):
+            label = row["label"]
+            if label in rows or not re.match(rf"{re.escape(row['name'])}($|[@:])", label):
+                raise ArenaError(f"{path} lists {label!r:.80} twice, or under another name.")
+            rows[label] = row | {key: float(row[key]) for key in ("rank", *_COMPARED)}
     except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
         raise ArenaError(f"{path} is not what `arena rankings --json` prints.") from None
     return rows
@@ -172,21 +193,27 @@ def _read_rankings(path: Path) -> dict[str, dict[str, Any]]:
 def _compare(
     ranked: list[Standing], published: dict[str, dict[str, Any]], path: str | Path
 ) -> None:
-    # A bot that has played no round has no record to check.
-    played = {bot for bot, row in published.items() if row["rounds_won"] or row["rounds_lost"]}
-    if absent := played - {standing.label for standing in ranked}:
-        raise ArenaError(f"{path} ranks {min(absent)}, which is not in the export.")
     for standing in ranked:
-        if standing.label not in published:
-            raise ArenaError(f"{path} leaves out {standing.label}.")
+        row = published[standing.label]
         for key in _COMPARED:
-            said, found = published[standing.label][key], getattr(standing, key)
+            said, found = row[key], getattr(standing, key)
             if not abs(said - found) <= _TOLERANCE:
                 raise ArenaError(
                     f"{path} gives {standing.label} the {key} {said:g}, not {found:g}."
                 )
-    # Ranks are compared by way of the ratings, since equal ones may come in either order.
-    placed = (standing for standing in ranked if not standing.is_staff)
-    for above, below in pairwise(sorted(placed, key=lambda it: published[it.label]["rank"])):
-        if below.rank < above.rank and (above.benched or below.mu > above.mu + _TOLERANCE):
-            raise ArenaError(f"{path} ranks {above.label} above {below.label}.")
+        if bool(row.get("benched")) != bool(standing.benched):
+            raise ArenaError(f"{path} is wrong about whether {standing.label} was benched.")
+    free = {standing.rank: standing for standing in ranked if not standing.is_staff}
+    for standing in ranked:
+        said = published[standing.label]["rank"]
+        holder = standing if standing.is_staff and not said else free.pop(said, None)
+        if holder is None or not _are_level(holder, standing):
+            raise ArenaError(
+                f"{path} gives {standing.label} the rank {said:g}, not {standing.rank}."
+            )
+
+
+def _are_level(one: Standing, other: Standing) -> bool:
+    """Rounding may put such bots in either order, and so two groups that are alike."""
+    alike = [(it.is_staff, bool(it.benched), it.group is None) for it in (one, other)]
+    return alike[0] == alike[1] and abs(one.mu - other.mu) <= _TOLERANCE

@@ -2,9 +2,13 @@
 
 import math
 from time import monotonic
+from typing import NamedTuple
 
 from arena.referee.job import Meeting
 from arena.units import duration_text
+
+_RESERVE_SECONDS = 60
+"""The last jobs before a deadline are short, and so slower than the measured rate."""
 
 
 class Course:
@@ -33,26 +37,37 @@ class Course:
         return None
 
 
+class PassEnds(NamedTuple):
+    """The meetings after which all bots have played alike: `offset`, and every `size` from it."""
+
+    size: int = 1
+    offset: int = 0
+
+    def at_or_after(self, meeting: int) -> int:
+        return meeting + (self.offset - meeting) % self.size
+
+    def at_or_before(self, meeting: int) -> int:
+        return meeting - (meeting - self.offset) % self.size
+
+
 class Budget(Course):
     """Begins a pass only if it looks like finishing, so that all bots have played alike."""
 
-    def __init__(self, seconds: float, spent: float, pass_size: int) -> None:
+    def __init__(self, seconds: float, spent: float, ends: PassEnds) -> None:
         self.deadline = monotonic() + seconds - spent
         self._seconds = seconds
-        self._pass_size = pass_size
+        self._ends = ends
 
     def horizon(self, done: int, begun: int, rate: float | None) -> float:
         if rate is None:
-            return self._end_of_pass(done + 1)
-        reachable = done + rate * (self.deadline - monotonic())
-        return max(reachable - reachable % self._pass_size, self._end_of_pass(begun))
+            return self._ends.at_or_after(max(begun, done + 1))
+        left = self.deadline - monotonic()
+        reachable = done + int(rate * max(left / 2, left - _RESERVE_SECONDS))
+        return max(self._ends.at_or_before(reachable), self.last_meeting(begun))
 
     def last_meeting(self, played: int) -> int:
-        return self._end_of_pass(played)
+        return self._ends.at_or_after(max(played, 1))
 
     def status(self) -> tuple[float, str]:
         left = max(self.deadline - monotonic(), 0.0)
         return 1 - left / self._seconds, f"at most {duration_text(max(left, 2))} left"
-
-    def _end_of_pass(self, meeting: int) -> int:
-        return max(math.ceil(meeting / self._pass_size), 1) * self._pass_size

@@ -58,7 +58,10 @@ def _in_source(file: Path) -> list[str]:
         return []
     for statement in statements:
         match statement:
-            case ast.Assign([ast.Name("plays")], ast.List(items) | ast.Tuple(items)):
-                texts = [getattr(item, "value", None) for item in items]
-                return [text for text in texts if isinstance(text, str)]
+            case ast.Assign(
+                [ast.Name("plays")], ast.List(items) | ast.Tuple(items)
+            ) | ast.AnnAssign(ast.Name("plays"), _, ast.List(items) | ast.Tuple(items)):
+                values = [getattr(item, "value", None) for item in items]
+                texts = [value for value in values if isinstance(value, str)]
+                return texts if texts == values else []
     return []

@@ -23,7 +23,7 @@ class Dispatcher:
         self._executor = executor
         self._pacing = Pacing(memory_for_bots() // executor.slots, any_job.limits.memory)
         self._in_flight: dict[Future[JobResult], Job] = {}
-        self._begun = 0
+        self._begun = writer.played_before
 
     def play(self, report: Callable[[int, float], None]) -> None:
         """`report` is told the meetings that are left, and the series played by running jobs."""

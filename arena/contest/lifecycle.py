@@ -1,17 +1,18 @@
 """Changes to a tournament after its start: adding to it, and closing it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sqlmodel import Session
 
 from arena.contest import catalog, groups
+from arena.contest.course import PassEnds
 from arena.contest.entrants import Entrant, enter
 from arena.contest.planning import make_ready
 from arena.contest.runner import running
-from arena.contest.schedule import Lineup, schedule
+from arena.contest.schedule import Lineup, pass_size, schedule
 from arena.contest.settings import Settings
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
@@ -28,18 +29,26 @@ def add_to(
         row = catalog.find(session, name)
     with running(home, row):
         with database_of(home).reading() as session:
-            row = _extendable(session, name, adding_bots=bool(bots))
+            row = _extendable(session, name, bool(bots), budget)
             old = catalog.entrants_of(session, row)
             had = Counter(meeting.lineup for meeting, _ in catalog.meetings_of(session, row))
         settings = _extended(catalog.settings_of(row), had, series, budget)
-        new = enter(home, bots, beside=[Entrant.of(each) for each in old])
+        new = enter(home, bots, beside=[Entrant.of(each) for each in old]) if bots else []
         make_ready(home, new, settings)
         passes = _passes(row, old, len(new), settings.rules.players)
-        lineups = schedule(passes, settings, had) if passes else []
+        if not (series or budget):  # what a budget has cut from the others' schedule stays cut
+            passes = _only(passes, lambda group: max(group) >= len(old))
+        if not passes:
+            raise ArenaError(f"{row.name} has too few bots that are not benched to play on.")
+        lineups, size = schedule(passes, settings, had), pass_size(passes)
         with database_of(home).writing() as session:
-            row = catalog.find(session, name)
-            spent_by_then = None if budget is None else row.seconds_played + budget
-            row.settings = row.settings | {"budget": spent_by_then}
+            row = _extendable(session, name, bool(bots), budget)  # it may be closed by now
+            row.settings = row.settings | {
+                "budget": None if budget is None else row.seconds_played + budget,
+                "pass_size": size,
+                # Those who are behind catch up first, so whole passes are counted from the end.
+                "pass_offset": (had.total() + len(lineups)) % size,
+            }
             catalog.add_entrants(session, row, new, first=len(old))
             catalog.add_meetings(session, row, lineups, first=had.total() + 1)
 
@@ -63,12 +72,21 @@ def wrap_up(home: Home, name: str) -> None:
         row = catalog.find(session, name)
     with running(home, row), database_of(home).writing() as session:
         row = catalog.find(session, name)
-        size = row.settings.get("pass_size", 1) if row.settings["budget"] else 1
-        catalog.cut_schedule(session, row, -(-catalog.last_played(session, row) // size) * size)
+        last = pass_ends(row).at_or_after(catalog.last_played(session, row))
+        catalog.cut_schedule(session, row, last)
         row.settings = row.settings | {"budget": None}
 
 
-def _extendable(session: Session, name: str, adding_bots: bool) -> TournamentRow:
+def pass_ends(row: TournamentRow) -> PassEnds:
+    """Only a schedule with a budget is made of passes."""
+    if not row.settings["budget"]:
+        return PassEnds()
+    return PassEnds(row.settings.get("pass_size", 1), row.settings.get("pass_offset", 0))
+
+
+def _extendable(
+    session: Session, name: str, adding_bots: bool, budget: float | None
+) -> TournamentRow:
     row = catalog.find(session, name)
     if row.closed:
         raise ArenaError(
@@ -76,6 +94,12 @@ def _extendable(session: Session, name: str, adding_bots: bool) -> TournamentRow
         )
     if row.format in ("duel", "ladder") or (adding_bots and row.format == "match"):
         raise ArenaError(f"A {row.format} cannot be extended in that way. Start another.")
+    # A budget cuts off the end of the schedule, so it cannot share one with another extension.
+    if (budget or row.settings["budget"]) and not catalog.describe(session, row).is_finished:
+        raise ArenaError(
+            f"{row.name} is not finished, and a budget covers one stretch of play alone. First"
+            " finish it with `arena tournament resume`, or `arena tournament resume --wrap-up`."
+        )
     return row
 
 
@@ -91,16 +115,22 @@ def _extended(
 def _passes(
     row: TournamentRow, old: Sequence[EntrantRow], newcomers: int, players: int
 ) -> groups.Passes:
-    """The groups of the first schedule, and then those of each late entrant in turn."""
-    first = row.settings["first_entrants"]
-    benchmarks = [each.number for each in old if each.is_benchmark]
-    if benchmarks:
-        candidates = [at for at in range(len(old) + newcomers) if at not in benchmarks]
-        passes = groups.against(candidates, benchmarks, players)
+    """Who meets whom from now on. No benched bot does."""
+    benched = {each.number for each in old if each.benched_after is not None}
+    bots = [bot for bot in range(len(old) + newcomers) if bot not in benched]
+    if benchmarks := [each.number for each in old if each.is_benchmark]:
+        passes = groups.against([bot for bot in bots if bot not in benchmarks], benchmarks, players)
+    elif players == 2:
+        pairs = groups.everyone(len(bots), players) if len(bots) > 1 else []
+        passes = [[(bots[one], bots[other]) for one, other in each] for each in pairs]
     else:
+        # Larger groups depend on the size of the field, so the first ones are kept as they were.
+        first = row.settings["first_entrants"]
         passes = groups.everyone(first, players)
         for late in range(first, len(old) + newcomers):
             passes += groups.against([late], range(late), players)
-    benched = {each.number for each in old if each.benched_after is not None}
-    kept = ([group for group in each if benched.isdisjoint(group)] for each in passes)
-    return list(filter(None, kept))
+    return _only(passes, benched.isdisjoint)
+
+
+def _only(passes: groups.Passes, is_wanted: Callable[[groups.Group], bool]) -> groups.Passes:
+    return [kept for each in passes if (kept := list(filter(is_wanted, each)))]

@@ -1,20 +1,19 @@
 """The ways to have bots play."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 
 from arena.contest import runner
-from arena.contest.catalog import Plan, create, describe, find, free_name
+from arena.contest.catalog import Plan, Tournament, create, describe, find, free_name
 from arena.contest.configuration import default_settings
-from arena.contest.course import Budget, Course
+from arena.contest.course import Budget, Course, PassEnds
 from arena.contest.formats import duel as duels
 from arena.contest.formats import gauntlet, round_robin
 from arena.contest.formats import ladder as ladders
 from arena.contest.formats import match as matches
-from arena.contest.lifecycle import add_to, close
+from arena.contest.lifecycle import add_to, close, pass_ends, wrap_up
 from arena.contest.planning import make_ready
 from arena.contest.reporting import Report, report
 from arena.contest.runner import Run
@@ -22,6 +21,7 @@ from arena.contest.settings import Settings
 from arena.ratings.sprt import Sprt
 from arena.store.files import Files
 from arena.store.home import Home, database_of, lock
+from arena.store.tables import TournamentRow
 
 Bots = Sequence[str | Path]
 """Each is a name, a `name@version` or a path, and may end in parameters: `mine:depth=3`."""
@@ -95,28 +95,32 @@ def ladder(
     It also rests after `max_series`, or when `settings.budget` is spent.
     """
     settings = settings or default_settings(home)
-    deadline = monotonic() + (settings.budget or math.inf)
+    begun, budget = monotonic(), settings.budget
+    # The budget is this command's, and so binds a rung that an earlier one left unfinished.
+    settings = replace(settings, budget=None)
     rungs: list[str] = []
     series = 0
     database_of(home)
     with lock(home, "ladder", "The ladder is already being played by another command."):
-        waiting = ladders.open_rungs(home)
-        while (left := deadline - monotonic()) > 1 and series + 2 <= (max_series or math.inf):
+        waiting = ladders.open_rungs(home, settings.rules)
+        while (most := (max_series - series) // 2 if max_series else 10**9) > 0:
+            if budget and monotonic() - begun >= budget:
+                break
             if not waiting:
-                most = (max_series - series) // 2 if max_series else 10**9
-                rung = replace(settings, budget=left if settings.budget else None)
-                plan = ladders.plan(home, bots, rung, top, most)
+                plan = ladders.plan(home, bots, settings, top, most)
                 if plan is None:
                     return LadderResult(rungs=rungs, series=series, is_settled=True)
                 waiting.append(_begin(home, plan))
             rungs.append(waiting.pop())
-            _play(home, rungs[-1], run)
-            with database_of(home).reading() as session:
-                played = describe(session, find(session, rungs[-1]))
-            series += played.series_done
-            if not played.is_finished:
+            row, before = _stored(home, rungs[-1])
+            course = Budget(budget, monotonic() - begun, PassEnds()) if budget else Course()
+            runner.play(home, row, run or Run(), course)
+            _, after = _stored(home, row.name)
+            series += after.series_done - before.series_done
+            if after.is_finished:
+                close(home, row.name)
+            if after.series_done < before.series:  # the budget has cut it short
                 break
-            close(home, played.name)
     return LadderResult(rungs=rungs, series=series, is_settled=False)
 
 
@@ -159,6 +163,15 @@ def _play(home: Home, name: str, run: Run | None) -> None:
     course = Course()
     if row.format == "duel":
         course = duels.Judge(Sprt(**row.settings["test"]))
-    elif (budget := row.settings["budget"]) and row.seconds_played < budget:
-        course = Budget(budget, row.seconds_played, row.settings.get("pass_size", 1))
+    elif budget := row.settings["budget"]:
+        if row.seconds_played < budget:
+            course = Budget(budget, row.seconds_played, pass_ends(row))
+        else:  # it was killed after its time ran out, and before its schedule was cut
+            wrap_up(home, name)
     runner.play(home, row, run or Run(), course)
+
+
+def _stored(home: Home, name: str) -> tuple[TournamentRow, Tournament]:
+    with database_of(home).reading() as session:
+        row = find(session, name)
+        return row, describe(session, row)

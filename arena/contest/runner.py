@@ -25,7 +25,9 @@ MAX_WORKERS = 1024
 class Progress:
     tournament: str
     series_done: int
-    """Stored."""
+    """Stored, or dropped."""
+    series_dropped: int = 0
+    """Because a bot was benched."""
     series_in_flight: float
     """About how much more has been played, by jobs that have not ended."""
     series: int
@@ -64,7 +66,7 @@ def play(home: Home, row: TournamentRow, run: Run, course: Course) -> None:
             host = _confine(home, row)
             with closing(WorkerPool(run.workers or workers_that_fit(settings_of(row)))) as pool:
                 dispatcher = Dispatcher(_any_job(home, row, host, run), writer, course, pool)
-                dispatcher.play(_reporter(home, row, run, course))
+                dispatcher.play(_reporter(home, row, run, course, writer))
         writer.finish()
 
 
@@ -84,7 +86,7 @@ def _any_job(home: Home, row: TournamentRow, host: Host, run: Run) -> Job:
 
 
 def _reporter(
-    home: Home, row: TournamentRow, run: Run, course: Course
+    home: Home, row: TournamentRow, run: Run, course: Course, writer: Writer
 ) -> Callable[[int, float], None]:
     with database_of(home).reading() as session:
         tournament = describe(session, row)
@@ -94,6 +96,7 @@ def _reporter(
             progress = Progress(
                 tournament=tournament.name,
                 series_done=tournament.series - meetings_left * tournament.rules.players,
+                series_dropped=writer.dropped * tournament.rules.players,
                 series_in_flight=series_in_flight,
                 series=tournament.series,
                 seed_hash=tournament.seed_hash if tournament.is_rated else None,

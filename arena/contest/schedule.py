@@ -43,8 +43,9 @@ def schedule(passes: Passes, settings: Settings, had: Mapping[Lineup, int] = {})
 
 
 def pass_size(passes: Passes) -> int:
-    """The meetings in each of a budgeted schedule's passes."""
-    return len(passes[0]) * len(_both_ways(passes[0][0], 0))
+    """The meetings in each of a budgeted schedule's passes. Unequal ones count as one together."""
+    sizes = list(map(len, passes))
+    return (sizes[0] if len(set(sizes)) == 1 else sum(sizes)) * len(_both_ways(passes[0][0], 0))
 
 
 def _both_ways(group: Group, seating: int) -> list[Lineup]:

@@ -6,9 +6,13 @@ from typing import Any
 
 from arena.contest import parameters
 from arena.contest.configuration import SETTING_KEYS, changed, default_settings
+from arena.contest.names import key_of
+from arena.contest.roster import find_bot
+from arena.contest.runner import Run
 from arena.contest.settings import Settings
+from arena.contest.shipped import SAMPLES
 from arena.errors import ArenaError
-from arena.store.home import Home
+from arena.store.home import Home, database_of
 from arena.text import typed_path
 from arena.toml_file import read_toml
 from arena.units import parse_duration
@@ -42,6 +46,8 @@ def read_tournament_file(home: Home, path: str | Path) -> TournamentFile:
     if not path.is_file():
         raise ArenaError(f"There is no file {path}.")
     values = read_toml(path, _KEYS, str(path))
+    if not values:
+        raise ArenaError(f'{path} has no settings. Write them as in: bots = ["bot.py", "lowest"]')
     given: dict[str, Any] = {key: values[key] for key in ("series", "method") if key in values}
     try:
         if "seed" in values:
@@ -49,18 +55,19 @@ def read_tournament_file(home: Home, path: str | Path) -> TournamentFile:
         if "budget" in values:
             given["budget"] = parse_duration(values["budget"])
         settings = replace(default_settings(home), **given)
+        run = Run(workers=values.get("workers"))
     except (ValueError, ArenaError) as error:
         raise ArenaError(f"{path}: {error}") from None
     return TournamentFile(
         name=str(values["name"]) if "name" in values else None,
-        bots=_bots(values.get("bots", []), path),
-        against=_bots(values.get("against", []), path),
+        bots=_bots(home, values.get("bots", []), path),
+        against=_bots(home, values.get("against", []), path),
         settings=changed(settings, values, source=path),
-        workers=values.get("workers"),
+        workers=run.workers,
     )
 
 
-def _bots(listed: list[object] | str, file: Path) -> list[str]:
+def _bots(home: Home, listed: list[object] | str, file: Path) -> list[str]:
     bots = []
     for each in [listed] if isinstance(listed, str) else listed:
         if not isinstance(each, str):
@@ -68,6 +75,13 @@ def _bots(listed: list[object] | str, file: Path) -> list[str]:
         bot, _ = parameters.split(each)
         spelt = Path(bot.replace("\\", "/"))
         beside = file.absolute().parent / typed_path(spelt)
-        is_path = spelt.name != bot or (bool(spelt.suffix) and beside.exists())
+        could_be_path = bool(bot) and (beside.exists() or spelt.suffix == ".py")
+        is_path = spelt.name != bot or (could_be_path and not _is_known(home, bot))
         bots.append(f"{beside}{each.removeprefix(bot)}" if is_path else each)
     return bots
+
+
+def _is_known(home: Home, bot: str) -> bool:
+    """As on the command line, a submitted bot or a sample goes before a path spelt the same."""
+    with database_of(home).reading() as session:
+        return key_of(bot) in SAMPLES or find_bot(session, bot.partition("@")[0]) is not None

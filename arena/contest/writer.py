@@ -24,6 +24,10 @@ class Writer:
     def __init__(self, database: Database, tournament: TournamentRow, course: Course) -> None:
         self.unplayed: dict[int, Meeting] = {}
         """By number, in order."""
+        self.played_before = 0
+        """The last meeting that an earlier run played. Some before it may be unplayed."""
+        self.dropped = 0
+        """How many meetings will not be played, because a bot was benched."""
         self._database = database
         self._tournament = tournament
         self._course = course
@@ -35,6 +39,8 @@ class Writer:
                     self.unplayed[meeting.number] = meeting
                 else:
                     self._judge(meeting, results)
+                if results:
+                    self.played_before = meeting.number
 
     def store(self, result: JobResult) -> None:
         played = {
@@ -77,6 +83,7 @@ class Writer:
     def _judge(self, meeting: Meeting, results: str) -> None:
         for judged, said in self._bench.add(meeting, results):
             kept = text.split_series(said)[: self._bench.series_kept(judged)]
+            self.dropped += not kept
             self._course.settle(judged, text.join_series(kept))
 
     def _store_rounds(

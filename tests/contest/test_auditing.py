@@ -7,6 +7,7 @@ from dataclasses import asdict
 import pytest
 
 from arena import contest
+from arena.contest import lifecycle
 from arena.contest.hosting import organising
 from arena.contest.hosting.access import CONSOLE
 from arena.durak.decks import seed_hash
@@ -69,6 +70,7 @@ def test_each_kind_of_tampering_is_named(rounds, audit):
         "Series 4 is missing": without(rounds, of_series(rounds, 4)),
         "Series 2 does not mirror series 1": of_series(rounds, 1) + unmirrored,
         "has the wrong dealer": [rounds[0] | {"dealer": 1 - rounds[0]["dealer"]}],
+        "plays itself": [rounds[0] | {"bots": ["mine", "mine"]}],
         "comes series 1": rounds + of_series(rounds, 1),
         "line 2: move 1": other_move,
     }
@@ -81,7 +83,13 @@ def test_changed_standings_are_named(cup, rounds, audit):
     first, second, third = published(cup)
     tamperings = {
         "the mu": [first | {"mu": first["mu"] + 0.1}, second, third],
-        "ranks random above": [first, second | {"rank": 3}, third | {"rank": 2}],
+        "the rank 3, not 2": [first, second | {"rank": 3}, third | {"rank": 2}],
+        "random the rank 1, not 3": [first, second, third | {"rank": 1}],
+        "random the rank_best 1": [first, second, third | {"rank_best": 1}],
+        "random the mu_high": [first, second, third | {"mu_high": 30}],
+        "whether random was benched": [first, second, third | {"benched": "20 faults"}],
+        "under another name": [first | {"name": "random"}, second, third],
+        "'random' twice": [first, second, third | {"rank": 1}, third],
         "leaves out random": [first, second],
         "not what `arena rankings --json` prints": [{"name": "mine"}],
     }
@@ -94,11 +102,25 @@ def test_a_benching_explains_missing_series(home, tmp_path, audit):
     (tmp_path / "broken.py").write_text("def play(view):\n    return 1 / 0\n")
     settings = contest.Settings(series=8, seed=SEED, rules=contest.Rules(points_to_win=4))
     bots = [tmp_path / "broken.py", "lowest", "thrifty"]
-    contest.run_tournament(home, bots, name="t", settings=settings)
+    seen = []
+    run = contest.Run(workers=1, on_progress=seen.append)
+    contest.run_tournament(home, bots, name="t", settings=settings, run=run)
+    assert (seen[-1].series_done, seen[-1].series_dropped) == (24, 10)
     rounds = [stored.to_json() for stored in contest.export(home, "t")]
     found = audit(rounds, published(home, "t"))
     assert (found.series, found.standings[-1].label) == (5 + 8, "broken")
     assert found.standings[-1].benched
+    assert (found.fewest_series, found.most_series) == (8, 8)
+
+
+def test_an_entrant_who_never_played_is_in_the_true_standings(cup, rounds, audit):
+    lifecycle.add_to(cup, "cup", ["thrifty"], series=0, budget=None)
+    contest.wrap_up(cup, "cup")
+    last = audit(rounds, published(cup)).standings[-1]
+    assert (last.label, last.rank, last.group) == ("thrifty", 4, None)
+    *others, late = published(cup)
+    with pytest.raises(contest.ArenaError, match="gives thrifty the mu 40"):
+        audit(rounds, [*others, late | {"mu": 40}])
 
 
 def test_a_staff_bot_takes_no_place_and_a_disqualified_one_no_part(cup, rounds, audit, cli):

@@ -7,8 +7,11 @@ from dataclasses import replace
 import pytest
 
 from arena import contest
-from arena.contest import ArenaError, Limits, Rules, Run, Settings
-from arena.contest.course import Budget
+from arena.contest import ArenaError, Limits, Rules, Run, Settings, catalog, lifecycle
+from arena.contest.course import Budget, PassEnds
+from arena.contest.hosting import organising
+from arena.contest.hosting.access import CONSOLE
+from arena.store.home import database_of
 
 QUICK = Settings(
     series=2, seed="formats", rules=Rules(points_to_win=1), limits=Limits(move_time=30)
@@ -73,11 +76,100 @@ def test_a_budget_ends_a_tournament_with_every_bot_having_played_alike(home, noi
 
 
 def test_a_budget_begins_only_passes_that_fit_and_finishes_those_begun():
-    budget = Budget(seconds=1100, spent=100, pass_size=60)
+    budget = Budget(seconds=1100, spent=100, ends=PassEnds(60))
     assert budget.horizon(done=0, begun=0, rate=None) == 60
     assert budget.horizon(done=60, begun=60, rate=0.05) == 60
     assert budget.horizon(done=60, begun=60, rate=0.15) == 180
     assert budget.horizon(done=60, begun=61, rate=0.001) == 120
+    assert budget.horizon(done=60, begun=60, rate=0.061) == 60  # it would end in the last seconds
+    assert budget.horizon(done=10, begun=130, rate=None) == 180  # resumed, with gaps to fill
+
+
+def interrupt(_):
+    raise KeyboardInterrupt
+
+
+def stopped_at_once(home, bots, **changes):
+    settings, run = replace(QUICK, **changes), Run(on_progress=interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        contest.run_tournament(home, bots, name="t", settings=settings, run=run)
+
+
+def scheduled(home, name):
+    with database_of(home).reading() as session:
+        row = catalog.find(session, name)
+        return row, [meeting.lineup for meeting, _ in catalog.meetings_of(session, row)]
+
+
+def test_a_run_killed_just_as_its_budget_was_spent_does_not_play_on_without_one(cup):
+    lifecycle.add_to(cup, "cup", [], series=100, budget=60)
+    with database_of(cup).writing() as session:
+        catalog.find(session, "cup").seconds_played += 61
+    resumed = contest.resume(cup, "cup", run=Run(on_progress=pytest.fail)).tournament
+    assert (resumed.is_finished, resumed.series) == (True, 72)
+
+
+@pytest.mark.parametrize(("own", "added"), [(60, None), (None, 60)])
+def test_a_budget_is_never_mixed_with_an_unfinished_schedule(home, own, added):
+    stopped_at_once(home, ["lowest", "random"], series=100, budget=own)
+    with pytest.raises(ArenaError, match="not finished"):
+        lifecycle.add_to(home, "t", ["thrifty"], series=0, budget=added)
+
+
+@pytest.mark.parametrize("benched", [False, True])
+def test_an_extension_with_a_budget_stops_where_all_have_played_alike(cup, benched):
+    with database_of(cup).writing() as session:
+        first, *_ = catalog.entrants_of(session, catalog.find(session, "cup"))
+        first.benched_after = 72 if benched else None
+    late = ["thrifty", "counter", "lowest:a=1", "lowest:a=2"][: 4 if benched else 3]
+    lifecycle.add_to(cup, "cup", late, series=4, budget=60)
+    row, lineups = scheduled(cup, "cup")
+    ends = lifecycle.pass_ends(row)
+    assert ends.size == 3
+    for meeting in range(len(lineups) - 29, len(lineups)):
+        played = [it for it in lineups[: ends.at_or_after(meeting)] if not (benched and 0 in it)]
+        counts = Counter(bot for lineup in played for bot in lineup)
+        assert (len(counts), len(set(counts.values()))) == (6, 1)
+
+
+def test_a_late_entrant_does_not_bring_back_what_a_budget_has_cut(home):
+    stopped_at_once(home, ["lowest:a=1..4"], budget=60)
+    with database_of(home).writing() as session:
+        row = catalog.find(session, "t")
+        catalog.cut_schedule(session, row, 2)
+        row.settings = row.settings | {"budget": None}
+    lifecycle.add_to(home, "t", ["random"], series=0, budget=None)
+    assert scheduled(home, "t")[1][2:] == [(0, 4), (1, 4), (2, 4), (3, 4)]
+
+
+def test_a_match_of_a_bot_with_itself_can_be_extended(home):
+    with pytest.raises(KeyboardInterrupt):
+        contest.match(home, "lowest", "lowest", settings=QUICK, run=Run(on_progress=interrupt))
+    lifecycle.add_to(home, "match-1", [], series=2, budget=None)
+    assert scheduled(home, "match-1")[1] == [(0, 1), (0, 1)]
+
+
+def test_a_tournament_that_is_closed_while_a_late_entrant_is_built_gets_no_more(cup, monkeypatch):
+    monkeypatch.setattr(lifecycle, "make_ready", lambda *_: contest.close(cup, "cup"))
+    with pytest.raises(ArenaError, match="is closed"):
+        lifecycle.add_to(cup, "cup", ["thrifty"], series=0, budget=None)
+
+
+def test_the_ladder_does_not_try_to_place_a_disqualified_bot(cup):
+    organising.set_disqualified(cup, CONSOLE, "mine", True)
+    result = contest.ladder(cup, ["mine", "lowest"], run=Run(on_progress=pytest.fail))
+    assert (result.rungs, result.is_settled) == ([], True)
+
+
+def test_the_ladder_keeps_to_its_budget_in_a_rung_that_was_left_unfinished(home, tmp_path):
+    slow = tmp_path / "slow.py"
+    slow.write_text("import time\ndef play(v):\n    time.sleep(0.05)\n    return v.legal_moves[0]")
+    bots, settings = [str(slow), "lowest"], replace(QUICK, seed=None)
+    with pytest.raises(KeyboardInterrupt):
+        contest.ladder(home, bots, settings=settings, run=Run(on_progress=interrupt))
+    result = contest.ladder(home, bots, settings=replace(settings, budget=1))
+    assert (result.rungs, result.is_settled) == (["ladder-1"], False)
+    assert result.series <= 2
 
 
 def test_an_unfinished_tournament_keeps_its_seed_until_it_is_wrapped_up(home):

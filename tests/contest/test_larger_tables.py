@@ -7,6 +7,7 @@ import pytest
 
 from arena import contest
 from arena.contest import ArenaError, Limits, Rules, Settings
+from arena.contest.declarations import declared
 from arena.durak.decks import seed_hash
 
 FIRST = "def play(view):\n    return view.legal_moves[0]\n"
@@ -57,6 +58,15 @@ def test_a_tournament_with_faults_exports_replays_and_passes_its_audit(
 def test_an_impossible_mix_is_refused_with_the_reason(cli, flags, reason):
     said = cli("tournament", "run", *flags, exits=2).stderr
     assert reason in " ".join(said.replace("│", " ").split())
+
+
+@pytest.mark.parametrize(
+    ("line", "rules"),
+    [('plays: list[str] = ["podkidnoy"]', ["podkidnoy"]), ('plays = ["pass", 0]', [])],
+)
+def test_only_a_list_of_texts_is_a_declaration_and_it_may_be_annotated(tmp_path, line, rules):
+    (tmp_path / "bot.py").write_text(f"{line}\n{FIRST}")
+    assert list(map(str, declared(tmp_path))) == rules
 
 
 def test_a_bot_plays_only_the_rules_that_it_declares(home, tmp_path):

@@ -37,6 +37,8 @@ def test_a_file_gives_every_setting_and_its_paths_start_beside_it(home, tmp_path
         ("series = 0", "must be 1 or more"),
         ('method = "elo"', "fit or classic"),
         ("bots = [1]", "as text in quotes"),
+        ("workers = 0", "must be from 1"),
+        ("", "has no settings"),
     ],
 )
 def test_a_mistake_is_named(cli, tmp_path, line, cause):
@@ -44,6 +46,14 @@ def test_a_mistake_is_named(cli, tmp_path, line, cause):
     said = cli("tournament", "run", "cup.toml", exits=1).stderr
     assert "cup.toml" in said
     assert cause in said
+
+
+def test_a_folder_beside_the_file_is_found_unless_a_known_bot_has_its_name(home, tmp_path):
+    for folder in ("mine", "lowest"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "cup.toml").write_text('bots = ["mine", "lowest", "absent.py"]')
+    read = contest.read_tournament_file(home, tmp_path / "cup.toml")
+    assert read.bots == [str(tmp_path / "mine"), "lowest", str(tmp_path / "absent.py")]
 
 
 def test_flags_override_the_file(cli, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import col, select
 
+from arena.contest import roster
 from arena.contest.catalog import Plan
 from arena.contest.entrants import Entrant, enter
 from arena.contest.environment import environment_for
@@ -11,6 +12,7 @@ from arena.contest.planning import active_bots, require_bots
 from arena.contest.schedule import BLOCK
 from arena.contest.settings import Settings
 from arena.contest.tally import overall_tally
+from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
 from arena.store.tables import EntrantRow, TournamentRow
@@ -28,8 +30,10 @@ def plan(
         raise ArenaError("The ladder plays tables of two, and each rung has its own secret seed.")
     bots = bots or active_bots(home, settings.rules)
     require_bots(len(bots), settings)
+    # Their rounds are not rated, so the ladder would play them for ever and learn nothing.
     benched = _benched(home, settings)
-    field = [entrant for entrant in enter(home, bots) if entrant not in benched]
+    disqualified = {bot.name for bot in roster.bots(home) if bot.disqualified}
+    field = [it for it in enter(home, bots) if it not in benched and not it.is_one_of(disqualified)]
     if len(field) < 2:
         return None
     from arena.ratings.ladder import next_pairings  # it brings NumPy
@@ -52,14 +56,15 @@ def plan(
     )
 
 
-def open_rungs(home: Home) -> list[str]:
-    query = select(TournamentRow.name).where(TournamentRow.format == "ladder")
+def open_rungs(home: Home, rules: Rules) -> list[str]:
+    query = select(TournamentRow.name).where(
+        TournamentRow.format == "ladder", TournamentRow.rules == str(rules)
+    )
     with database_of(home).reading() as session:
         return list(session.exec(query.where(~col(TournamentRow.closed))))
 
 
 def _benched(home: Home, settings: Settings) -> set[Entrant]:
-    """Their rounds would teach nothing, so they wait for a new version."""
     query = select(EntrantRow).join(TournamentRow).where(col(EntrantRow.benched_after) > 0)
     query = query.where(
         TournamentRow.format == "ladder", TournamentRow.rules == str(settings.rules)
