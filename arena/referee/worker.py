@@ -4,12 +4,14 @@ When its input ends, however the arena ended, it kills its bots and exits.
 """
 
 import asyncio
+import logging
 import os
 import pickle
 import shutil
 import sys
 import tempfile
 import threading
+import traceback
 from queue import SimpleQueue
 from typing import Any, NoReturn
 
@@ -53,6 +55,9 @@ def main(folder: str, core: str = "") -> None:
                 send(runner.run(play(inbox.get())))
             except ArenaError as fault:
                 send(fault)
+            except Exception:
+                traceback.print_exc()
+                _leave(folder)  # an ordinary exit would stick on the thread that reads the input
             cgroup.sweep()
 
 
@@ -65,6 +70,7 @@ def _fill(inbox: SimpleQueue[Any], folder: str) -> None:
 
 
 def _leave(folder: str) -> NoReturn:
+    logging.disable()  # asyncio would complain of the children that are reaped here
     system.kill_descendants()
     cgroup.sweep()
     shutil.rmtree(folder, ignore_errors=True)
