@@ -3,6 +3,7 @@
 import html
 import re
 import socket
+import ssl
 import threading
 from contextlib import closing, contextmanager
 
@@ -16,6 +17,8 @@ from arena.server.figures import Figures
 from arena.server.site import Serving, Site
 from arena.store.home import files_of
 from tests.server.serving import GOOD_BOT
+
+_TRUSTING_NOBODY = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading authorities is slow
 
 
 @contextmanager
@@ -39,7 +42,7 @@ class Client(httpx.Client):
 
     def __init__(self, port, member=None):
         url = f"http://127.0.0.1:{port}"
-        super().__init__(base_url=url, trust_env=False, timeout=120)
+        super().__init__(base_url=url, trust_env=False, timeout=120, verify=_TRUSTING_NOBODY)
         if member:
             self.cookies.set("arena_session", member.session, domain="127.0.0.1")
 

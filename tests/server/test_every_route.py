@@ -101,7 +101,7 @@ def walk(tmp_path_factory):
             "other": joined(home, "other", "theirs"),
             "organiser": joined(home, "organiser"),
         }
-        stored_version(home, "mine", f"print({SECRET!r}, flush=True)\n{GOOD_BOT}")
+        stored_version(home, "mine", f"def play(view):\n    raise ValueError({SECRET!r})\n")
         stored_version(home, "bench")
         settings = contest.Settings(series=2, limits=contest.Limits(move_time=30))
         contest.run_tournament(home, [], name="cup", settings=settings)
@@ -161,8 +161,11 @@ def test_a_page_shows_to_those_it_is_for(walk, route):
             assert not re.search(r"<style|<script(?![^>]* src=)|<[^>]* (style|on\w+)=", answer.text)
 
 
-def test_the_owner_sees_the_output_that_others_do_not(walk):
-    assert SECRET in walk.clients["owner"].get("/faults/mine").text
+def test_the_owner_sees_a_faults_words_and_a_link_to_its_position(walk):
+    page = walk.clients["owner"].get("/faults/mine").text
+    assert SECRET in page
+    position = re.search(r'href="(/rounds/\S+)#move=\d+"', page)[1]
+    assert walk.clients["owner"].get(position).status_code == 200
 
 
 @pytest.mark.parametrize("route", FORMS)

@@ -7,9 +7,10 @@ import socket
 import zipfile
 from urllib.parse import unquote
 
+import argon2
 import pytest
 
-from arena.contest.hosting import people, terms, uploads
+from arena.contest.hosting import accounts, people, terms, uploads
 from arena.contest.hosting.access import CONSOLE, OverLimitError
 from arena.referee import sandbox
 from arena.server import guard, rates
@@ -23,6 +24,8 @@ MARKUP = "<script>alert(1)</script>"
 def site(home, monkeypatch):
     monkeypatch.setattr(sandbox, "problem", lambda: None)  # no bot runs
     monkeypatch.setattr(rates, "monotonic", lambda: 1000.0)  # and no allowance comes back
+    cheapest = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
+    monkeypatch.setattr(accounts, "_HASHER", cheapest)
     with site_of(home) as site:
         yield site
 

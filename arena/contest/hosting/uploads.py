@@ -33,6 +33,7 @@ from arena.referee import sandbox
 from arena.referee.building.workshop import workshop
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow, EntryRow, UploadRow
+from arena.text import counted
 from arena.units import size_text
 
 MAX_WAITING = 3
@@ -180,8 +181,8 @@ def _bot_for(
         raise OverLimitError(f"You have {MAX_WAITING} uploads in the queue. Wait for one to end.")
     quota = CHECKS_A_DAY if only_check else (session.get(ContestRow, 1) or ContestRow()).quota
     if _used(session, entry.id, only_check, at) >= quota:
-        kind = "checks" if only_check else "submissions"
-        raise OverLimitError(f"Your entry has used its {quota} {kind} of the last 24 hours.")
+        allowed = counted(quota, "check" if only_check else "submission")
+        raise OverLimitError(f"Your entry has used its {allowed} of the last 24 hours.")
     assert entry.alias is not None  # it is chosen on joining
     return entry.alias, entry.id
 

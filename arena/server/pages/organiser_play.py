@@ -22,6 +22,7 @@ def bots_page(visit: Visit) -> Response:
     return visit.page(
         "organiser/bots.html",
         uploads=queue,
+        waiting=organising.queue_length(visit.home, visit.person),
         bots=organising.bots(visit.home, visit.person),
         terms=terms(visit.home),
         samples=SAMPLES,

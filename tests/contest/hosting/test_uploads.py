@@ -81,7 +81,7 @@ def test_the_quota_counts_the_submissions_of_24_hours_and_no_checks(home, studen
     set_terms(home, quota=1)
     send(home, student, received_at=time.time() - 86401)
     send(home, student)
-    with pytest.raises(OverLimitError, match="its 1 submissions"):
+    with pytest.raises(OverLimitError, match="its 1 submission of"):
         send(home, student)
     assert send(home, student, only_check=True).ahead == 2
     with pytest.raises(OverLimitError, match="3 uploads in the queue"):
