@@ -44,7 +44,7 @@ def _interpreter(text: str) -> str:
     """The interpreter itself, its name on the PATH, or its environment's folder."""
     path = typed_path(text)
     for candidate in (path / "bin" / "python", path / "Scripts" / "python.exe", path):
-        if found := shutil.which(candidate):
+        if found := shutil.which(str(candidate)):
             return str(Path(found).absolute())  # not resolved: a link is what makes an environment
     raise typer.BadParameter(f"There is no Python at {text}.")
 
