@@ -12,7 +12,7 @@ from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, command
 from arena.cli.progress import waiting
-from arena.cli.remote.login import server_unless
+from arena.cli.remote.routing import server_unless
 from arena.cli.replay import show_position
 from arena.cli.terminal import note, say, table
 from arena.errors import ArenaError

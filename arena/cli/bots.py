@@ -15,7 +15,7 @@ from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, Json, command
 from arena.cli.progress import waiting
-from arena.cli.remote.login import server_unless
+from arena.cli.remote.routing import server_unless
 from arena.cli.terminal import note, say, say_json, table
 from arena.errors import ArenaError
 from arena.text import counted, printable, typed_path

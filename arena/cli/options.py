@@ -14,7 +14,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from arena.cli.lazy import contest
-from arena.cli.remote import login
+from arena.cli.remote import login, routing
 from arena.cli.terminal import note
 from arena.durak import Rules
 from arena.errors import ArenaError
@@ -169,7 +169,7 @@ def settings(base: contest.Settings | None = None, /, **options: Any) -> contest
         }
 
     if options.get("as_contest"):
-        server = login.required_server()
+        server = routing.required_server()
         note(f"Using the rules and limits of {server.login.url}.", "dim")
         base = server.settings()
     base = base or contest.default_settings(contest.Home())
@@ -207,4 +207,4 @@ def round_named(home: contest.Home, text: str, line: int) -> tuple[contest.Store
         if (current := login.saved()) is None:
             raise
     note(f"That round is not in this home. Using {current.url}.", "dim")
-    return login.connect(current).find_round(text), False
+    return routing.connect(current).find_round(text), False

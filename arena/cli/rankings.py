@@ -11,7 +11,7 @@ import typer
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, Json, Local, RulesOption, command
 from arena.cli.ranking_details import show_details
-from arena.cli.remote.login import server_unless
+from arena.cli.remote.routing import server_unless
 from arena.cli.standings import show_standings
 from arena.cli.terminal import note, say_csv, say_json
 from arena.durak import Reason, Rules

@@ -9,7 +9,7 @@ import typer
 from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, TournamentName
-from arena.cli.remote.login import server_unless
+from arena.cli.remote.routing import server_unless
 from arena.cli.replay import show_round
 from arena.cli.standings import show_standings
 from arena.cli.terminal import say

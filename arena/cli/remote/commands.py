@@ -12,7 +12,8 @@ import typer
 from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption
-from arena.cli.remote.login import connect, forget, required_server, save, saved
+from arena.cli.remote.login import forget, save, saved
+from arena.cli.remote.routing import connect, required_server
 from arena.cli.standings import record
 from arena.cli.terminal import note, say
 from arena.errors import ArenaError
