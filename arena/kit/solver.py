@@ -16,7 +16,7 @@ from arena.kit.search import OutOfAllowanceError, Search
 
 WIN, DRAW, LOSS = 1, 0, -1
 
-REVIEW_NODES = 200_000
+REVIEW_NODES = 120_000
 """About a second."""
 
 
