@@ -63,13 +63,18 @@ def export(
         yield from _rounds(session, find(session, tournament), *only)
 
 
-def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's own word
-    parts = _ROUND_ID.fullmatch(id.strip())
+def read_round_id(text: str) -> tuple[str, int, int]:
+    """The tournament, the series and the round."""
+    parts = _ROUND_ID.fullmatch(text.strip())
     if parts is None:
         raise ArenaError(
-            f"{id} is not a round's id, which is tournament:series:round, as in match-1:1:1."
+            f"{text} is not a round's id, which is tournament:series:round, as in match-1:1:1."
         )
-    name, series, number = parts[1], int(parts[2]), int(parts[3])
+    return parts[1], int(parts[2]), int(parts[3])
+
+
+def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's own word
+    name, series, number = read_round_id(id)
     rounds = list(export(home, name, series=series))
     if not rounds:
         raise ArenaError(f"{name} has no played series {series}.")

@@ -44,10 +44,7 @@ class OpenGame:
         """A move for an earlier turn, as from a second tab, is dropped."""
         with self._lock:
             if turn == str(self._turn):
-                try:
-                    self._game.play(move)
-                except IllegalMove as error:
-                    raise ArenaError(f"{str(error):.200}.") from None
+                self._game.play(move)
                 self._turn, self.touched = self._turn + 1, monotonic()
                 self.state = self._news()
             return self.state
@@ -122,6 +119,15 @@ class Games:
                 f"You have no such game. One that is left for {IDLE_SECONDS // 60} minutes ends."
             )
         return game
+
+    def play(self, game: OpenGame, move: str, turn: str) -> dict[str, Any]:
+        try:
+            return game.play(move, turn)
+        except IllegalMove as error:
+            raise ArenaError(f"{error!s:.200}.") from None
+        except ArenaError:  # its worker is gone
+            self.end(game)
+            raise
 
     def end(self, game: OpenGame) -> None:
         if self._open.pop(game.id, None):

@@ -27,7 +27,8 @@ class SideProcess:
             return self._pool.submit(task)
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        """It waits for the task in hand: otherwise Python may trip over the pool as it exits."""
+        self._pool.shutdown(cancel_futures=True)
 
 
 @cache

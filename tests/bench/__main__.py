@@ -9,6 +9,7 @@ from tests.bench import (
     ratings_ladder,
     ratings_real,
     ratings_speed,
+    site,
     tournaments,
 )
 
@@ -22,6 +23,7 @@ FIGURES |= {
     "ladder": ratings_ladder.ladder,
     "real-bots": ratings_real.real,
     "rankings": ratings_speed.rankings,
+    "site": site.site,
 }
 
 ONLY_BY_NAME = {"champion": champion.strength, "champion-rules": champion.other_rules}

@@ -28,6 +28,8 @@ from arena.store.tables import BotRow, MeetingRow, TournamentRow, VersionRow
 
 RECENT_LOSSES = 8
 RECENT_RUNGS = 10
+_LOSSES_TO_ONE = 3
+"""A round robin's last meetings are all of one pairing, which would fill the list."""
 _MEETINGS_SEARCHED = 10_000
 
 
@@ -137,7 +139,9 @@ def public_report(home: Home, name: str) -> Report:
 
 
 def _public(session: Session, tournament: catalog.Tournament) -> catalog.Tournament:
-    hidden = tournament.seed is not None and shares_an_open_seed(session, tournament.name)
+    hidden = tournament.seed and shares_an_open_seed(
+        session, catalog.find(session, tournament.name)
+    )
     return replace(tournament, seed=None if hidden else tournament.seed, problem=None)
 
 
@@ -152,7 +156,7 @@ def _tournaments(session: Session) -> list[catalog.Tournament]:
 
 
 def _recent_losses(session: Session, rules: Rules) -> dict[str, list[Loss]]:
-    """One from each of a bot's latest meetings, so that they show different opponents and decks."""
+    """One from each of a bot's latest meetings, so that they show different decks."""
     losses: dict[str, list[Loss]] = defaultdict(list)
     left = _MEETINGS_SEARCHED
     for row in reversed(rated_tournaments(session, rules)):
@@ -167,8 +171,10 @@ def _recent_losses(session: Session, rules: Rules) -> dict[str, list[Loss]]:
             if any(len(losses[names[bot]]) < RECENT_LOSSES for bot in meeting.lineup):
                 for bot, lost in _last_losses(row.name, meeting, results or "").items():
                     against = tuple(names[other] for other in meeting.lineup if other != bot)
-                    losses[names[bot]].append(Loss(round_id=lost, against=against))
-                    del losses[names[bot]][RECENT_LOSSES:]
+                    own = losses[names[bot]]
+                    alike = sum(loss.against == against for loss in own)
+                    if len(own) < RECENT_LOSSES and alike < _LOSSES_TO_ONE:
+                        own.append(Loss(round_id=lost, against=against))
         if not left:
             break
     return losses

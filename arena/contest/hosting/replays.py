@@ -1,17 +1,17 @@
 """Finds rounds for anyone to watch."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice
+from dataclasses import dataclass, replace
 
 from sqlmodel import col, literal, select
 
-from arena.contest import catalog
+from arena.contest import catalog, records
 from arena.contest.entrants import Entrant, labels
 from arena.contest.hosting import viewing
 from arena.contest.hosting.access import NotFoundError
 from arena.contest.records import StoredRound, round_id
 from arena.durak import Outcome
+from arena.errors import ArenaError
 from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
 from arena.store.results import read_lineup, read_series, split_series
@@ -43,29 +43,35 @@ class Replay:
     """With its score, and without any seat's seed."""
     series: PlayedSeries
     mirrors: list[StoredRound]
+    """The other rounds on the same deck. A shorter series may have none."""
 
 
 def replay(home: Home, of_round: str) -> Replay:
-    stored = viewing.round_(home, None, of_round)
-    players = stored.record.rules.players
-    first = stored.series - (stored.series - 1) % players
-    meeting = list(viewing.export(home, stored.tournament, range(first, first + players)))
-    own = [each for each in meeting if each.series == stored.series]
-    return Replay(
-        stored=stored,
-        series=_series_of(own),
-        mirrors=[it for it in meeting if it.round == stored.round and it.series != stored.series],
-    )
+    """It reads the round's whole meeting at once, since it is asked for often."""
+    try:
+        tournament, series, number = records.read_round_id(of_round)
+    except ArenaError as error:
+        raise NotFoundError(str(error)) from None
+    players = viewing.require_played_out(home, tournament).players
+    first = series - (series - 1) % players
+    meeting = list(records.export(home, tournament, series=range(first, first + players)))
+    own = [each for each in meeting if each.series == series]
+    if not 1 <= number <= len(own):
+        raise NotFoundError(f"No round {of_round} has been played.")
+    twins = {it.series: replace(it, prints={}) for it in meeting if it.round == number}
+    whole = _series_of(own)
+    score = replace(whole, outcomes=whole.outcomes[: number - 1]).score
+    stored = replace(twins.pop(series), score=tuple(score))
+    return Replay(stored=stored, series=whole, mirrors=list(twins.values()))
 
 
 def played_series(
     home: Home, tournament: str, bots: Sequence[str] = (), first: int = 1
 ) -> tuple[list[PlayedSeries], int | None]:
     """A page of those from `first` on in which all of `bots` sat, and the next page's `first`."""
-    viewing.require_played_out(home, tournament)
+    players = viewing.require_played_out(home, tournament).players
     with database_of(home).reading() as session:
         row = catalog.find(session, tournament)
-        players = catalog.settings_of(row).rules.players
         names = labels([Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)])
         query = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results).where(
             MeetingRow.tournament_id == row.id,
@@ -95,17 +101,20 @@ def played_series(
 
 def last_series(home: Home, tournament: str) -> int:
     """The number of the latest in the schedule that has been played."""
-    viewing.require_played_out(home, tournament)
+    players = viewing.require_played_out(home, tournament).players
     with database_of(home).reading() as session:
-        row = catalog.find(session, tournament)
-        return catalog.last_played(session, row) * catalog.settings_of(row).rules.players
+        return catalog.last_played(session, catalog.find(session, tournament)) * players
 
 
 def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> list[str]:
-    """The ids of up to `most` rounds: the wanted, then each series' first, its second and so on."""
-    by_series = groupby(viewing.export(home, tournament), lambda each: each.series)
-    early = [(it.round, it.series, it.id) for _, rounds in islice(by_series, most) for it in rounds]
-    return list(dict.fromkeys([*wanted, *(each[-1] for each in sorted(early))]))[:most]
+    """The ids of up to `most` rounds: the wanted, then early ones from all over the schedule."""
+    chosen = list(dict.fromkeys(wanted))[:most]
+    last = last_series(home, tournament)
+    count = min(last, most - len(chosen))
+    spread = [1 + at * last // count for at in range(count)]
+    rounds = [it for at in spread for it in viewing.export(home, tournament, range(at, at + 1))]
+    chosen += [each.id for each in sorted(rounds, key=lambda each: each.round)]
+    return list(dict.fromkeys(chosen))[:most]
 
 
 def _series_of(rounds: Sequence[StoredRound]) -> PlayedSeries:

@@ -15,6 +15,7 @@ from arena.contest.hosting.access import (
     signed_in,
 )
 from arena.contest.records import StoredRound
+from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import EntryRow
@@ -63,9 +64,8 @@ def require_owner(home: Home, person: Person | None, bot: str) -> None:
     owner_or_organiser(person, entry.id if entry else None)
 
 
-def shares_an_open_seed(session: Session, name: str) -> bool:
+def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
     """Then its deals are also those of a tournament in which more may still be played."""
-    row = catalog.find(session, name)
     others = select(TournamentRow.id).where(
         TournamentRow.seed == row.seed, TournamentRow.id != row.id
     )
@@ -82,13 +82,14 @@ def _visible(session: Session, name: str) -> TournamentRow:
     return row
 
 
-def require_played_out(home: Home, name: str) -> None:
+def require_played_out(home: Home, name: str) -> Rules:
     """A deck is stored only with all its mirrors, so stored rounds give away nothing else."""
     with database_of(home).reading() as session:
-        if shares_an_open_seed(session, _visible(session, name).name):
+        if shares_an_open_seed(session, row := _visible(session, name)):
             raise ForbiddenError(
                 "These rounds are hidden until another with the same seed is closed."
             )
+        return Rules.parse(row.rules)
 
 
 def _alias_of(home: Home, person: Person | None) -> str | None:

@@ -34,7 +34,7 @@ router = APIRouter(lifespan=_with_games)
 
 
 @router.get("/play")
-def lobby(visit: Visit, bot: str = "") -> Response:
+async def lobby(visit: Visit, bot: str = "") -> Response:
     return visit.page(
         "public/lobby.html",
         here="/play",
@@ -62,7 +62,7 @@ def table(visit: Visit, game_id: str) -> Response:
 @router.post("/play/{game_id}/moves")
 def move(visit: Visit, game_id: str) -> Response:
     game = _games(visit).find(game_id, visit.csrf)
-    return JSONResponse(game.play(visit.field("move"), visit.field("turn")))
+    return JSONResponse(_games(visit).play(game, visit.field("move"), visit.field("turn")))
 
 
 @router.post("/play/{game_id}/end")

@@ -1,6 +1,6 @@
 """The pages that anyone may read.
 
-The busy ones are coroutines that hand out a kept body: a thread for each would cost more than that.
+Most are coroutines that hand out a kept body: a thread for each would cost more than that.
 """
 
 from collections.abc import Callable
@@ -70,13 +70,13 @@ def series(
 async def bot(visit: Visit, name: str) -> Response:
     board: Figure[Board] = await _figure(visit, None)
     if (figures := board.value.bots.get(key_of(name))) is None:
-        raise NotFoundError(f"There is no bot called {name:.80}. A new one shows within a minute.")
+        raise NotFoundError(f"There is no bot called {name:.80}. A new one takes a moment to show.")
     body = _kept(board, f"bot {figures.name}", lambda value: bodies.bot(value, figures))
     return _page(visit, figures.name, None, body)
 
 
 @router.get("/rules")
-def rules(visit: Visit) -> Response:
+async def rules(visit: Visit) -> Response:
     return visit.page(
         "public/rules.html",
         here="/rules",

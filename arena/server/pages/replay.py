@@ -39,7 +39,8 @@ router = APIRouter(lifespan=_with_side_process)
 
 
 @router.get("/rounds/{round_id}")
-def replay(visit: Visit, round_id: str) -> Response:
+async def replay(visit: Visit, round_id: str) -> Response:
+    """Not in a thread, where each of its short queries would queue again for the interpreter."""
     body = _replay_body(visit.home, round_id, monotonic() // KEPT_SECONDS)
     return visit.page("public/replay_page.html", heading=f"Round {round_id}", body=body)
 

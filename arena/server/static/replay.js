@@ -8,8 +8,8 @@ const ownTable = new CardTable(byId("own"), own.names);
 const lastMove = own.frames.at(-1).move;
 const ADDRESS_DELAY_MS = 150; // browsers limit how often the address may change
 
+const remarks = {};
 let step = 0;
-let remarks = {};
 let player = null;
 let addressing = null;
 
@@ -17,6 +17,7 @@ const chosen = (id) => (byId(id).value === "" ? null : Number(byId(id).value));
 const twin = () => (chosen("mirror") === null ? null : rounds[chosen("mirror")]);
 const lastStep = () => Math.max(own.frames.length, twin()?.frames.length ?? 0) - 1;
 const frameOf = (round) => round.frames[step] ?? round.frames.at(-1);
+const withSigns = (words) => words.replace(/\b[6-9TJQKA][CDHS]\b/g, (card) => rankOf(card) + signOf(card));
 
 function addressOf(move) {
   const choices = ["seat", "mirror"].filter((id) => chosen(id) !== null);
@@ -119,7 +120,7 @@ async function review({ currentTarget: button }) {
   byId("summary").textContent = "Solving the endgame…";
   try {
     const found = givenReview ?? (await fetchReview(button.dataset.from));
-    remarks = found.remarks;
+    for (const [move, words] of Object.entries(found.remarks)) remarks[move] = withSigns(words);
     byId("summary").textContent = found.summary;
     button.hidden = true;
     listMoves();

@@ -9,7 +9,7 @@ const SUITS = {
 };
 const RANK_NAMES = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 const AS_TEXT = "\uFE0E"; // or a phone draws the suit as an emoji
-const LONG_HAND = 12;
+const WIDEST_ROW = { alone: 12, crowded: 7 };
 const GLIDE_MS = 260;
 
 /** Strings among the children stay text. */
@@ -54,7 +54,9 @@ class CardTable {
     const known = frame.hands[seat].filter((card) => card && isKnown(card));
     const cards = [...Array(frame.hands[seat].length - known.length).fill(null), ...known];
     const slots = cards.map((card) => element("div", "slot", this.#card(card, frame, actions.get(card))));
-    const hand = element("div", cards.length > LONG_HAND ? "hand long" : "hand", ...slots);
+    const isCrowded = this.names.length > 2 && seat !== (viewer ?? 0);
+    const isLong = cards.length > (isCrowded ? WIDEST_ROW.crowded : WIDEST_ROW.alone);
+    const hand = element("div", isLong ? "hand long" : "hand", ...slots);
     const plate = element(
       "div",
       "plate",
