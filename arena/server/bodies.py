@@ -35,9 +35,10 @@ def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = No
     stored, mirrors = shown.stored, shown.mirrors
 
     def playing(each: StoredRound) -> dict[str, Any]:
-        names = seat_names(each.bots)
-        frames = [vars(frame) for frame in replay_frames(each.record, names)]
-        return {"id": each.id, "link": links.round(each.id), "names": names, "frames": frames}
+        names, frames = seat_names(each.bots), None
+        if each is stored or not links.can_fetch:  # a mirror's are fetched when it is asked for
+            frames = [vars(frame) for frame in replay_frames(each.record, names)]
+        return {"link": links.round(each.id), "names": names, "frames": frames}
 
     data = {"rounds": [playing(each) for each in (stored, *mirrors)]}
     return _body(

@@ -10,6 +10,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
+from starlette.concurrency import run_in_threadpool
+
 from arena.contest import Home, Report
 from arena.contest.hosting import board, viewing
 from arena.server.side_process import SideProcess, home_at
@@ -46,19 +48,20 @@ class Figures:
         self._process = SideProcess()
 
     def board(self) -> board.Board:
-        found: board.Board = self.wait_for(None).value
+        found: board.Board = self._wait_for(None).value
         return found
 
     def report(self, tournament: str) -> Report:
-        found: Report = self.wait_for(tournament).value
+        found: Report = self._wait_for(tournament).value
         return found
 
-    def at_hand(self, tournament: str | None) -> Figure[Any] | None:
-        """A tournament's report, or with None the board, if that needs no waiting."""
+    async def latest(self, tournament: str | None) -> Figure[Any]:
+        """A tournament's report, or with None the board. It takes a thread only to wait."""
         with self._lock:
-            return self._look(tournament).figure if tournament in self._kept else None
+            at_hand = self._look(tournament).figure if tournament in self._kept else None
+        return at_hand or await run_in_threadpool(self._wait_for, tournament)
 
-    def wait_for(self, tournament: str | None) -> Figure[Any]:
+    def _wait_for(self, tournament: str | None) -> Figure[Any]:
         if tournament is not None and tournament not in self._kept:
             tournament = viewing.visible_name(self._home, tournament)
         kept = self._look(tournament)

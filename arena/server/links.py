@@ -7,6 +7,9 @@ from urllib.parse import quote
 class Links:
     """None is a page that does not exist here, so a template shows plain text."""
 
+    can_fetch = True
+    """A script may load other pages, which it cannot from file://."""
+
     def bot(self, name: str) -> str | None:
         return f"/bots/{quote(name)}"
 
@@ -34,6 +37,8 @@ class Links:
 
 class ReportLinks(Links):
     """All pages lie side by side, under names that any file system takes."""
+
+    can_fetch = False
 
     def __init__(self, included: Container[str]) -> None:
         self._included = included

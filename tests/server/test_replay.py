@@ -27,6 +27,7 @@ def after(stored, moves):
 
 
 def hands_shown(page, figure="#own"):
+    page.locator(f"{figure} .seat").first.wait_for()
     seats = range(page.locator(f"{figure} .seat").count())
     return tuple(tuple(cards_shown(page, f"{figure} [data-seat='{seat}']")) for seat in seats)
 

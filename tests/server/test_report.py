@@ -24,6 +24,9 @@ def test_a_report_works_from_any_folder_with_no_server(played, cli, tmp_path):
         page.goto((moved / "index.html").as_uri())
         expect(page.locator(".ranking tbody tr")).to_have_count(3)
         page.get_by_role("link", name="first loss").first.click()
+        page.get_by_label("Beside it").select_option("1")
+        assert cards_shown(page, "#twin") == cards_shown(page, "#own") != []
+        page.get_by_label("Beside it").select_option("")
         page.get_by_label("Step forward").click()
         assert cards_shown(page, "#own .bout") == [stored.record.moves[0][1]]
         page.wait_for_url("**#move=1")

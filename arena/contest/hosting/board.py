@@ -10,6 +10,7 @@ from arena.contest import catalog
 from arena.contest.cross_table import cross_table
 from arena.contest.entrants import Entrant
 from arena.contest.environment import environment_for
+from arena.contest.hosting import sparring
 from arena.contest.hosting.entries import Version, versions_of
 from arena.contest.hosting.rating_history import RatingPoint, note_ratings, rating_history
 from arena.contest.hosting.steward import roster_stamp
@@ -70,6 +71,8 @@ class Board:
     """By `key_of` their names."""
     tournaments: list[catalog.Tournament]
     """The latest first. Of the ladder's, only the last few."""
+    playable: list[str]
+    """The bots that a guest may play."""
 
 
 def stamp(home: Home, tournament: str | None = None) -> object:
@@ -127,7 +130,12 @@ def board(home: Home) -> Board:
 
     by_key = {key_of(bot.name): figures(bot) for bot, _ in bots}
     return Board(
-        at=time.time(), terms=in_force, standings=best_first, bots=by_key, tournaments=tournaments
+        at=time.time(),
+        terms=in_force,
+        standings=best_first,
+        bots=by_key,
+        tournaments=tournaments,
+        playable=sparring.opponents(home),
     )
 
 

@@ -8,7 +8,6 @@ from time import monotonic
 from fastapi import APIRouter, FastAPI
 from fastapi.responses import JSONResponse, Response
 
-from arena.contest.hosting import sparring
 from arena.server.bodies import as_attribute
 from arena.server.games import IDLE_SECONDS, Games
 from arena.server.visit import Visit
@@ -35,10 +34,11 @@ router = APIRouter(lifespan=_with_games)
 
 @router.get("/play")
 async def lobby(visit: Visit, bot: str = "") -> Response:
+    board = await visit.site.figures.latest(None)
     return visit.page(
         "public/lobby.html",
         here="/play",
-        opponents=sparring.opponents(visit.home),
+        opponents=board.value.playable,
         chosen=bot,
         games=[game for game in _games(visit).of(visit.csrf) if not game.is_over],
         tables=visit.site.serving.games,

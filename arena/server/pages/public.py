@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
-from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Report
 from arena.contest.hosting import replays, terms
@@ -27,20 +26,20 @@ router = APIRouter()
 
 @router.get("/")
 async def ranking(visit: Visit) -> Response:
-    board: Figure[Board] = await _figure(visit, None)
+    board: Figure[Board] = await visit.site.figures.latest(None)
     return _page(visit, "Ranking", "/", _kept(board, "ranking", bodies.ranking))
 
 
 @router.get("/tournaments")
 async def tournaments(visit: Visit) -> Response:
-    board: Figure[Board] = await _figure(visit, None)
+    board: Figure[Board] = await visit.site.figures.latest(None)
     body = _kept(board, "tournaments", bodies.tournaments)
     return _page(visit, "Tournaments", "/tournaments", body)
 
 
 @router.get("/tournaments/{name}")
 async def tournament(visit: Visit, name: str) -> Response:
-    report: Figure[Report] = await _figure(visit, name)
+    report: Figure[Report] = await visit.site.figures.latest(name)
     body = _kept(report, "tournament", bodies.tournament)
     return _page(visit, report.value.tournament.name, "/tournaments", body)
 
@@ -68,7 +67,7 @@ def series(
 
 @router.get("/bots/{name}")
 async def bot(visit: Visit, name: str) -> Response:
-    board: Figure[Board] = await _figure(visit, None)
+    board: Figure[Board] = await visit.site.figures.latest(None)
     if (figures := board.value.bots.get(key_of(name))) is None:
         raise NotFoundError(f"There is no bot called {name:.80}. A new one takes a moment to show.")
     body = _kept(board, f"bot {figures.name}", lambda value: bodies.bot(value, figures))
@@ -91,11 +90,6 @@ def starter(language: str) -> Response:
     if language not in STARTERS:
         raise NotFoundError(f"There are starters for {', '.join(STARTERS)}.")
     return Response(starter_archive(language), media_type="application/zip")
-
-
-async def _figure(visit: Visit, tournament: str | None) -> Figure[Any]:
-    figures = visit.site.figures
-    return figures.at_hand(tournament) or await run_in_threadpool(figures.wait_for, tournament)
 
 
 def _kept(figure: Figure[Any], page: str, draw: Callable[[Any], str]) -> str:

@@ -15,7 +15,7 @@ let addressing = null;
 
 const chosen = (id) => (byId(id).value === "" ? null : Number(byId(id).value));
 const twin = () => (chosen("mirror") === null ? null : rounds[chosen("mirror")]);
-const lastStep = () => Math.max(own.frames.length, twin()?.frames.length ?? 0) - 1;
+const lastStep = () => Math.max(own.frames.length, twin()?.frames?.length ?? 0) - 1;
 const frameOf = (round) => round.frames[step] ?? round.frames.at(-1);
 const withSigns = (words) => words.replace(/\b[6-9TJQKA][CDHS]\b/g, (card) => rankOf(card) + signOf(card));
 
@@ -46,7 +46,24 @@ function showTwin(viewer) {
   byId("twin-link").hidden = !round?.link;
   if (!round) return;
   byId("twin-link").href = round.link;
-  new CardTable(byId("twin"), round.names).draw(frameOf(round), { viewer });
+  const table = new CardTable(byId("twin"), round.names);
+  if (round.frames) return table.draw(frameOf(round), { viewer });
+  table.felt.replaceChildren();
+  table.caption.textContent = "Fetching the mirror…";
+  round.fetching ??= fetchFrames(round).then(
+    () => show(step),
+    () => {
+      table.caption.textContent = "The mirror could not be fetched.";
+      round.fetching = null;
+    },
+  );
+}
+
+/** From the round's own page. */
+async function fetchFrames(round) {
+  const html = await (await fetch(round.link)).text();
+  const itsStage = new DOMParser().parseFromString(html, "text/html").getElementById("replay");
+  round.frames = JSON.parse(itsStage.dataset.replay).rounds[0].frames;
 }
 
 function markMove(move) {

@@ -99,7 +99,7 @@ class CardTable {
         frame.stock ? "stock" : "stock empty",
         [trump, ...backs(frame.stock > 1)],
         `Stock ${frame.stock}`,
-        `Trumps ${signOf(frame.trump)}`,
+        `Trump ${rankOf(frame.trump)}${signOf(frame.trump)}`,
       ),
       element("div", "bout", ...pairs),
       pile("discards", backs(frame.discards), "Discards", frame.discards),
