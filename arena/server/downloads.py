@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from typing import BinaryIO
+from typing import IO
 from urllib.parse import quote
 
 from fastapi.responses import Response, StreamingResponse
@@ -13,7 +13,7 @@ from arena.server.visit import Visit
 _CSV = "text/csv;charset=utf-8"
 
 
-def zip_download(visit: Visit, name: str, write: Callable[[BinaryIO], object]) -> Response:
+def zip_download(visit: Visit, name: str, write: Callable[[IO[bytes]], object]) -> Response:
     """It is written whole first, so that a refusal is a page and not half a file."""
     visit.spend_costly()
     with ExitStack() as stack:
@@ -43,7 +43,7 @@ def _headers(name: str) -> dict[str, str]:
     return {"content-disposition": disposition, "cache-control": "no-store"}
 
 
-def _drained(file: BinaryIO) -> Iterator[bytes]:
+def _drained(file: IO[bytes]) -> Iterator[bytes]:
     with file:
         file.seek(0)
         while chunk := file.read(2**18):

@@ -1,7 +1,7 @@
 """What an organiser grades by: a row for each person, and the final sources."""
 
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import IO
 from zipfile import ZipFile
 
 from sqlmodel import Session, col, select
@@ -92,7 +92,7 @@ def grades_csv(grades: Grades) -> str:
     return as_csv([headings, *map(cells, grades.rows)])
 
 
-def write_final_sources(home: Home, by: Person | None, file: BinaryIO) -> int:
+def write_final_sources(home: Home, by: Person | None, file: IO[bytes]) -> int:
     """A zip with a folder `alias@version` for each entry, and grades.csv. Returns how many."""
     graded = grades(home, by)
     folders = {f"{it.alias}@{it.version.number}/": it.version for it in graded.rows if it.version}

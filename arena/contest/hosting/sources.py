@@ -3,7 +3,7 @@
 import shutil
 import stat
 import time
-from typing import BinaryIO
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from arena.contest.hosting.access import NotFoundError, Person
@@ -12,7 +12,9 @@ from arena.contest.hosting.viewing import require_owner
 from arena.store.home import Home, database_of, files_of
 
 
-def write_source(home: Home, person: Person | None, bot: str, version: int, file: BinaryIO) -> None:
+def write_source(
+    home: Home, person: Person | None, bot: str, version: int, file: IO[bytes]
+) -> None:
     require_owner(home, person, bot)
     with database_of(home).reading() as session:
         digests = {each.number: each.digest for each in versions_of(session, bot)}
