@@ -80,30 +80,34 @@ def tournaments(home: Home) -> list[Tournament]:
 
 def create(home: Home, plan: Plan, name: str | None) -> str:
     """Store a tournament with its whole schedule, and return its name."""
-    rules = plan.settings.rules
     with database_of(home).writing() as session:
-        name = free_name(session, name, plan.format)
-        row = TournamentRow(
-            name=name,
-            key=key_of(name),
-            format=plan.format,
-            rated=plan.format not in UNRATED_FORMATS,
-            seed=plan.settings.seed or secrets.token_hex(16),
-            rules=str(rules),
-            settings={
-                "budget": plan.settings.budget,
-                "limits": asdict(plan.settings.limits),
-                "method": plan.settings.method if rules.players == 2 else "classic",
-                "trueskill": asdict(environment_for(rules)),
-                "first_entrants": len(plan.entrants),
-                **plan.extras,
-            },
-        )
-        session.add(row)
-        session.flush()
-        add_entrants(session, row, plan.entrants, benchmarks=plan.benchmarks)
-        add_meetings(session, row, plan.lineups)
-    return name
+        return add_tournament(session, plan, name).name
+
+
+def add_tournament(session: Session, plan: Plan, name: str | None) -> TournamentRow:
+    rules = plan.settings.rules
+    name = free_name(session, name, plan.format)
+    row = TournamentRow(
+        name=name,
+        key=key_of(name),
+        format=plan.format,
+        rated=plan.format not in UNRATED_FORMATS,
+        seed=plan.settings.seed or secrets.token_hex(16),
+        rules=str(rules),
+        settings={
+            "budget": plan.settings.budget,
+            "limits": asdict(plan.settings.limits),
+            "method": plan.settings.method if rules.players == 2 else "classic",
+            "trueskill": asdict(environment_for(rules)),
+            "first_entrants": len(plan.entrants),
+            **plan.extras,
+        },
+    )
+    session.add(row)
+    session.flush()
+    add_entrants(session, row, plan.entrants, benchmarks=plan.benchmarks)
+    add_meetings(session, row, plan.lineups)
+    return row
 
 
 def settings_of(row: TournamentRow) -> Settings:

@@ -150,13 +150,14 @@ def start_tournament(
             f"A tournament needs {settings.rules.players} bots, and there are {len(field)}."
             " Add a staff bot, or wait for entries."
         )
-    name = catalog.create(home, plan_tournament(home, field, (), settings), name)
+    plan = plan_tournament(home, field, (), settings)
     with database_of(home).writing() as session:
-        log_act(session, by, f"started the {'final' if is_final else 'tournament'} {name}")
-        catalog.find(session, name).queued = True
+        row = catalog.add_tournament(session, plan, name)
+        log_act(session, by, f"started the {'final' if is_final else 'tournament'} {row.name}")
+        row.queued = True
         if is_final:
-            contest_row(session).final = name
-    return name
+            contest_row(session).final = row.name
+    return row.name
 
 
 def set_playing(home: Home, by: Person | None, name: str, playing: bool) -> None:

@@ -53,6 +53,8 @@ def logs(
     home: Home, person: Person | None, bot: str, tournament: str | None = None, limit: int = 10
 ) -> fault_logs.Logs:
     require_owner(home, person, bot)
+    if tournament is not None and not signed_in(person).is_organiser:
+        tournament = visible_name(home, tournament)
     return fault_logs.logs(home, bot, tournament, limit=min(limit, 100))
 
 
