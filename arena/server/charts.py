@@ -11,7 +11,7 @@ from arena.contest import HeadToHead, Report
 from arena.server.links import Links
 
 DETAILED_UP_TO = 16
-"""A cross table of more bots has bare numbers, which keeps 100 by 100 near 150 KB."""
+"""A cross table of more bots has bare numbers, so that even 100 by 100 is light."""
 _MOST_TICKS = 5
 _SHADES = 3
 """On each side of an even share."""
