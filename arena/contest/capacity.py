@@ -1,4 +1,4 @@
-"""How many workers and bots this machine's memory holds."""
+"""Shares out this machine's memory and cores."""
 
 from arena.contest.settings import Settings
 from arena.referee import system
@@ -14,3 +14,14 @@ def workers_that_fit(settings: Settings) -> int:
     """One for each core, if the bots at one table on each can all reach their limit."""
     one_table = settings.rules.players * settings.limits.memory
     return max(1, min(len(system.usable_cores()), memory_for_bots() // one_table))
+
+
+def leave_a_core() -> None:
+    """Keep this process, its workers and their bots off one core, if there are several."""
+    first, *others = system.usable_cores()
+    system.stay_on(*others or [first])
+
+
+def give_way() -> None:
+    """For a process whose work can wait."""
+    system.be_nice()

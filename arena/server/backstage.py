@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.contest import ArenaError, Home
+from arena.contest.capacity import leave_a_core
 from arena.contest.hosting.judging import judge_next
 from arena.contest.hosting.steward import Steward
 from arena.server.children import SPAWN, follow_parent
@@ -53,6 +54,8 @@ def _judge(path: Path) -> None:
 
 
 def _play(path: Path, workers: int | None) -> None:
+    if workers is None:
+        leave_a_core()  # for the pages and the trials
     _repeat(Steward(Home(path), workers).play_next)
 
 

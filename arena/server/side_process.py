@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from arena.contest import Home
+from arena.contest.capacity import give_way
 from arena.server.children import SPAWN, follow_parent
 
 T = TypeVar("T")
@@ -38,4 +39,9 @@ def home_at(path: Path) -> Home:
 
 
 def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, mp_context=SPAWN, initializer=follow_parent)
+    return ProcessPoolExecutor(1, mp_context=SPAWN, initializer=_begin)
+
+
+def _begin() -> None:
+    follow_parent()
+    give_way()

@@ -12,7 +12,7 @@ from arena.kit import play_round
 from arena.ratings.share import Share
 from arena.sdk.loading import load_bot
 
-CHAMPION = SAMPLES["counter"].with_name("champion")
+CHAMPION = SAMPLES["champion"]
 
 SOLVING_COUNTER = """
 import counter
@@ -47,7 +47,7 @@ def strength():
         solving.mkdir()
         shutil.copy(SAMPLES["counter"] / "bot.py", solving / "counter.py")
         (solving / "bot.py").write_text(SOLVING_COUNTER, encoding="utf-8")
-        match(SAMPLES["lowest"], series=200, move_time=0.1)
+        match(SAMPLES["lowest"], series=360, move_time=0.1)
         match(SAMPLES["counter"], series=180, move_time=0.1)
         match(solving, series=160, move_time=0.1)
         match(SAMPLES["counter"], series=180, move_time=0.02)

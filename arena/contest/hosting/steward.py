@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from sqlmodel import Session, col, select
 
-from arena.contest.capacity import workers_that_fit
 from arena.contest.catalog import find
 from arena.contest.hosting.terms import is_low_on_disk, terms
 from arena.contest.planning import active_bots
@@ -22,7 +21,6 @@ class _CalledOffError(Exception):
 
 class Steward:
     def __init__(self, home: Home, workers: int | None = None) -> None:
-        """By default one core is left for the pages and the trials."""
         self._home = home
         self._workers = workers
         self._settled_field: object = None
@@ -55,8 +53,7 @@ class Steward:
             if not is_wanted():
                 raise _CalledOffError
 
-        spare = max(workers_that_fit(terms(self._home).settings) - 1, 1)
-        return Run(workers=self._workers or spare, on_progress=go_on_if_wanted)
+        return Run(workers=self._workers, on_progress=go_on_if_wanted)
 
     def _queued(self) -> str | None:
         query = select(TournamentRow.name).where(col(TournamentRow.queued))

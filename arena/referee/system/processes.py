@@ -56,10 +56,16 @@ def usable_cores() -> list[int]:
         return list(range(os.cpu_count() or 1))
 
 
-def stay_on(core: int) -> None:
-    """Keep this process and its future children on one core, where the system can."""
+def stay_on(*cores: int) -> None:
+    """Keep this process and its future children on these cores, where the system can."""
     if sys.platform == "linux":
-        os.sched_setaffinity(0, {core})
+        os.sched_setaffinity(0, cores)
+
+
+def be_nice() -> None:
+    """Let this process come after its fellows for a core."""
+    if sys.platform != "win32":
+        os.nice(10)
 
 
 def adopt_orphans(when_dead: Callable[[], NoReturn]) -> None:
