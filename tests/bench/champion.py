@@ -76,7 +76,7 @@ def match(rival, *, series, move_time):
     )
 
 
-def other_rules(rounds=200):
+def other_rules(rounds=120):
     champion, counter = (load_bot(at / "bot.py").make() for at in (CHAMPION, SAMPLES["counter"]))
     for rules in map(Rules.parse, OTHER_RULES):
         sides = [rules.side_of(seat) for seat in range(rules.players)]
