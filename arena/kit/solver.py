@@ -5,7 +5,7 @@ allowance is `seconds`, `nodes` or both, and without one a large endgame can tak
 a position searched, so only `nodes` gives the same answer on every machine.
 
 With transfers play can cycle. The search then follows the cycle up to the stall rule, as the round
-would, so a value is still exact; but that is slow, and the answer is more often None.
+would, so a value is still exact. If that uses up the allowance or the stack, the answer is None.
 """
 
 from typing import NamedTuple
