@@ -7,6 +7,7 @@ import pytest
 from arena import contest
 from arena.contest.benching import Bench
 from arena.contest.catalog import find
+from arena.contest.course import Course
 from arena.contest.writer import Writer
 from arena.durak import DECK, Deal, Reason, Round
 from arena.durak.packing import pack
@@ -57,7 +58,7 @@ class ScheduledError(Exception):
 def writer_for(home, name):
     with database_of(home).reading() as session:
         row = find(session, name)
-    return Writer(database_of(home), row)
+    return Writer(database_of(home), row, Course())
 
 
 def result_of(meeting):

@@ -37,6 +37,8 @@ def test_two_commands_at_once_on_a_new_home_both_work(home, tmp_path):
 
 
 def test_a_round_takes_at_most_400_bytes_on_disk(cup):
+    """The empty tables take 150 KB, so it takes some thousand rounds to show their own size."""
+    contest.extend(cup, "cup", series=100)
     rounds = sum(1 for _ in contest.export(cup, "cup"))
     cup.close()
     assert sum(file.stat().st_size for file in cup.path.glob("arena.db*")) / rounds <= 400
