@@ -74,6 +74,7 @@ def main() -> None:
         try:
             app(prog_name="arena")
         finally:
+            gc.freeze()  # or Python searches all that is loaded once more as it exits
             sys.stdout.flush()
     except (ArenaError, OSError) as error:
         _drop_unwritable_output()

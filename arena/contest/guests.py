@@ -17,7 +17,8 @@ from arena.referee.job import Job, Meeting
 from arena.referee.manifest import read_manifest
 from arena.referee.pool import Worker
 from arena.sdk.answering import round_result
-from arena.sdk.turn_view import History, view_of
+from arena.sdk.history import History, Received
+from arena.sdk.turn_view import view_of
 from arena.store.home import Home, files_of
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message
@@ -126,11 +127,13 @@ class Game:
     def _receive(self, request: pb.Request | None) -> None:
         self.view = None
         while request is not None:
-            self._request_id = request.id
-            for result in request.results:
+            self._request_id, received = request.id, Received(request.SerializeToString())
+            for place, result in enumerate(request.results):
+                self._history.messages.append((received, place))
                 self.results.append(round_result(result, self._history))
                 self._history = History()
             if request.turns:
+                self._history.messages.append((received, len(request.results)))
                 self.view = view_of(request.turns[0], self._game.rules, self._history, math.inf)
                 return
             request = self._reply()

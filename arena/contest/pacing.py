@@ -6,10 +6,10 @@ from time import monotonic
 
 from arena.referee.job import JobResult, Meeting
 
-FIRST_SIZE = 192
+FIRST_SIZE = 1024
 MAX_SIZE = 4096
 MAX_BOTS = 16
-MIN_SECONDS, MAX_SECONDS = 10.0, 30.0
+MIN_SECONDS, MAX_SECONDS = 15.0, 30.0
 
 
 class Pacing:

@@ -6,12 +6,14 @@ core, and while the arena or the whole machine is paused.
 
 import asyncio
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.referee.blame import HostFaultError
 from arena.referee.system import Usage, runnable_threads
+
+T = TypeVar("T")
 
 GRACE_SECONDS = 0.01
 """Allowed for the messages to travel. Most replies come within it, and nothing is measured."""
@@ -27,8 +29,43 @@ async def in_time(
     awaited: Collection[asyncio.Future[Any]], limit: float, measure: Callable[[], Usage]
 ) -> bool:
     """Wait for the first of `awaited`. False if the bot has had `limit` seconds before that."""
-    if await _any_done(awaited, GRACE_SECONDS):
-        return True
+    return await _any_done(awaited, GRACE_SECONDS) or await _count(awaited, limit, measure)
+
+
+async def on_the_clock(
+    message: Awaitable[T], exited: asyncio.Future[None], limit: float, measure: Callable[[], Usage]
+) -> T | None:
+    """A bot's message, or None if the bot exits or has had `limit` seconds before it comes.
+
+    Unlike `in_time` it makes no task until the grace is over, which saves a tenth of a round trip.
+    """
+    counting: list[asyncio.Task[bool]] = []
+
+    async def count() -> bool:
+        try:
+            return await _count([exited], limit, measure)
+        finally:
+            if counting:
+                timeout.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as timeout:
+            grace = asyncio.get_running_loop().call_later(
+                GRACE_SECONDS, lambda: counting.append(asyncio.create_task(count()))
+            )
+            return await message
+    except TimeoutError:
+        counting[0].result()  # it raises a host fault
+        return None
+    finally:
+        grace.cancel()
+        while counting:
+            counting.pop().cancel()
+
+
+async def _count(
+    awaited: Collection[asyncio.Future[Any]], limit: float, measure: Callable[[], Usage]
+) -> bool:
     start, before = perf_counter(), measure()
     used = waited = 0.0
     while used < limit:

@@ -5,6 +5,7 @@ import os
 import secrets
 from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import NamedTuple
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -28,6 +29,14 @@ _OPTIONS = [
 ]
 
 _Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+class Request(NamedTuple):
+    """A serialized request, with what is needed to check its reply."""
+
+    id: int
+    turns: int
+    data: bytes
 
 
 class StreamEndedError(Exception):
@@ -78,10 +87,10 @@ class Connection:
             )
         return message.hello
 
-    async def exchange(self, request: pb.Request) -> pb.Reply:
+    async def exchange(self, request: Request) -> pb.Reply:
         context, _ = self._greeted.result()
         try:
-            await context.write(request.SerializeToString())
+            await context.write(request.data)
             data = await context.read()
         except (grpc.aio.BaseError, asyncio.InvalidStateError):
             raise StreamEndedError from None
@@ -122,9 +131,9 @@ def _parse(data: bytes) -> pb.BotMessage:
         raise BotFaultError(Reason.PROTOCOL, "it sent bytes that are not a BotMessage") from None
 
 
-def checked_reply(data: bytes, request: pb.Request) -> pb.Reply:
+def checked_reply(data: bytes, request: Request) -> pb.Reply:
     message = _parse(data)
-    reply, turns = message.reply, len(request.turns)
+    reply, turns = message.reply, request.turns
     if not message.HasField("reply"):
         problem = f"its answer to request {request.id} was not a reply"
     elif reply.request_id != request.id:

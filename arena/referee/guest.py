@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 
 from arena.referee import system
-from arena.referee.connection import checked_reply
+from arena.referee.connection import Request, checked_reply
 from arena.referee.job import Job, JobResult
 from arena.referee.output import Output
 from arena.referee.play import players_of
@@ -30,10 +30,8 @@ class Guest:
     async def start(self) -> pb.Hello:
         return pb.Hello(protocol_version=PROTOCOL_VERSION)
 
-    async def ask(self, request: pb.Request) -> pb.Reply:
-        return checked_reply(
-            await asyncio.to_thread(self._exchange, request.SerializeToString()), request
-        )
+    async def ask(self, request: Request) -> pb.Reply:
+        return checked_reply(await asyncio.to_thread(self._exchange, request.data), request)
 
     async def stop(self) -> None:
         pass

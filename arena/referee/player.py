@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Protocol
 
 from arena.referee.blame import HOST_FAULT_TRIES, BotFaultError, HostFaultError
+from arena.referee.connection import Request
 from arena.referee.job import Conduct, Incident, Job, time_bucket
 from arena.referee.output import Output
 from arena.referee.table import Table
@@ -27,7 +28,7 @@ class Process(Protocol):
 
     async def start(self) -> pb.Hello: ...
 
-    async def ask(self, request: pb.Request) -> pb.Reply: ...
+    async def ask(self, request: Request) -> pb.Reply: ...
 
     async def stop(self) -> None: ...
 
@@ -46,7 +47,9 @@ class Player:
         """How many turns to send: twice as many as were last answered."""
         self._new_process = new_process
         self._job = job
-        self._rules = rules_message(job.rules)
+        self._terms = pb.Request(
+            time_limit_ms=round(job.limits.move_time * 1000), rules=rules_message(job.rules)
+        ).SerializeToString()
         self._process: Process | None = None
         self._failed_starts: list[BotFaultError] = []
         self._requests = 0
@@ -127,17 +130,12 @@ class Player:
             incident = Incident(self.entrant, fault.reason, fault.detail, output, *where)
             self.conduct.incidents.append(incident)
 
-    def _request(self, tables: Sequence[Table]) -> pb.Request:
+    def _request(self, tables: Sequence[Table]) -> Request:
         self._requests += 1
-        limit = round(self._job.limits.move_time * 1000)
-        request = pb.Request(id=self._requests, time_limit_ms=limit, rules=self._rules)
-        for result in self.results:
-            request.results.add().MergeFromString(result)
+        number = pb.Request(id=self._requests).SerializeToString()
+        parts = [number, self._terms, *self.results, *[table.turn() for table in tables]]
         self.results.clear()
-        add_turn = request.turns.add
-        for table in tables:
-            table.fill_turn(add_turn())
-        return request
+        return Request(self._requests, len(tables), b"".join(parts))
 
     def _note_reply(self, seconds: float, answers: int) -> None:
         self._host_faults = 0

@@ -4,17 +4,17 @@ import asyncio
 import contextlib
 import signal
 import subprocess
-from collections.abc import Coroutine
+from collections.abc import Awaitable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from arena.durak import Reason
 from arena.referee import system
 from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.cgroup import Cgroup, cgroup_parents
-from arena.referee.clock import in_time
-from arena.referee.connection import Connection, StreamEndedError
+from arena.referee.clock import in_time, on_the_clock
+from arena.referee.connection import Connection, Request, StreamEndedError
 from arena.referee.host import Host
 from arena.referee.job import Limits
 from arena.referee.launch import Runnable, for_play
@@ -62,7 +62,7 @@ class BotProcess:
             raise HostFaultError(f"cannot start a bot's sandbox: {said}")
         raise self._fault(Reason.STARTUP, f"{self._ending()} and did not {step}")
 
-    async def ask(self, request: pb.Request) -> pb.Reply:
+    async def ask(self, request: Request) -> pb.Reply:
         limit = self._limits.move_time
         try:
             reply = await self._await(self._connection.exchange(request), limit)
@@ -108,19 +108,13 @@ class BotProcess:
         )
         self._watch.begin(self._child.get_pid(), self._group)
 
-    async def _await(self, message: Coroutine[Any, Any, T], limit: float) -> T | None:
+    async def _await(self, message: Awaitable[T], limit: float) -> T | None:
         """The bot's message, or None if it exits or runs out of time first."""
         self._watch.turn_begins()
-        task = asyncio.create_task(message)
-        try:
-            await in_time([task, self.output.exited], limit, self._usage)
-            if not task.done():
-                return None
-            arrived = task.result()
+        arrived = await on_the_clock(message, self.output.exited, limit, self._usage)
+        if arrived is not None:
             self._watch.turn_ends()
-            return arrived
-        finally:
-            task.cancel()
+        return arrived
 
     def _usage(self) -> system.Usage:
         assert self._child is not None

@@ -39,11 +39,11 @@ class Table:
         )
         self._fixed = [fixed + turns.piece(seat=seat) for seat in seats]
 
-    def fill_turn(self, turn: pb.Turn) -> None:
+    def turn(self) -> bytes:
+        """The open turn, as part of a serialized `Request`."""
         seat = self.engine.to_move
-        position = turns.position(self.engine, self._events_told[seat])
-        turn.MergeFromString(self._fixed[seat] + position)
-        turn.seed = turn_seed(self._seeds[seat], len(self.round.moves))
+        seed = turn_seed(self._seeds[seat], len(self.round.moves))
+        return turns.turn(self._fixed[seat], self.engine, self._events_told[seat], seed)
 
     def answer(self, answer: pb.Answer) -> None:
         """Play the answer of the seat to move, or raise its fault."""
@@ -70,7 +70,7 @@ class Table:
             round_.play(round_.legal_moves[0])
 
     def end_round(self) -> list[bytes]:
-        """Score the round. Returns each seat's `RoundResult`."""
+        """Score the round. Returns each seat's result, as part of a serialized `Request`."""
         record, series = self.round.record(), self.series
         places = record.outcome.places
         self.played.append(
@@ -88,7 +88,7 @@ class Table:
         results = []
         for seat, told in enumerate(self._events_told):
             result.seat = seat
-            results.append(result.SerializeToString() + turns.last_events(self.engine, told))
+            results.append(turns.result(result, self.engine, told))
         return results
 
 

@@ -1,11 +1,13 @@
 """What a seat is told, as serialized messages.
 
-Serialized messages merge when they are joined. A turn is joined from cached pieces, each made by
-protobuf itself, which is several times quicker than setting its fields one by one.
+Serialized messages merge when they are joined. A turn is joined from ready pieces, which is several
+times quicker than setting its fields one by one.
 """
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
+
+from google.protobuf.message import Message
 
 from arena.durak.cards import MOVES
 from arena.durak.engine import Engine
@@ -16,18 +18,14 @@ from arena.wire import CARD_NUMBERS, event_message, move_message
 
 K = TypeVar("K", bound=Hashable)
 
-_MAX_PIECES = 2**15
-
 
 class _Pieces(dict[K, bytes]):
-    """A bounded cache whose hits cost no more than a dictionary's."""
+    """A cache, for keys with few values, whose hits cost no more than a dictionary's."""
 
     def __init__(self, make: Callable[[K], bytes]) -> None:
         self._make = make
 
     def __missing__(self, key: K) -> bytes:
-        if len(self) == _MAX_PIECES:
-            self.clear()
         piece = self[key] = self._make(key)
         return piece
 
@@ -36,12 +34,27 @@ def piece(**fields: Any) -> bytes:
     return pb.Turn(**fields).SerializeToString()
 
 
-def _numbers(mask: int) -> list[pb.Card.ValueType]:
-    return [CARD_NUMBERS[code] for code in codes_in(mask)]
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
 
 
-def _legal(mask: int) -> bytes:
-    return b"".join([_MOVE[code] for code in codes_in(mask)])
+def _openings(message: type[Message], field: str) -> _Pieces[int]:
+    """By its length, what comes before a nested message or a list of numbers."""
+    tag = _varint(message.DESCRIPTOR.fields_by_name[field].number << 3 | 2)
+    return _Pieces(lambda length: tag + _varint(length))
+
+
+def _lists(first: int) -> list[bytes]:
+    """By their mask, each set of the nine cards from this code on."""
+    lists = [b""]
+    for number in CARD_NUMBERS[first : first + 9]:
+        lists += [lower + _varint(number) for lower in lists]
+    return lists
+
+
+def _cards(mask: int) -> bytes:
+    lower = _FIRST[mask & 511] + _SECOND[mask >> 9 & 511]
+    return lower + _THIRD[mask >> 18 & 511] + _LAST[mask >> 27]
 
 
 def _roles(key: tuple[int, int, int, bool, int]) -> bytes:
@@ -49,12 +62,12 @@ def _roles(key: tuple[int, int, int, bool, int]) -> bytes:
     return piece(**dict(zip(names, key, strict=True)))
 
 
-# Sets of cards are cached by thirds of the deck, which have only 4,096 values each.
-_LOW, _MIDDLE, _HIGH = 0xFFF, 0xFFF << 12, 0xFFF << 24
-_HAND = _Pieces[int](lambda mask: piece(hand=_numbers(mask)))
-_DISCARDS = _Pieces[int](lambda mask: piece(discards=_numbers(mask)))
-_SEEN = _Pieces[int](lambda mask: piece(seen=[pb.Cards(cards=_numbers(mask))]))
-_LEGAL = _Pieces(_legal)
+_FIRST, _SECOND, _THIRD, _LAST = map(_lists, range(0, 36, 9))
+_HAND, _DISCARDS = _openings(pb.Turn, "hand"), _openings(pb.Turn, "discards")
+_SEEN, _CARDS = _openings(pb.Turn, "seen"), _openings(pb.Cards, "cards")
+_SEEN_CARDS = _Pieces[int](lambda length: _SEEN[len(_CARDS[length]) + length] + _CARDS[length])
+_TURN, _RESULT = _openings(pb.Request, "turns"), _openings(pb.Request, "results")
+_SEED = piece(seed=1)[:-4]  # its tag, without the four bytes of a fixed32
 _ROLES = _Pieces(_roles)
 _EVENT = _Pieces[int](lambda code: piece(events=[event_message(event_of(code))]))
 _LAST_EVENT = _Pieces[int](
@@ -66,32 +79,36 @@ _DEFENCE = [piece(defences=[number]) for number in CARD_NUMBERS]
 _HAND_SIZE = [piece(hand_sizes=[size]) for size in range(len(CARD_NUMBERS) + 1)]
 
 
-def position(engine: Engine, events_told: int) -> bytes:
-    """The parts of a turn that change from move to move, for the seat to move."""
-    hand, discards, exposed = engine.hands[engine.to_move], engine.discards, engine.exposed
+def turn(fixed: bytes, engine: Engine, events_told: int, seed: int) -> bytes:
+    """A `Request` of one turn, for the seat to move. `fixed` is what holds for the whole round."""
+    hand, discards = _cards(engine.hands[engine.to_move]), _cards(engine.discards)
     pieces = [
-        _HAND[hand & _LOW],
-        _HAND[hand & _MIDDLE],
-        _HAND[hand & _HIGH],
-        _DISCARDS[discards & _LOW],
-        _DISCARDS[discards & _MIDDLE],
-        _DISCARDS[discards & _HIGH],
-        _LEGAL[engine.legal],
+        fixed,
+        _HAND[len(hand)],
+        hand,
+        _DISCARDS[len(discards)],
+        discards,
         _ROLES[len(engine.stock), engine.attacker, engine.defender, engine.taking, engine.cap],
+        _SEED,
+        seed.to_bytes(4, "little"),
     ]
-    add = pieces.append
     for held in engine.hands:
-        add(_HAND_SIZE[held.bit_count()])
-        add(_SEEN[held & exposed])
+        seen = _cards(known) if (known := held & engine.exposed) else b""
+        pieces += _HAND_SIZE[held.bit_count()], _SEEN_CARDS[len(seen)], seen
+    for move in codes_in(engine.legal):
+        pieces.append(_MOVE[move])
     for card in engine.attacks:
-        add(_ATTACK[card])
+        pieces.append(_ATTACK[card])
     for card in engine.defences:
-        add(_DEFENCE[card])
+        pieces.append(_DEFENCE[card])
     for event in engine.events[events_told:]:
-        add(_EVENT[event])
-    return b"".join(pieces)
+        pieces.append(_EVENT[event])
+    whole = b"".join(pieces)
+    return _TURN[len(whole)] + whole
 
 
-def last_events(engine: Engine, events_told: int) -> bytes:
-    """The events of a `RoundResult`."""
-    return b"".join([_LAST_EVENT[event] for event in engine.events[events_told:]])
+def result(message: pb.RoundResult, engine: Engine, events_told: int) -> bytes:
+    """A `Request` of this result, with the events that its seat has not been told."""
+    events = [_LAST_EVENT[event] for event in engine.events[events_told:]]
+    whole = b"".join([message.SerializeToString(), *events])
+    return _RESULT[len(whole)] + whole

@@ -4,6 +4,7 @@ When its input ends, however the arena ended, it kills its bots and exits.
 """
 
 import asyncio
+import gc
 import logging
 import os
 import pickle
@@ -23,6 +24,7 @@ from arena.referee.job import Job, JobResult
 def main(folder: str, core: str = "") -> None:
     if core:
         system.stay_on(int(core))
+    system.take_turns()
     system.adopt_orphans(when_dead=lambda: _leave(folder))
     tempfile.tempdir = folder
     inbox: SimpleQueue[Any] = SimpleQueue()
@@ -49,6 +51,8 @@ def main(folder: str, core: str = "") -> None:
             return await play_with_guest(job, ask_guest)
         return await (play_trial(job) if job.trial_series else play_job(job, send))
 
+    gc.freeze()
+    gc.set_threshold(50_000)  # play makes many objects, and hardly any cycles
     with asyncio.Runner() as runner:
         while True:
             try:

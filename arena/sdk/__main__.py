@@ -1,5 +1,6 @@
 """`python -m arena.sdk bot.py`: how the arena starts a Python bot."""
 
+import gc
 import os
 import sys
 import threading
@@ -27,6 +28,7 @@ def main() -> None:
     except Exception as error:
         report(error)
         sys.exit(1)
+    gc.freeze()  # what is loaded by now stays, and need not be searched for garbage again
     channel = grpc.insecure_channel(os.environ["ARENA_ADDRESS"], CHANNEL_OPTIONS)
     try:
         play(bot, channel, os.environ.get("ARENA_TOKEN", ""), on_end=_exit_soon)

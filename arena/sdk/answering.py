@@ -3,7 +3,8 @@
 import os
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -12,8 +13,9 @@ from arena.durak import Move, Outcome, Rules, View
 from arena.durak.cards import MOVES
 from arena.durak.result import RoundResult
 from arena.sdk.batching import BatchSize
+from arena.sdk.history import History, Received
 from arena.sdk.loading import LoadedBot
-from arena.sdk.turn_view import History, view_of
+from arena.sdk.turn_view import view_of
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message, rules_from
 
@@ -46,31 +48,37 @@ class Answerer:
         self._tables: dict[int, _Table] = {}
         self._rules: Rules | None = None
 
-    def reply(self, request: pb.Request) -> pb.BotMessage:
-        start, limit = perf_counter(), request.time_limit_ms / 1000
-        stop, deadline = start + min(WORK_SECONDS, limit / 20), start + limit
-        rules = self._rules = self._rules or rules_from(request.rules)
-        for result in request.results:
+    def reply(self, data: bytes) -> pb.BotMessage:
+        """To a serialized request."""
+        start, request, received = perf_counter(), pb.Request.FromString(data), Received(data)
+        limit = request.time_limit_ms / 1000
+        self._rules = self._rules or rules_from(request.rules)
+        for place, result in enumerate(request.results):
+            self._open(result.table_id).history.messages.append((received, place))
             self._end_round(result)
+        turns = self._turns(request, received, self._rules, start + limit)
         if self._play_many is not None and request.turns:
-            views = [
-                self._view(turn, rules, deadline) for turn in request.turns[: self._batch.size]
-            ]
+            views = [view for _, view in islice(turns, self._batch.size)]
             answers = _answer_together(self._play_many, views)
             self._batch.learn(len(views), perf_counter() - start, limit)
         else:
-            answers = self._answer_in_turn(request, rules, deadline, stop)
+            answers = self._answer_in_turn(turns, stop=start + min(WORK_SECONDS, limit / 20))
         message = pb.BotMessage(reply=pb.Reply(request_id=request.id))
         message.reply.MergeFromString(b"".join(answers))
         return message
 
-    def _answer_in_turn(
-        self, request: pb.Request, rules: Rules, deadline: float, stop: float
-    ) -> list[bytes]:
-        answers = []
-        for turn in request.turns:
+    def _turns(
+        self, request: pb.Request, received: Received, rules: Rules, deadline: float
+    ) -> Iterator[tuple[_Table, View]]:
+        """Only a turn that is taken from here joins its table's history."""
+        for place, turn in enumerate(request.turns, len(request.results)):
             table = self._tables.get(turn.table_id) or self._open(turn.table_id)
-            view = view_of(turn, rules, table.history, deadline)
+            table.history.messages.append((received, place))
+            yield table, view_of(turn, rules, table.history, deadline)
+
+    def _answer_in_turn(self, turns: Iterator[tuple[_Table, View]], stop: float) -> list[bytes]:
+        answers = []
+        for table, view in turns:
             try:
                 answers.append(_answer(self._bot_at(table).play(view)))
             except Exception as error:
@@ -78,9 +86,6 @@ class Answerer:
             if perf_counter() > stop:
                 break
         return answers
-
-    def _view(self, turn: pb.Turn, rules: Rules, deadline: float) -> View:
-        return view_of(turn, rules, self._open(turn.table_id).history, deadline)
 
     def _open(self, table_id: int) -> _Table:
         return self._tables.setdefault(table_id, _Table())
@@ -133,7 +138,7 @@ def _answer(choice: Any) -> bytes:
 
 
 def round_result(result: pb.RoundResult, history: History) -> RoundResult:
-    history.messages.append(result)
+    """The result must be the last message in `history`."""
     return RoundResult(
         seat=result.seat,
         round_number=result.round_number,

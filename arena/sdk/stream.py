@@ -18,8 +18,8 @@ def play(bot: LoadedBot, channel: grpc.Channel, token: str, on_end: Callable[[],
     outbox: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
     hello = pb.Hello(protocol_version=PROTOCOL_VERSION, max_tables=bot.max_tables, token=token)
     outbox.put(pb.BotMessage(hello=hello))
-    open_stream = channel.stream_stream(
-        f"/{SERVICE}/Play", pb.BotMessage.SerializeToString, pb.Request.FromString
+    open_stream: grpc.StreamStreamMultiCallable[pb.BotMessage, bytes] = channel.stream_stream(
+        f"/{SERVICE}/Play", pb.BotMessage.SerializeToString
     )
     requests = open_stream(iter(outbox.get, None))
     requests.add_callback(on_end)

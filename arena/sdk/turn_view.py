@@ -1,12 +1,13 @@
 """A `View` over a turn's message. Most bots read few fields, so each is decoded on first use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from arena.durak import Card, Event, Pair, Rules, View
+from arena.durak import Card, Pair, Rules, View
+from arena.sdk.history import History
 from arena.v1 import bot_pb2 as pb
-from arena.wire import CARDS, MOVES_BY_FIELDS, event_from
+from arena.wire import CARDS, MOVES_BY_FIELDS
 
 
 class _Lazy:
@@ -27,28 +28,13 @@ def _field(decode: Callable[["TurnView"], object]) -> Any:
     return _Lazy(decode)
 
 
-def _cards(numbers: Iterable[int]) -> tuple[Card, ...]:
-    return tuple([CARDS[number] for number in numbers])
+def _cards(numbers: Sequence[int]) -> tuple[Card, ...]:
+    # Here and below, slicing a repeated field is quicker than iterating over it.
+    return tuple([CARDS[number] for number in numbers[:]])
 
 
 def _table(turn: pb.Turn) -> tuple[Pair, ...]:
     return tuple(map(Pair._make, zip_longest(_cards(turn.attacks), _cards(turn.defences))))
-
-
-class History:
-    """The events of a table's round. Messages are decoded only if someone asks."""
-
-    def __init__(self) -> None:
-        self.messages: list[pb.Turn | pb.RoundResult] = []
-        self._events: list[Event] = []
-        self._ends = [0]  # how many events there are after each decoded message
-
-    def events(self, messages: int) -> tuple[Event, ...]:
-        """The events of the first so many messages."""
-        for message in self.messages[len(self._ends) - 1 : messages]:
-            self._events.extend(map(event_from, message.events))
-            self._ends.append(len(self._events))
-        return tuple(self._events[: self._ends[messages]])
 
 
 class TurnView(View):
@@ -61,7 +47,6 @@ class TurnView(View):
     seat = _field(lambda view: view._turn.seat)
     hand = _field(lambda view: _cards(view._turn.hand))
     table = _field(lambda view: _table(view._turn))
-    trump_card = _field(lambda view: CARDS[view._turn.trump_card])
     stock_size = _field(lambda view: view._turn.stock_size)
     hand_sizes = _field(lambda view: tuple(view._turn.hand_sizes))
     seen = _field(lambda view: tuple([_cards(seen.cards) for seen in view._turn.seen]))
@@ -82,13 +67,13 @@ class TurnView(View):
 
 
 def view_of(turn: pb.Turn, rules: Rules, history: History, deadline: float) -> View:
-    """Adds the turn's events to `history`."""
-    history.messages.append(turn)
+    """The turn must be the last message in `history`."""
     view = object.__new__(TurnView)
     view._turn = turn
     view._history = history
     view._messages = len(history.messages)
     view.rules = rules
     view.deadline = deadline
-    view.legal_moves = tuple([MOVES_BY_FIELDS[move.action, move.card] for move in turn.legal_moves])
+    view.trump_card = CARDS[turn.trump_card]
+    view.legal_moves = tuple([MOVES_BY_FIELDS[it.action, it.card] for it in turn.legal_moves[:]])
     return view

@@ -10,9 +10,12 @@ import pytest
 from arena.durak import Rules
 from arena.durak.packing import unpack
 from arena.referee import sandbox
+from arena.referee.connection import Request
 from arena.referee.host import Host
 from arena.referee.job import Job, Limits, Meeting, Program
 from arena.referee.pool import Worker
+from arena.v1 import bot_pb2 as pb
+from arena.wire import rules_message
 
 BAD_BOTS = Path(__file__).parents[1] / "bad_bots"
 ONE_ROUND = Rules(points_to_win=1)
@@ -59,6 +62,11 @@ def job_of(programs, meetings=1, rules=ONE_ROUND, seconds=float("inf"), host=HOS
         seed="test",
         seconds=seconds,
     )
+
+
+def first_request(table, limit_ms):
+    terms = pb.Request(id=1, time_limit_ms=limit_ms, rules=rules_message(table.series.rules))
+    return Request(1, 1, terms.SerializeToString() + table.turn())
 
 
 def played(job):

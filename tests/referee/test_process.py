@@ -18,14 +18,13 @@ from arena.referee.job import Limits, Program
 from arena.referee.process import BotProcess
 from arena.referee.system import Usage
 from arena.referee.table import Table
-from arena.v1 import bot_pb2 as pb
-from arena.wire import rules_message
 from tests.referee.jobs import (
     AMPLE_SECONDS,
     HOST,
     UNCONFINED,
     bad,
     confined_or_not,
+    first_request,
     job_of,
     needs_sandbox,
     speaking_badly,
@@ -68,9 +67,7 @@ async def started(program, move_time=AMPLE_SECONDS, startup_time=AMPLE_SECONDS, 
 async def first_move(process):
     job = job_of([None, None])
     table = Table(1, job, job.meetings[0], 0)
-    request = pb.Request(id=1, time_limit_ms=1000, rules=rules_message(job.rules))
-    table.fill_turn(request.turns.add())
-    table.answer((await process.ask(request)).answers[0])
+    table.answer((await process.ask(first_request(table, 1000))).answers[0])
     return table.round.moves
 
 
@@ -237,7 +234,7 @@ def test_a_bot_that_never_gets_a_core_is_the_hosts_fault(monkeypatch):
     starved = Usage(frozenset({1}), cpu_seconds=0.0, memory=0, threads=1)
 
     async def wait():
-        await clock.in_time([asyncio.Future()], 0.01, lambda: starved)
+        await clock.on_the_clock(asyncio.Future(), asyncio.Future(), 0.01, lambda: starved)
 
     with pytest.raises(HostFaultError, match="too busy"):
         asyncio.run(wait())

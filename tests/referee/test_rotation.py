@@ -47,7 +47,8 @@ def heard(monkeypatch):
     exchanges, ask = defaultdict(list), BotProcess.ask
 
     async def listen_in(process, request):
-        exchanges[process._runnable.folder.name].append(exchange := Exchange(process, request, []))
+        exchange = Exchange(process, pb.Request.FromString(request.data), [])
+        exchanges[process._runnable.folder.name].append(exchange)
         reply = await ask(process, request)
         exchange.answers.extend(reply.answers)
         return reply

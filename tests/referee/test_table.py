@@ -32,11 +32,6 @@ def table_for(rules, meeting):
     return Table(7, job_of([], rules=rules), Meeting(meeting, tuple(range(rules.players))), 0)
 
 
-def turn_bytes(table):
-    table.fill_turn(turn := pb.Turn())
-    return turn.SerializeToString()
-
-
 def shuffle_hidden_cards(engine, chance):
     """Deals anew all that the seat to move cannot place."""
     others = [seat for seat in range(len(engine.hands)) if seat != engine.to_move]
@@ -56,10 +51,10 @@ def test_states_that_differ_only_in_hidden_cards_give_a_seat_the_same_bytes(rule
         table = table_for(rules, meeting)
         engine = table.engine
         while not table.round.is_over:
-            sent, hands, stock = turn_bytes(table), engine.hands[:], engine.stock[:]
+            sent, hands, stock = table.turn(), engine.hands[:], engine.stock[:]
             shuffle_hidden_cards(engine, chance)
             differed += engine.hands != hands
-            assert turn_bytes(table) == sent
+            assert table.turn() == sent
             engine.hands, engine.stock = hands, stock
             table.answer(pb.Answer(move=move_message(chance.choice(table.round.legal_moves))))
     assert differed > 50
@@ -78,8 +73,8 @@ def test_the_view_from_the_wire_is_the_engines_at_every_turn_even_after_restarts
             results.append(result)
 
     def send(seat, request):
-        request.rules.CopyFrom(rules_message(rules))
-        return bots[seat].reply(pb.Request.FromString(request.SerializeToString())).reply
+        terms = pb.Request(rules=rules_message(rules)).SerializeToString()
+        return bots[seat].reply(terms + request).reply
 
     table, expected = table_for(rules, 3), []
     bots = [Answerer(LoadedBot(Witness, 1)) for _ in range(rules.players)]
@@ -94,11 +89,9 @@ def test_the_view_from_the_wire_is_the_engines_at_every_turn_even_after_restarts
             seed = turn_seed(Decks("test", 3).seat_seed(number, seat), len(round_.moves))
             score = tuple(table.series.score)
             expected.append(replace(round_.view(seat), score=score, round_number=number, seed=seed))
-            table.answer(
-                send(seat, pb.Request(turns=[pb.Turn.FromString(turn_bytes(table))])).answers[0]
-            )
+            table.answer(send(seat, table.turn()).answers[0])
         for seat, result in enumerate(table.end_round()):
-            send(seat, pb.Request(results=[pb.RoundResult.FromString(result)]))
+            send(seat, result)
             history, score = round_.view(seat).history, tuple(table.series.score)
             over = table.series.is_over
             assert results.pop() == (seat, number, round_.outcome, (), history, score, over)

@@ -28,9 +28,8 @@ def request(*tables, results=()):
     made = pb.Request(
         id=9, time_limit_ms=3_600_000, rules=rules_message(job.rules), results=results
     )
-    for number in tables:
-        Table(number, job, job.meetings[0], 0).fill_turn(made.turns.add())
-    return made
+    turns = [Table(number, job, job.meetings[0], 0).turn() for number in tables]
+    return b"".join([made.SerializeToString(), *turns])
 
 
 def answers_of(play, *tables):
@@ -119,7 +118,7 @@ def test_no_turn_is_begun_after_a_few_milliseconds_of_work(monkeypatch):
 def test_time_left_and_rng_come_from_the_request():
     view = a_view()
     assert 3000 < view.time_left <= 3600
-    assert view.rng.random() == Random(request(1).turns[0].seed).random()
+    assert view.rng.random() == Random(pb.Request.FromString(request(1)).turns[0].seed).random()
 
 
 def test_a_view_can_be_pickled_and_changed_like_the_engines():

@@ -9,9 +9,7 @@ import pytest
 
 from arena.referee.connection import Connection
 from arena.referee.table import Table
-from arena.v1 import bot_pb2 as pb
-from arena.wire import rules_message
-from tests.referee.jobs import BAD_BOTS, job_of
+from tests.referee.jobs import BAD_BOTS, first_request, job_of
 
 COMMAND = [sys.executable, "-m", "arena.sdk", str(BAD_BOTS / "sleeps.py")]
 
@@ -20,8 +18,7 @@ COMMAND = [sys.executable, "-m", "arena.sdk", str(BAD_BOTS / "sleeps.py")]
 def test_a_bot_exits_when_the_arena_goes(tmp_path, monkeypatch, stuck):
     monkeypatch.setenv("ARENA_TRANSPORT", "tcp")
     job = job_of([None, None])
-    request = pb.Request(id=1, time_limit_ms=500, rules=rules_message(job.rules))
-    Table(1, job, job.meetings[0], 0).fill_turn(request.turns.add())
+    request = first_request(Table(1, job, job.meetings[0], 0), 500)
 
     async def desert():
         connection = Connection()

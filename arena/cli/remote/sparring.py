@@ -55,7 +55,7 @@ class Sparring:
         replies: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
         try:
             for request in self._requests(iter(replies.get, None)):
-                message = answerer.reply(request)
+                message = answerer.reply(request.SerializeToString())
                 if any(answer.error.endswith("BdbQuit") for answer in message.reply.answers):
                     return  # its author has quit the debugger, which is no mere crash
                 replies.put(message)

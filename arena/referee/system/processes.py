@@ -62,6 +62,17 @@ def stay_on(*cores: int) -> None:
         os.sched_setaffinity(0, cores)
 
 
+def take_turns() -> None:
+    """Let no thread of this process or its children interrupt the one that wakes it.
+
+    A message wakes a chain of gRPC's threads, each of which would otherwise run too early, find
+    Python's lock taken and sleep again.
+    """
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def be_nice() -> None:
     """Let this process come after its fellows for a core."""
     if sys.platform != "win32":
