@@ -133,4 +133,4 @@ def _last_timed(session: Session, entrant: Entrant, settings: Settings) -> float
     if entrant.parameters:
         return None
     trial = select(VersionRow.answer_seconds).where(VersionRow.digest == entrant.digest)
-    return session.exec(trial).first()
+    return session.exec(trial.order_by(col(VersionRow.submitted_at))).first()

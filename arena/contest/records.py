@@ -18,7 +18,7 @@ from arena.errors import ArenaError
 from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
 from arena.store.results import read_lineup
-from arena.store.tables import IncidentRow, MeetingRow, RoundRow, TournamentRow
+from arena.store.tables import MAX_INTEGER, IncidentRow, MeetingRow, RoundRow, TournamentRow
 
 _ROUND_ID = re.compile(r"(.+):(\d{1,9}):(\d{1,9})")
 
@@ -58,7 +58,10 @@ def export(
 ) -> Iterator[StoredRound]:
     """A tournament's rounds in schedule order, or those of some series. They are read as needed."""
     span = range(series, series + 1) if isinstance(series, int) else series
-    only = [] if span is None else [col(RoundRow.series).between(span.start, span.stop - 1)]
+    only = []
+    if span is not None:
+        first, last = (min(max(end, 0), MAX_INTEGER) for end in (span.start, span.stop - 1))
+        only.append(col(RoundRow.series).between(first, last))
     with database_of(home).reading() as session:
         yield from _rounds(session, find(session, tournament), *only)
 

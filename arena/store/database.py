@@ -1,45 +1,86 @@
 """Opens the database and hands out its transactions."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-from sqlalchemy import URL, Connection, event, exc, inspect, make_url, text
-from sqlmodel import Session, create_engine
+from sqlalchemy import URL, Engine, event, exc, inspect, make_url, text
+from sqlmodel import Session
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DatabaseError
+from arena.store import postgresql, sqlite
 
 REVISION = "0001"
 """The newest migration. Knowing it here spares most commands the import of Alembic."""
 
 _BUSY_SECONDS = 60
+_BACKENDS = {"sqlite": sqlite, "postgresql": postgresql, "postgres": postgresql}
 
 
 class Database:
     def __init__(self, url: str | URL) -> None:
+        self.url = url if isinstance(url, URL) else _read_url(url)
+        self._backend = _BACKENDS[self.url.get_backend_name()]
+        self.is_sqlite = self._backend is sqlite
         try:
-            self.url = make_url(url)
-            self.is_sqlite = self.url.get_backend_name() == "sqlite"
-            arguments = {"timeout": _BUSY_SECONDS} if self.is_sqlite else {}
-            self.engine = create_engine(self.url, connect_args=arguments)
+            self.engine: Engine = self._backend.open_engine(self.url, _BUSY_SECONDS)
         except (exc.ArgumentError, ImportError, ValueError) as error:
-            raise ArenaError(f"ARENA_DATABASE_URL cannot be used: {error}") from None
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _configure_sqlite)
-            event.listen(self.engine, "begin", _begin_sqlite)
+            cause = str(error).partition("\n")[0]
+            raise ArenaError(f"ARENA_DATABASE_URL cannot be used: {cause}") from None
+        event.listen(self.engine, "before_cursor_execute", _clean_parameters, retval=True)
+        self._lock_checks: list[Callable[[], None]] = []
+        self._checking = Lock()
 
     @classmethod
     def in_file(cls, path: Path) -> "Database":
         return cls(URL.create("sqlite", database=str(path)))
 
     def reading(self) -> AbstractContextManager[Session]:
+        """It sees the database as it was at its first query."""
         return self._transaction(writes=False)
 
-    def writing(self) -> AbstractContextManager[Session]:
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
         """All of it is stored, or none. Writers take turns."""
-        return self._transaction(writes=True)
+        with self._transaction(writes=True) as session:
+            if self._lock_checks:
+                event.listen(session, "after_begin", self._check_locks)
+            yield session
+
+    @contextmanager
+    def locked(self, name: str, refusal: str, retake: bool) -> Iterator[None]:
+        """Keeps out other homes that share a PostgreSQL database.
+
+        The lock goes with its connection. Another may then have had it, so writing fails for the
+        rest of the block, unless the holder remembers nothing and can just `retake` it.
+        """
+        if self.is_sqlite:
+            yield
+            return
+        held = postgresql.Lock(self.engine, name)
+
+        def check() -> None:
+            if held.is_held():
+                return
+            if not retake:
+                raise DatabaseError("The connection to PostgreSQL broke. What was stored is safe.")
+            if not held.take():
+                raise DatabaseError(refusal)
+
+        with closing(held):
+            with self.explaining_errors():
+                if not held.take():
+                    raise ArenaError(refusal)
+            with self._checking:
+                self._lock_checks.append(check)
+            try:
+                yield
+            finally:
+                with self._checking:
+                    self._lock_checks.remove(check)
 
     def revision(self) -> str | None:
         with self.reading() as session:
@@ -53,11 +94,16 @@ class Database:
         try:
             yield
         except (exc.DBAPIError, sqlite3.Error) as error:
-            cause = str(getattr(error, "orig", error)).strip()
-            if "full" in cause or "disk I/O" in cause:  # SQLite says either of a full disk
-                cause += ". Free some disk space and try again: what was stored is safe"
-            where = self.url.database if self.is_sqlite else self.url
-            raise ArenaError(f"The database {where} failed: {cause}.") from error
+            cause = getattr(error, "orig", error)
+            raise DatabaseError(self._backend.explain(self.url, cause)) from cause
+        except exc.TimeoutError:
+            raise DatabaseError("All connections to the database are in use. Try again.") from None
+
+    def _check_locks(self, *_: Any) -> None:
+        """Within a writer's turn, so that whoever takes a lock next finds all that it wrote."""
+        with self._checking:
+            for check in self._lock_checks:
+                check()
 
     @contextmanager
     def _transaction(self, writes: bool) -> Iterator[Session]:
@@ -67,12 +113,32 @@ class Database:
             session.commit()
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
-    connection.isolation_level = None  # transactions begin in _begin_sqlite
-    connection.execute("PRAGMA foreign_keys = ON")
+def _read_url(given: str) -> URL:
+    """A refusal quotes none of it: in a malformed one, any part may be the password."""
+    with suppress(exc.ArgumentError, ValueError):
+        url = make_url(given)
+        backend = _BACKENDS.get(url.get_backend_name())
+        if backend is sqlite or (backend and given.count("@") <= 1):
+            return url
+    raise ArenaError(
+        "ARENA_DATABASE_URL cannot be used. Write it like postgresql://user:password@host/database,"
+        " with %40 for an @ within a part, or like sqlite:////path/to/arena.db."
+    )
 
 
-def _begin_sqlite(connection: Connection) -> None:
-    # A transaction that reads first and writes later would fail at once on meeting another writer.
-    writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+def _clean_parameters(
+    _connection: Any, _cursor: Any, statement: str, parameters: Any, *_: Any
+) -> tuple[str, Any]:
+    return statement, _storable(parameters)
+
+
+def _storable(value: Any) -> Any:
+    """Spells out NUL, which PostgreSQL refuses in text, and lone surrogates, which both refuse."""
+    kind = type(value)
+    if kind is str and ("\0" in value or not value.isascii()):
+        return value.replace("\0", r"\x00").encode(errors="backslashreplace").decode()
+    if kind is dict:
+        return {name: _storable(each) for name, each in value.items()}
+    if kind is tuple or kind is list:
+        return kind(map(_storable, value))
+    return value

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -22,7 +22,9 @@ class Home:
     def __init__(self, path: str | Path | None = None, database_url: str | None = None) -> None:
         chosen = path or os.environ.get("ARENA_HOME") or "~/.durak-arena"
         self.path = typed_path(chosen).resolve()
-        self._url = os.environ.get("ARENA_DATABASE_URL") if database_url is None else database_url
+        if database_url is None:
+            database_url = os.environ.get("ARENA_DATABASE_URL", "")
+        self.database_url = database_url
 
     def close(self) -> None:
         """Let go of the database. The home opens it again if it is used again."""
@@ -43,12 +45,17 @@ class Home:
             raise ArenaError(
                 f"The home {self.path} cannot be made: {error.strerror}. Choose another --home."
             ) from None
-        database = Database(self._url) if self._url else Database.in_file(self.path / "arena.db")
-        if database.revision() != REVISION:
-            from arena.store.upgrade import upgrade
+        url = self.database_url
+        database = Database(url) if url else Database.in_file(self.path / "arena.db")
+        try:
+            if database.revision() != REVISION:
+                from arena.store.upgrade import upgrade
 
-            with lock(self, "upgrade"):
-                upgrade(database)
+                with lock(self, "upgrade"):
+                    upgrade(database)
+        except BaseException:
+            database.engine.dispose()
+            raise
         return database
 
 
@@ -62,8 +69,20 @@ def files_of(home: Home) -> Files:
 
 
 @contextmanager
-def lock(home: Home, name: str, refusal: str | None = None) -> Iterator[None]:
-    """Wait for the lock, or with a `refusal` raise it. The system frees a dead holder's lock."""
+def lock(
+    home: Home, name: str, refusal: str | None = None, *, retake: bool = False
+) -> Iterator[None]:
+    """Wait for this home's lock, or with a `refusal` raise it. A dead holder's lock is freed.
+
+    A refusal also meets other homes that share the database: see `Database.locked`.
+    """
+    shared = database_of(home).locked(name, refusal, retake) if refusal else nullcontext()
+    with _file_lock(home, name, refusal), shared:
+        yield
+
+
+@contextmanager
+def _file_lock(home: Home, name: str, refusal: str | None) -> Iterator[None]:
     import filelock
 
     (home.path / "locks").mkdir(exist_ok=True)

@@ -6,6 +6,9 @@ from typing import Any
 from sqlalchemy import JSON, MetaData
 from sqlmodel import Field, SQLModel
 
+MAX_INTEGER = 2**31 - 1
+"""PostgreSQL neither stores a larger one in these tables nor compares a column with it."""
+
 _CONSTRAINT_NAMES = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     "uq": "uq_%(table_name)s_%(column_0_N_name)s",

@@ -22,7 +22,7 @@ def alembic_config(migrations: Path = MIGRATIONS) -> Config:
 
 
 def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
-    """The caller keeps other upgrades out."""
+    """It takes its turn as a writer. The caller keeps other upgrades of an SQLite file out."""
     config = alembic_config(migrations)
     known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
     found = database.revision()
@@ -37,11 +37,22 @@ def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
         if database.is_sqlite:
             _prepare_sqlite(connection, f"{database.url.database}.{found}.bak" if found else None)
         with connection.execution_options(writes=True).begin():
+            if not database.is_sqlite:
+                _require_utf8(connection)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
             if database.is_sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").all():
                 raise ArenaError("Upgrading the database would lose rows, so it is unchanged.")
-        connection.invalidate()  # its foreign keys are off
+        connection.invalidate()  # SQLite's has its foreign keys off
+
+
+def _require_utf8(connection: Connection) -> None:
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+    if encoding != "UTF8":
+        raise ArenaError(
+            f"The PostgreSQL database is in {encoding}, and names and output need UTF8."
+            " Make another: createdb --encoding UTF8 --locale C --template template0 NAME"
+        )
 
 
 def _prepare_sqlite(connection: Connection, backup: str | None) -> None:

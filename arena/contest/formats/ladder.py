@@ -60,8 +60,9 @@ def open_rungs(home: Home, rules: Rules) -> list[str]:
     query = select(TournamentRow.name).where(
         TournamentRow.format == "ladder", TournamentRow.rules == str(rules)
     )
+    query = query.where(~col(TournamentRow.closed)).order_by(col(TournamentRow.id))
     with database_of(home).reading() as session:
-        return list(session.exec(query.where(~col(TournamentRow.closed))))
+        return list(session.exec(query))
 
 
 def _benched(home: Home, settings: Settings) -> set[Entrant]:

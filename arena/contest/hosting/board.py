@@ -94,7 +94,7 @@ def board(home: Home) -> Board:
     rules = in_force.settings.rules
     current = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
     with database_of(home).reading() as session:
-        bots = session.exec(current).all()
+        bots = session.exec(current.order_by(col(BotRow.id))).all()
         field = [
             Entrant(bot.name, version.number, version.digest)
             for bot, version in bots

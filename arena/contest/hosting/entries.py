@@ -72,10 +72,11 @@ def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
     elif deadline and (at or time.time()) > deadline:
         closed_because = "The deadline has passed."
     current = bot.current if bot else None
+    members = select(PersonRow.name).where(PersonRow.entry_id == row.id)
     return Entry(
         id=row.id,
         alias=row.alias,
-        members=list(session.exec(select(PersonRow.name).where(PersonRow.entry_id == row.id))),
+        members=list(session.exec(members.order_by(col(PersonRow.id)))),
         versions=versions_of(session, row.alias) if row.alias else [],
         current=current,
         final=row.final_version or current,

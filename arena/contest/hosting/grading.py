@@ -130,7 +130,7 @@ def _final_versions(session: Session) -> list[Entrant]:
     chosen = dict(session.exec(select(EntryRow.key, EntryRow.final_version)).all())
     playing = select(BotRow).where(~col(BotRow.withdrawn), ~col(BotRow.disqualified))
     field = []
-    for bot in session.exec(playing).all():
+    for bot in session.exec(playing.order_by(col(BotRow.id))).all():
         version = session.get_one(VersionRow, (bot.id, chosen.get(bot.key) or bot.current))
         field.append(Entrant(bot.name, version.number, version.digest))
     return field

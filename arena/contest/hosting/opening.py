@@ -31,7 +31,7 @@ def open_contest(home: Home) -> Iterator[Opened]:
         has_uploads = session.exec(select(UploadRow.id).limit(1)).first() is not None
     if has_uploads and (problem := sandbox.problem()):
         raise ArenaError(f"This home holds uploaded bots, which need the sandbox. But {problem}.")
-    with lock(home, "server", "This home is already being served."):
+    with lock(home, "server", "This home is already being served.", retake=True):
         problem = sandbox.problem()
         warnings = (
             [f"No uploads are taken, since there is no sandbox: {problem}."] if problem else []

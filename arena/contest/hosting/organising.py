@@ -22,10 +22,9 @@ from arena.contest.submitting import submit
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ActRow, ContestRow, EntryRow
-from arena.store.tables import BotRow, TournamentRow
+from arena.store.tables import MAX_INTEGER, BotRow, TournamentRow
 
 SEED_LENGTH = 32
-_MAX_ID = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +44,7 @@ class Entered(NamedTuple):
 def acts(home: Home, by: Person | None, limit: int = 500, before: int | None = None) -> list[Act]:
     """The latest first, or the latest `before` the one with that number."""
     organiser(by)
-    query = select(ActRow).where(ActRow.id < min(max(before or _MAX_ID, 0), _MAX_ID))
+    query = select(ActRow).where(ActRow.id < min(max(before or MAX_INTEGER, 0), MAX_INTEGER))
     with database_of(home).reading() as session:
         rows = session.exec(query.order_by(col(ActRow.id).desc()).limit(limit))
         return [Act(number=row.id, at=row.at, who=row.who, what=row.what) for row in rows]

@@ -13,6 +13,7 @@ from arena.errors import ArenaError
 from arena.spreadsheet import as_csv
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import EntryRow, PersonRow, UploadRow
+from arena.store.tables import MAX_INTEGER
 
 MAX_PEOPLE = 5000
 MAX_CHARACTERS = 200
@@ -136,7 +137,7 @@ def people(home: Home, by: Person | None) -> list[Listed]:
 def listed(home: Home, by: Person | None, person_id: int) -> Listed:
     organiser(by)
     with database_of(home).reading() as session:
-        row = session.get(PersonRow, person_id) if 0 < person_id < 2**31 else None
+        row = session.get(PersonRow, person_id) if 0 < person_id <= MAX_INTEGER else None
         if row is None:
             raise NotFoundError("There is no such person.")
         return _listed(row, session.get(EntryRow, row.entry_id) if row.entry_id else None)

@@ -33,6 +33,7 @@ from arena.referee import sandbox
 from arena.referee.building.workshop import workshop
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow, EntryRow, UploadRow
+from arena.store.tables import MAX_INTEGER
 from arena.text import counted
 from arena.units import size_text
 
@@ -133,7 +134,7 @@ def receive(
 def upload(home: Home, person: Person | None, upload_id: int) -> Upload:
     signed_in(person)
     with database_of(home).reading() as session:
-        row = session.get(UploadRow, upload_id) if 0 < upload_id < 2**31 else None
+        row = session.get(UploadRow, upload_id) if 0 < upload_id <= MAX_INTEGER else None
         if row is None:
             raise NotFoundError(f"There is no upload {upload_id}.")
         owner_or_organiser(person, row.entry_id)

@@ -1,0 +1,48 @@
+"""Copies the database, as it is at one moment, into an SQLite file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import insert, select
+from sqlmodel import Session
+
+from arena.store import hosting_tables  # noqa: F401 - it adds its tables to the metadata
+from arena.store.database import Database
+from arena.store.tables import Row
+from arena.store.upgrade import upgrade
+
+_ROWS_AT_ONCE = 10_000
+
+
+@contextmanager
+def snapshot(database: Database, file: Path) -> Iterator[Session]:
+    """Writers wait during the block, which sees what is copied. The long copy comes after it."""
+    with database.reading() as source:
+        with database.writing() as turn:
+            turn.connection()  # a transaction begins only when it is used
+            source.connection().exec_driver_sql("SELECT count(*) FROM tournament").all()
+            yield source
+        if database.is_sqlite:
+            pages = source.connection().connection.driver_connection
+            assert isinstance(pages, sqlite3.Connection)
+            with closing(sqlite3.connect(file)) as copy:
+                pages.backup(copy)
+        else:
+            target = Database.in_file(file)
+            try:
+                upgrade(target)
+                copy_rows(source, target)
+            finally:
+                target.engine.dispose()
+
+
+def copy_rows(source: Session, target: Database) -> None:
+    """Into tables that are empty."""
+    with target.writing() as session:
+        for table in Row.metadata.sorted_tables:
+            query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)
+            with source.connection().execute(query) as result:
+                for rows in result.mappings().partitions():
+                    session.connection().execute(insert(table), list(map(dict, rows)))
