@@ -18,7 +18,7 @@ from arena.contest.roster import Submission
 from arena.contest.settings import Settings
 from arena.contest.trials import begin_trial, trial_from
 from arena.contest.upload import open_upload
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DatabaseError
 from arena.referee.building.bots import build, log_path
 from arena.referee.building.cache import cached
 from arena.referee.building.workshop import workshop
@@ -77,11 +77,15 @@ def submit_all(
         for path in map(typed_path, paths):
             try:
                 received.append((path, desk.receive(path, alone=True)))
+            except DatabaseError:
+                raise
             except Exception as error:
                 received.append((path, _refusal(path, error)))
         for path, candidate in received:
             try:
                 result = candidate if isinstance(candidate, Refusal) else desk.decide(candidate)
+            except DatabaseError:
+                raise
             except Exception as error:
                 result = _refusal(path, error)
             yield result

@@ -4,12 +4,14 @@ from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from arena.contest import ArenaError
+from arena.errors import DatabaseError
 from arena.server.guard import Guard
+from arena.server.outage import report_outage
 from arena.server.pages import ROUTERS
 from arena.server.rendering import STATIC
 from arena.server.site import Site
@@ -24,6 +26,7 @@ def create_app(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (ArenaError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(DatabaseError, _apologise)
     app.add_middleware(Guard, site=site)
     return app
 
@@ -35,10 +38,25 @@ async def _refuse(request: Request, error: Exception) -> Response:
         status, message = error.status_code, error.detail
     else:
         status, message = 404, "There is no such page."
-    if "application/json" in request.headers.get("accept", ""):
+    if _wants_json(request):
         return JSONResponse({"error": message}, status)
-    visit = await identify(request)
+    try:
+        visit = await identify(request)
+    except DatabaseError as failure:
+        return await _apologise(request, failure)
     if status == 401 and request.method == "GET":
         here = f"{quote(request.scope['path'])}?{request.url.query}".removesuffix("?")
         return visit.go_to(f"/sign-in?then={quote(here)}")
     return visit.page("refusal.html", status, message=message)
+
+
+async def _apologise(request: Request, error: Exception) -> Response:
+    """Not as a page, which would need the database to say who is signed in."""
+    message = report_outage(error)
+    if _wants_json(request):
+        return JSONResponse({"error": message}, 503)
+    return PlainTextResponse(message, 503)
+
+
+def _wants_json(request: Request) -> bool:
+    return "application/json" in request.headers.get("accept", "")

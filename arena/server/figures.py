@@ -6,7 +6,6 @@ import traceback
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
@@ -14,7 +13,9 @@ from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home, Report
 from arena.contest.hosting import board, viewing
-from arena.server.side_process import SideProcess, home_at
+from arena.errors import DatabaseError
+from arena.server.outage import report_outage
+from arena.server.side_process import Place, SideProcess, home_at, place_of
 
 LEAST_AGE_SECONDS = 1.0
 REST = 4
@@ -88,7 +89,7 @@ class Figures:
         return kept
 
     def _renew(self, kept: _Kept, tournament: str | None) -> None:
-        task = partial(_work_out, self._home.path, tournament, kept.stamp)
+        task = partial(_work_out, place_of(self._home), tournament, kept.stamp)
         work = self._process.submit(task)
         renewed: Future[None] = Future()
         kept.renewed, kept.due = renewed, math.inf
@@ -100,7 +101,9 @@ class Figures:
                 kept.due = monotonic() + max(LEAST_AGE_SECONDS, REST * seconds)
                 renewed.set_result(None)
             except BaseException as error:
-                if not work.cancelled():
+                if isinstance(error, DatabaseError):
+                    report_outage(error)
+                elif not work.cancelled():
                     traceback.print_exception(error)
                 kept.due = monotonic() + LEAST_AGE_SECONDS
                 renewed.set_exception(error)
@@ -108,9 +111,9 @@ class Figures:
         work.add_done_callback(keep)
 
 
-def _work_out(path: Path, tournament: str | None, known: object) -> tuple[object, Any, float]:
+def _work_out(place: Place, tournament: str | None, known: object) -> tuple[object, Any, float]:
     """The stamp, the figure unless the stamp is the known one, and the seconds that it took."""
-    home, begun = home_at(path), monotonic()
+    home, begun = home_at(place), monotonic()
     stamp = board.stamp(home, tournament)
     if stamp == known:
         return stamp, None, 0.0

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from fastapi.responses import Response
 from starlette.datastructures import UploadFile
 
-from arena.contest import ArenaError
+from arena.errors import ArenaError, DatabaseError
 from arena.server.visit import Visit
 
 Handler = TypeVar("Handler", bound=Callable[..., Response])
@@ -24,6 +24,8 @@ def refused_on(page: Callable[..., Response]) -> Callable[[Handler], Handler]:
         def handle(visit: Visit, **arguments: Any) -> Response:
             try:
                 return handler(visit, **arguments)
+            except DatabaseError:
+                raise
             except ArenaError as refusal:
                 visit.refusal = refusal
                 return page(visit, **arguments)

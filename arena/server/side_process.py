@@ -12,6 +12,8 @@ from arena.contest.capacity import give_way
 from arena.server.children import SPAWN, follow_parent
 
 T = TypeVar("T")
+Place = tuple[Path, str]
+"""A home's folder and database URL, for another process, which cannot be handed an open home."""
 
 
 class SideProcess:
@@ -32,10 +34,13 @@ class SideProcess:
         self._pool.shutdown(cancel_futures=True)
 
 
+def place_of(home: Home) -> Place:
+    return home.path, home.database_url
+
+
 @cache
-def home_at(path: Path) -> Home:
-    """For a task, which cannot be handed an open home."""
-    return Home(path)
+def home_at(place: Place) -> Home:
+    return Home(*place)
 
 
 def _new_pool() -> ProcessPoolExecutor:

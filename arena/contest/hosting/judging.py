@@ -12,7 +12,7 @@ from arena.contest.hosting.uploads import WAITING, State, folder_of
 from arena.contest.roster import find_bot
 from arena.contest.submitting import FailedTrialError, submit
 from arena.contest.trials import check
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DatabaseError
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import UploadRow
@@ -40,7 +40,7 @@ def judge_next(home: Home) -> bool:
         if row.tries > HOST_FAULT_TRIES:
             raise ArenaError("The server failed on this upload several times. Tell an organiser.")
         state, version, log = _judge(home, row, folder / row.file_name)
-    except HostFaultError:
+    except (HostFaultError, DatabaseError):
         raise
     except ArenaError as error:
         state, version, log = State.REFUSED, None, _for_its_owner(error)

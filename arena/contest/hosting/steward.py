@@ -10,7 +10,7 @@ from arena.contest.hosting.terms import is_low_on_disk, terms
 from arena.contest.planning import active_bots
 from arena.contest.playing import ladder, resume
 from arena.contest.runner import Progress, Run
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DatabaseError
 from arena.store.home import Home, database_of
 from arena.store.tables import BotRow, TournamentRow
 
@@ -42,6 +42,8 @@ class Steward:
         problem = None
         try:
             resume(self._home, name, run=self._run(lambda: self._queued() == name))
+        except DatabaseError:
+            raise  # it stays queued
         except ArenaError as error:
             problem = str(error)
         with database_of(self._home).writing() as session:
@@ -72,4 +74,5 @@ class Steward:
 
 def roster_stamp(session: Session) -> tuple[object, ...]:
     """It changes whenever the field does."""
-    return tuple(tuple(bot.model_dump().values()) for bot in session.exec(select(BotRow)))
+    bots = session.exec(select(BotRow).order_by(col(BotRow.id)))
+    return tuple(tuple(bot.model_dump().values()) for bot in bots)

@@ -16,7 +16,7 @@ from arena.contest.hosting.access import (
 )
 from arena.contest.records import StoredRound
 from arena.durak import Rules
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DatabaseError
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import EntryRow
 from arena.store.tables import TournamentRow
@@ -33,6 +33,8 @@ def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
     require_played_out(home, round_id.rsplit(":", 2)[0])
     try:
         stored = records.find_round(home, round_id)
+    except DatabaseError:
+        raise
     except ArenaError as error:
         raise NotFoundError(str(error)) from None
     alias = _alias_of(home, person)
@@ -77,6 +79,8 @@ def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
 def _visible(session: Session, name: str) -> TournamentRow:
     try:
         row = catalog.find(session, name)
+    except DatabaseError:
+        raise
     except ArenaError:  # its hint could name a private match
         row = None
     if row is None or not row.rated:

@@ -5,7 +5,6 @@ import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from functools import lru_cache, partial
-from pathlib import Path
 from time import monotonic
 from typing import TypeVar
 from urllib.parse import quote
@@ -17,7 +16,7 @@ from starlette.concurrency import run_in_threadpool
 from arena.contest import Home, review_endgame
 from arena.contest.hosting import replays, viewing
 from arena.server import bodies
-from arena.server.side_process import SideProcess, home_at
+from arena.server.side_process import Place, SideProcess, home_at, place_of
 from arena.server.visit import Visit
 
 KEPT_REPLAYS = 128
@@ -69,7 +68,7 @@ async def export(visit: Visit, name: str) -> Response:
     async def pieces() -> AsyncIterator[bytes]:
         for first in range(1, last + 1, _SERIES_AT_ONCE):
             series = range(first, first + _SERIES_AT_ONCE)
-            yield await _aside(visit, partial(_export_lines, visit.home.path, name, series))
+            yield await _aside(visit, partial(_export_lines, place_of(visit.home), name, series))
 
     headers = _saved_as(f"{name}.jsonl")
     return StreamingResponse(pieces(), headers=headers, media_type="application/jsonl")
@@ -85,9 +84,9 @@ async def _aside(visit: Visit, task: Callable[[], T]) -> T:
     return await asyncio.wrap_future(process.submit(task))
 
 
-def _export_lines(home: Path, name: str, series: range) -> bytes:
+def _export_lines(place: Place, name: str, series: range) -> bytes:
     encode = json.JSONEncoder(separators=(",", ":")).encode
-    rounds = viewing.export(home_at(home), name, series)
+    rounds = viewing.export(home_at(place), name, series)
     return "".join(f"{encode(stored.to_json())}\n" for stored in rounds).encode()
 
 

@@ -18,9 +18,10 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from arena.contest import ArenaError
 from arena.contest.hosting import access
+from arena.errors import ArenaError, DatabaseError
 from arena.server import rates
+from arena.server.outage import report_outage
 from arena.server.service import contest, limits, sparring
 from arena.server.service.call import Call, ClientGoneError, Context, TooSlowError
 from arena.server.site import Serving, Site
@@ -116,6 +117,9 @@ class _Listener:
                     await call.send(last)
         except ClientGoneError:
             context.set_code(grpc.StatusCode.CANCELLED)
+        except DatabaseError as error:
+            context.set_code(grpc.StatusCode.UNAVAILABLE)
+            context.set_details(report_outage(error))
         except ArenaError as error:
             context.set_code(_CODES.get(type(error), grpc.StatusCode.INVALID_ARGUMENT))
             said = str(error).encode(errors="replace")[:_MAX_DETAIL_BYTES]
