@@ -10,6 +10,7 @@ import pytest
 
 from arena import contest
 from arena.cli.main import main
+from tests.postgresql import PostgreSQL, move_to_postgresql
 
 
 @pytest.fixture(autouse=True)
@@ -20,8 +21,25 @@ def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_HOME", str(tmp_path / "home"))
 
 
+@pytest.fixture(scope="session")
+def postgresql():
+    """A server that tests share. Whoever stops it starts it again."""
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def database_url(_own_home, request, monkeypatch):
+    """Empty for the home's SQLite file, unless a mark from `tests.postgresql` says otherwise."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return ""
+    url = request.getfixturevalue("postgresql").new_database()
+    monkeypatch.setenv("ARENA_DATABASE_URL", url)
+    return url
+
+
 @pytest.fixture
-def home(tmp_path):
+def home(tmp_path, database_url):
     with contest.Home(tmp_path / "home") as home:
         yield home
 
@@ -79,6 +97,8 @@ def _played_cup(tmp_path_factory):
 def cup(_played_cup, home):
     """The test's home, in which the submitted bot mine, lowest and random have played `cup`."""
     shutil.copytree(_played_cup, home.path)
+    if home.database_url:
+        move_to_postgresql(home)
     return home
 
 

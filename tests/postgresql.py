@@ -11,6 +11,9 @@ from pathlib import Path
 
 import pytest
 
+on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+
 
 class PostgreSQL:
     """Runs for the length of a `with`. Skips the test if PostgreSQL or psycopg is missing."""
@@ -86,6 +89,23 @@ class PostgreSQL:
         with (self.folder / "log").open("a") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             return subprocess.Popen(command, cwd=self.folder, **streams, **_other_user())
+
+
+def move_to_postgresql(home):
+    """Moves the rows of the home's SQLite file to the empty database that it names."""
+    from arena.store.home import Home, database_of
+    from arena.store.snapshot import copy_rows
+    from arena.store.tables import Row
+
+    with Home(home.path, "") as old, database_of(old).reading() as source:
+        copy_rows(source, database_of(home))
+    with database_of(home).writing() as session:
+        for name in [name for name, table in Row.metadata.tables.items() if "id" in table.c]:
+            session.connection().exec_driver_sql(
+                f"SELECT setval(pg_get_serial_sequence('{name}', 'id'), max(id)) FROM {name}"
+            )
+    for file in home.path.glob("arena.db*"):
+        file.unlink()
 
 
 def _program(name):

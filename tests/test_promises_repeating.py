@@ -12,6 +12,7 @@ import pytest
 from arena import contest
 from arena.durak import Round
 from arena.durak.decks import Decks, turn_seed
+from tests.postgresql import on_both_databases
 from tests.referee.jobs import AMPLE_SECONDS, BAD_BOTS
 
 # Each move depends on every field of every view that the bot has had at this table.
@@ -94,6 +95,7 @@ def test_workers_tables_transport_and_sandbox_do_not_change_the_result(home, unb
     assert (last.name, last.faults, bool(last.benched)) == ("sloppy", 20, True)
 
 
+@on_both_databases
 def test_host_faults_ctrl_c_and_kill_9_all_resume_to_the_unbroken_result(home, unbroken):
     files, away = home.path / "bots", home.path / "away"
     with pytest.raises(contest.ArenaError, match=r"cannot start a bot.* \(3 tries\)"):

@@ -38,15 +38,16 @@ class Member:
 
 
 @contextmanager
-def serving(folder, *options):
+def serving(folder, *options, database_url=""):
     """Serves the home in `folder`, on any free ports."""
     if sandbox.problem():
         pytest.skip("bubblewrap (bwrap) is missing, or does not work here")
     command = [sys.executable, "-m", "arena", "serve", "--home", folder, "--port=0", *options]
     environment = {name: value for name, value in os.environ.items() if "ARENA_" not in name}
+    environment["ARENA_DATABASE_URL"] = database_url
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process,
-        contest.Home(folder, "") as home,
+        contest.Home(folder, database_url) as home,
     ):
         try:
             said = ""

@@ -9,6 +9,7 @@ import pytest
 from arena import contest
 from arena.store.home import database_of, lock
 from arena.store.tables import BotRow
+from tests.postgresql import on_both_databases
 
 # The imports take most of a command's time, so they are done before the start is given.
 ON_THE_WORD = """
@@ -44,6 +45,7 @@ def test_a_round_takes_at_most_400_bytes_on_disk(cup):
     assert sum(file.stat().st_size for file in cup.path.glob("arena.db*")) / rounds <= 400
 
 
+@on_both_databases
 def test_a_write_that_fails_stores_nothing(home):
     with pytest.raises(ZeroDivisionError), database_of(home).writing() as session:
         session.add(BotRow(name="a", key="a", current=1))
@@ -53,6 +55,7 @@ def test_a_write_that_fails_stores_nothing(home):
         assert session.get(BotRow, 1) is None
 
 
+@on_both_databases
 def test_a_reader_does_not_hold_up_a_writer(cup, tmp_path):
     reading = contest.export(cup, "cup")
     next(reading)
@@ -62,6 +65,7 @@ def test_a_reader_does_not_hold_up_a_writer(cup, tmp_path):
     reading.close()
 
 
+@on_both_databases
 def test_a_held_lock_refuses_and_a_freed_one_does_not(cup):
     with lock(cup, "x"), pytest.raises(contest.ArenaError, match="busy"), lock(cup, "x", "busy"):
         pass
@@ -77,7 +81,9 @@ def test_the_database_url_picks_another_database(tmp_path, monkeypatch):
     assert not (home.path / "arena.db").exists()
 
 
-@pytest.mark.parametrize("url", ["nonsense", "nosuchengine://"])
+@pytest.mark.parametrize(
+    "url", ["nonsense", "nosuchengine://", "mysql:///arena", "sqlite://host/a"]
+)
 def test_a_useless_database_url_is_named(url):
     with pytest.raises(contest.ArenaError, match="ARENA_DATABASE_URL cannot be used"):
         contest.bots(contest.Home(database_url=url))

@@ -14,7 +14,12 @@ from arena.store.database import REVISION
 from arena.store.home import database_of
 from arena.store.tables import Row
 from arena.store.upgrade import MIGRATIONS, alembic_config, upgrade
+from tests.postgresql import on_both_databases, on_postgresql
 
+ADD_COLUMN = """
+    with op.batch_alter_table("tournament") as batch:
+        batch.add_column(sa.Column("motto", sa.String()))
+"""
 REBUILD_PARENT = """
     with op.batch_alter_table("tournament", recreate="always") as batch:
         batch.add_column(sa.Column("motto", sa.String()))
@@ -35,6 +40,7 @@ def migrations_and_one_more(folder, body):
     return migrations
 
 
+@on_both_databases
 def test_the_migrations_build_what_the_models_describe(home):
     with database_of(home).engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
@@ -55,6 +61,24 @@ def test_a_database_from_a_newer_release_is_refused_untouched(cup, cli, tmp_path
     assert file.read_bytes() == before
     assert sorted((cup.path / "bots").rglob("*")) == stored
     assert not list(cup.path.glob("*.bak"))
+
+
+@on_postgresql
+def test_a_postgresql_database_from_a_newer_release_is_refused(cup, cli, postgresql):
+    postgresql.execute("UPDATE alembic_version SET version_num = '9999'", cup.database_url)
+    assert "from a newer release" in cli("rankings", exits=1).stderr
+
+
+@on_both_databases
+def test_a_migration_is_applied_whole_or_not_at_all(cup, tmp_path):
+    database, rounds = database_of(cup), list(contest.export(cup, "cup"))
+    failing = ADD_COLUMN + "    op.execute('DELETE FROM round'); op.execute('nonsense')"
+    with pytest.raises(contest.ArenaError, match="syntax error"):
+        upgrade(database, migrations_and_one_more(tmp_path / "bad", failing))
+    assert database.revision() == REVISION
+    upgrade(database, migrations_and_one_more(tmp_path / "good", ADD_COLUMN))
+    assert database.revision() == "next"
+    assert list(contest.export(cup, "cup")) == rounds
 
 
 def test_rebuilding_a_parent_table_keeps_its_children_and_leaves_a_backup(cup, tmp_path):

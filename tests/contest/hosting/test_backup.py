@@ -5,9 +5,11 @@ from arena.contest.hosting import backup, uploads
 from arena.contest.hosting.access import CONSOLE
 from arena.contest.hosting.judging import judge_next
 from arena.referee import sandbox
+from tests.postgresql import on_both_databases
 from tests.server.serving import joined
 
 
+@on_both_databases
 def test_an_upload_that_is_judged_during_the_backup_is_still_in_it(home, tmp_path, monkeypatch):
     monkeypatch.setattr(sandbox, "problem", lambda: None)  # it is refused before it runs
     uploads.receive(home, joined(home, "student1", "mine").person, "bot.py", [b"def play("])
@@ -21,7 +23,7 @@ def test_an_upload_that_is_judged_during_the_backup_is_still_in_it(home, tmp_pat
     backup.back_up(home, tmp_path / "backup.tar.gz")
     with tarfile.open(tmp_path / "backup.tar.gz") as archive:
         archive.extractall(tmp_path / "restored")
-    with contest.Home(tmp_path / "restored") as restored:
+    with contest.Home(tmp_path / "restored", "") as restored:
         assert judge_next(restored)
         assert "syntax error" in uploads.upload(restored, CONSOLE, 1).log
 

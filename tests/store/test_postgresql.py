@@ -1,0 +1,178 @@
+"""What only a database server brings: its URL, its outages, and homes that share it."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from arena import contest
+from arena.contest import catalog, pacing
+from arena.contest.hosting import judging, organising, steward, uploads
+from arena.contest.hosting.access import CONSOLE
+from arena.errors import DatabaseError
+from arena.referee import sandbox
+from arena.store import database
+from arena.store.home import database_of, lock
+from arena.store.hosting_tables import ActRow
+from tests.postgresql import on_postgresql
+from tests.server.browsing import Client, stored_version
+from tests.server.serving import GOOD_BOT, eventually, joined, serving
+
+pytestmark = on_postgresql
+
+
+@pytest.fixture
+def other_home(tmp_path):
+    with contest.Home(tmp_path / "other") as home:
+        yield home
+
+
+@contextmanager
+def stopped(postgresql):
+    postgresql.stop()
+    try:
+        yield
+    finally:
+        postgresql.start()
+
+
+def write(home):
+    with database_of(home).writing() as session:
+        session.add(ActRow(who="test", what="wrote"))
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql+psycopg", "postgresql+psycopg2"])
+def test_each_spelling_of_the_url_works(database_url, scheme):
+    with contest.Home(database_url=database_url.replace("postgresql", scheme, 1)) as home:
+        assert contest.bots(home) == []
+    assert not (home.path / "arena.db").exists()
+
+
+def test_a_missing_extra_is_named(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    assert "pip install 'durak-arena[postgresql]'" in cli("bots", exits=1).stderr
+
+
+def test_a_database_out_of_reach_is_one_line_without_the_password(cli, tmp_path, monkeypatch):
+    for url in (
+        f"postgresql://arena:hunter2@/arena?host={tmp_path}",
+        f"postgresql://arena@/arena?host={tmp_path}&password=hunter2",
+        f"postgresql://arena:a@hunter2@/arena?host={tmp_path}",
+        f"postgresql://arena:hunter2/arena?host={tmp_path}",
+    ):
+        monkeypatch.setenv("ARENA_DATABASE_URL", url)
+        [said] = cli("bots", exits=1).stderr.splitlines()
+        assert "ARENA_DATABASE_URL" in said
+        assert "hunter2" not in said
+
+
+def test_a_database_that_cannot_hold_every_name_is_refused(postgresql):
+    url = postgresql.new_database("ENCODING LATIN1 TEMPLATE template0")
+    with pytest.raises(contest.ArenaError, match="is in LATIN1"):
+        contest.bots(contest.Home(database_url=url))
+
+
+def test_a_writer_does_not_wait_for_ever(home, monkeypatch):
+    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.1)
+    with database_of(home).writing() as session:
+        session.connection()
+        with pytest.raises(DatabaseError, match="writing for too long"):
+            write(home)
+
+
+def test_homes_that_meet_a_new_database_at_once_all_work(tmp_path, arena):
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda name: arena("bots", "--home", tmp_path / name), "ab"))
+
+
+def test_a_lock_keeps_out_another_home(home, other_home):
+    refused = pytest.raises(contest.ArenaError, match="busy")
+    with lock(home, "x", "busy"), refused, lock(other_home, "x", "busy"):
+        pass
+    with lock(other_home, "x", "busy"):
+        write(other_home)
+
+
+def test_whoever_lost_a_lock_in_a_restart_writes_no_more(home, other_home, postgresql):
+    with lock(home, "x", "busy"):
+        postgresql.restart()
+        with lock(other_home, "x", "busy"):
+            write(other_home)
+        with pytest.raises(DatabaseError, match="connection to PostgreSQL broke"):
+            write(home)
+    write(home)
+    assert len(organising.acts(home, CONSOLE)) == 2
+
+
+def test_a_lock_is_retaken_only_if_it_is_free(home, other_home, postgresql):
+    with lock(home, "x", "busy", retake=True):
+        postgresql.restart()
+        with lock(other_home, "x", "busy"), pytest.raises(DatabaseError, match="busy"):
+            write(home)
+        write(home)
+
+
+def test_a_restart_in_mid_tournament_needs_only_a_resume(home, postgresql, monkeypatch, tmp_path):
+    def play(home, **how):
+        settings = contest.Settings(series=4, seed="cup", limits=contest.Limits(move_time=30))
+        run = contest.Run(workers=1, **how)
+        contest.run_tournament(home, ["lowest", "random"], name="cup", settings=settings, run=run)
+
+    def restart_halfway(progress):
+        if progress.series_done == 2 and not restarts:
+            restarts.append(postgresql.restart())
+
+    restarts = []
+    with monkeypatch.context() as patch, pytest.raises(DatabaseError):
+        patch.setattr(pacing, "FIRST_SIZE", 1)
+        play(home, on_progress=restart_halfway)
+    assert contest.tournaments(home)[0].series_done == 2
+    contest.resume(home, "cup", run=contest.Run(workers=1))
+    with contest.Home(tmp_path / "unbroken", "") as unbroken:
+        play(unbroken)
+        assert list(contest.export(home, "cup")) == list(contest.export(unbroken, "cup"))
+
+
+def test_an_outage_neither_refuses_an_upload_nor_unqueues_a_tournament(cup, monkeypatch):
+    def fail(*_, **__):
+        raise DatabaseError("It is down.")
+
+    monkeypatch.setattr(sandbox, "problem", lambda: None)
+    monkeypatch.setattr(judging, "submit", fail)
+    monkeypatch.setattr(steward, "resume", fail)
+    uploads.receive(cup, joined(cup, "student1", "theirs").person, "bot.py", [GOOD_BOT.encode()])
+    with database_of(cup).writing() as session:
+        catalog.find(session, "cup").queued = True
+    for step in (lambda: judging.judge_next(cup), steward.Steward(cup).play_next):
+        with pytest.raises(DatabaseError):
+            step()
+    assert uploads.upload(cup, CONSOLE, 1).state in uploads.WAITING
+    assert contest.tournaments(cup)[0].queued
+
+
+def test_a_hosted_contest_goes_on_after_an_outage(home, postgresql, capfd):
+    member = joined(home, "student1@example.org", "mine")
+    (home.path / "arena.toml").write_text('move_time = "30s"\n')
+    organising.set_ladder(home, CONSOLE, False)
+    stored_version(home, "other")
+    with (
+        serving(home.path, database_url=home.database_url) as server,
+        Client(server.url.rpartition(":")[2], member) as client,
+    ):
+        assert client.submit("/entry/uploads", GOOD_BOT).status_code == 303
+        eventually(lambda: "accepted as version 1" in client.get("/entry").text)
+        organising.start_tournament(home, CONSOLE, name="cup", series=2)
+        eventually(lambda: not organising.tournaments(home, CONSOLE)[0].queued)
+        assert client.get("/tournaments/cup/export").text.count('"round":1,') == 2
+        assert client.get("/tournaments/cu%00p").status_code == 404
+        with stopped(postgresql):
+            for path in ("/entry", "/", "/no-such-page"):
+                answer = client.get(path)
+                assert answer.status_code == 503
+                assert "PostgreSQL" not in answer.text
+        assert "mine" in client.get("/").text
+        assert client.submit("/entry/uploads", GOOD_BOT).status_code == 303
+    said = capfd.readouterr().err
+    assert "Check that PostgreSQL is running" in said
+    assert "Traceback" not in said
