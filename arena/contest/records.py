@@ -116,20 +116,23 @@ def _rounds(
         .order_by(col(RoundRow.series), col(RoundRow.number))
         .execution_options(yield_per=1000)
     )
-    for series, number, packed, prints, lineup in session.connection().execute(query):
-        meeting, rotation = divmod(series - 1, rules.players)
-        seats = Meeting(meeting + 1, read_lineup(lineup)).seats(rotation)
-        try:
-            record, dealer = unpack(packed, rules)
-        except (ValueError, IndexError) as error:
-            spoiled = round_id(row.name, series, number)
-            raise ArenaError(f"The stored round {spoiled} is spoiled: {error}.") from None
-        yield StoredRound(
-            tournament=row.name,
-            series=series,
-            round=number,
-            dealer=dealer,
-            bots=tuple(names[entrant] for entrant in seats),
-            record=record,
-            prints={int(move): text for move, text in json.loads(prints).items()} if prints else {},
-        )
+    with session.connection().execute(query) as rows:  # on PostgreSQL, a cursor in the server
+        for series, number, packed, prints, lineup in rows:
+            meeting, rotation = divmod(series - 1, rules.players)
+            seats = Meeting(meeting + 1, read_lineup(lineup)).seats(rotation)
+            try:
+                record, dealer = unpack(packed, rules)
+            except (ValueError, IndexError) as error:
+                spoiled = round_id(row.name, series, number)
+                raise ArenaError(f"The stored round {spoiled} is spoiled: {error}.") from None
+            yield StoredRound(
+                tournament=row.name,
+                series=series,
+                round=number,
+                dealer=dealer,
+                bots=tuple(names[entrant] for entrant in seats),
+                record=record,
+                prints={int(move): text for move, text in json.loads(prints).items()}
+                if prints
+                else {},
+            )

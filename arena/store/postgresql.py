@@ -83,7 +83,6 @@ class Lock:
     def close(self) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
-            connection.invalidate()  # closing alone would first try to speak to the server
             connection.close()
 
 
