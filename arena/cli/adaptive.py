@@ -31,6 +31,8 @@ def duel(
     as_json: options.Json = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
     tables: options.Tables = None,
     move_time: options.MoveTime = None,
     startup_time: options.StartupTime = None,
@@ -47,8 +49,8 @@ def duel(
         test = contest.Sprt(margin=margin, alpha=alpha, beta=beta)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
-    with showing_progress(options.cautions(settings)) as on_progress:
-        run = contest.Run(workers=workers, on_progress=on_progress)
+    where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
+    with showing_progress(where, options.cautions(settings)) as run:
         result = contest.duel(state, a, b, test=test, settings=settings, run=run)
     report = contest.report(state, result.name)
     if as_json:
@@ -86,6 +88,8 @@ def ladder(
     budget: options.Budget = None,
     max_series: Annotated[int | None, typer.Option(min=2, help="Rest after so many.")] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
     tables: options.Tables = None,
     move_time: options.MoveTime = None,
     startup_time: options.StartupTime = None,
@@ -96,8 +100,8 @@ def ladder(
 ) -> None:
     """Play where it most reduces doubt about the overall ranking, until that is settled."""
     settings, state = options.settings(**locals()), contest.Home(home)
-    with showing_progress(resumable=False) as on_progress:
-        run = contest.Run(workers=workers, on_progress=on_progress)
+    where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
+    with showing_progress(where, resumable=False) as run:
         result = contest.ladder(
             state, bots or (), top=top, max_series=max_series, settings=settings, run=run
         )

@@ -16,6 +16,7 @@ from arena.cli import (
     adaptive,
     authoring,
     bots,
+    cluster,
     debug,
     hosting,
     match,
@@ -42,6 +43,7 @@ app.add_typer(person.app)
 app.add_typer(remote.app)
 app.add_typer(hosting.app)
 app.add_typer(report.app)
+app.add_typer(cluster.app)
 app.add_typer(tournament.app, name="tournament")
 
 
@@ -66,7 +68,8 @@ def arena(
 def main() -> None:
     gc.set_threshold(200_000)  # collecting as often as usual takes a fifth of a short command
     _prepare_streams()
-    # gRPC would log what our own messages say better, and meddle when a bot is started.
+    # gRPC and Dask would log what our own messages say better, and gRPC meddle when a bot starts.
+    os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     warnings.showwarning = _show_warning

@@ -34,8 +34,8 @@ then run
 @app.command()
 def demo(workers: options.Workers = None, home: HomeOption = None) -> None:
     """Submit the sample bots and play a round robin, leaving your own bots and rankings alone."""
-    with showing_progress(resumable=False) as on_progress:
-        report = contest.demo(contest.Run(workers=workers, on_progress=on_progress))
+    with showing_progress(contest.Run(workers=workers), resumable=False) as run:
+        report = contest.demo(run)
     show_report(report, cross_table=True)
     say(_WHAT_NEXT)
 
@@ -71,8 +71,8 @@ def match(
     settings = options.settings(**locals())
     settings = replace(settings, series=series or settings.series_unit)
     state = contest.Home(home)
-    with showing_progress(options.cautions(settings)) as on_progress:
-        run = contest.Run(workers=workers, on_progress=on_progress, keep_prints=prints)
+    where = contest.Run(workers=workers, keep_prints=prints)
+    with showing_progress(where, options.cautions(settings)) as run:
         report = contest.match(state, a, b, *others or (), settings=settings, run=run)
     if prints:
         for stored in contest.export(state, report.tournament.name):

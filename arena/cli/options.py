@@ -110,6 +110,12 @@ Seed = Annotated[
     str | None, typer.Option(help="Any text; it fixes the deals. Default: secret and random.")
 ]
 Workers = Annotated[int | None, typer.Option(min=1, help="Jobs at once. Default: one a core.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="URL", help="Play on the cluster of this Dask scheduler.")
+]
+Tls = Annotated[
+    str | None, typer.Option(metavar="PEM", help="The cluster's key and certificates, in one file.")
+]
 Tables = Annotated[
     int | None, typer.Option(min=1, help="The most series a bot plays at once; 1 is strict.")
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from time import monotonic
 
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -62,31 +63,33 @@ class _Display:
             self._logged = now
             note(text)
 
-    def how_to_go_on(self) -> str:
+    def how_to_go_on(self, run: contest.Run) -> str:
         if self.latest is None or self.latest.series_done == self.latest.series:
             return ""
-        resume = command("tournament", "resume", self.latest.tournament)
+        cluster = ["--scheduler", run.scheduler] if run.scheduler else []
+        tls = ["--tls", str(run.tls)] if run.tls else []
+        resume = command("tournament", "resume", self.latest.tournament, *cluster, *tls)
         stored = self.latest.series_done - self.latest.series_dropped
         return f"{stored:,} series are stored. Go on with: {resume}"
 
 
 @contextmanager
 def showing_progress(
-    cautions: Iterable[str] = (), resumable: bool = True
-) -> Iterator[Callable[[contest.Progress], None]]:
+    run: contest.Run, cautions: Iterable[str] = (), resumable: bool = True
+) -> Iterator[contest.Run]:
     """Nothing shows until play begins, so that a refusal stands alone."""
     display = _Display(cautions)
     try:
         try:
-            yield display.update
+            yield replace(run, on_progress=display.update)
         finally:
             if display.bar.live.is_started:
                 display.bar.stop()
     except KeyboardInterrupt:
-        note(f"Stopped. {display.how_to_go_on() if resumable else ''}".strip())
+        note(f"Stopped. {display.how_to_go_on(run) if resumable else ''}".strip())
         raise
     except (ArenaError, OSError) as error:
-        if resumable and (hint := display.how_to_go_on()):
+        if resumable and (hint := display.how_to_go_on(run)):
             error.add_note(hint)
         raise
 

@@ -44,6 +44,8 @@ def run(
         str | None, typer.Option(help="The rating: fit (default) or classic.")
     ] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
     tables: options.Tables = None,
     move_time: options.MoveTime = None,
     startup_time: options.StartupTime = None,
@@ -66,14 +68,16 @@ def run(
         name, workers = name or described.name, workers or described.workers
     bots, against = bots or [], against or []
     if dry_run:
+        if scheduler and not workers:
+            raise typer.BadParameter("To time a cluster, give its jobs at once as --workers.")
         with waiting("Timing the bots"):
             estimate = contest.estimate(
                 state, bots, against=against, settings=settings, workers=workers
             )
         _show_estimate(estimate, settings.budget)
         return
-    with showing_progress(options.cautions(settings)) as on_progress:
-        how = contest.Run(workers=workers, on_progress=on_progress)
+    where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
+    with showing_progress(where, options.cautions(settings)) as how:
         report = contest.run_tournament(
             state, bots, against=against, name=name, settings=settings, run=how
         )
@@ -101,6 +105,8 @@ def resume(
         bool, typer.Option("--wrap-up", help="Finish what was begun, and drop the rest.")
     ] = False,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
     require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,
 ) -> None:
@@ -108,10 +114,8 @@ def resume(
     state = contest.Home(home)
     if wrap_up:
         contest.wrap_up(state, name)
-    with showing_progress() as on_progress:
-        report = contest.resume(
-            state, name, run=contest.Run(workers=workers, on_progress=on_progress)
-        )
+    with showing_progress(contest.Run(workers=workers, scheduler=scheduler, tls=tls)) as how:
+        report = contest.resume(state, name, run=how)
     _show(report)
     if report.tournament.format == "duel":
         say()
@@ -125,12 +129,13 @@ def extend(
     series: Annotated[int, typer.Option(min=0, help="This many more for each pairing.")] = 0,
     budget: options.Budget = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
     require_sandbox: options.RequireSandbox = False,
     home: HomeOption = None,
 ) -> None:
     """Add late entrants, more series or more time. Nothing is played again."""
-    with showing_progress() as on_progress:
-        how = contest.Run(workers=workers, on_progress=on_progress)
+    with showing_progress(contest.Run(workers=workers, scheduler=scheduler, tls=tls)) as how:
         report = contest.extend(
             contest.Home(home), name, bots or (), series=series, budget=budget, run=how
         )

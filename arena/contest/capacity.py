@@ -1,13 +1,8 @@
-"""Shares out this machine's memory and cores."""
+"""Shares out this machine's cores."""
 
 from arena.contest.settings import Settings
 from arena.referee import system
-
-_SHARE_FOR_BOTS = 0.8
-
-
-def memory_for_bots() -> int:
-    return int(system.usable_memory() * _SHARE_FOR_BOTS)
+from arena.referee.capacity import memory_for_bots
 
 
 def workers_that_fit(settings: Settings) -> int:

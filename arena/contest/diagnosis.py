@@ -5,9 +5,10 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
-from arena.contest.capacity import memory_for_bots, workers_that_fit
+from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import default_settings, sandbox_choice
 from arena.referee import cgroup, sandbox, system
+from arena.referee.capacity import memory_for_bots
 from arena.store.home import Home
 from arena.text import counted
 from arena.units import size_text

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import islice, takewhile
 from time import monotonic
 
-from arena.contest.capacity import memory_for_bots
 from arena.contest.course import Course
 from arena.contest.pacing import MAX_SIZE, Pacing
 from arena.contest.writer import Writer
@@ -21,7 +20,7 @@ class Dispatcher:
         self._writer = writer
         self._course = course
         self._executor = executor
-        self._pacing = Pacing(memory_for_bots() // executor.slots, any_job.limits.memory)
+        self._pacing = Pacing(any_job.limits.memory)
         self._in_flight: dict[Future[JobResult], Job] = {}
         self._begun = writer.played_before
 
@@ -56,7 +55,7 @@ class Dispatcher:
         if not free:
             return None
         left = len(due) - self._executor.series_in_flight / self._any_job.rules.players
-        meetings = self._pacing.cut(free, share=left / slots)
+        meetings = self._pacing.cut(free, left / slots, self._executor.memory_for_job)
         programs = self._any_job.programs
         return replace(
             self._any_job,

@@ -15,10 +15,9 @@ MIN_SECONDS, MAX_SECONDS = 15.0, 30.0
 class Pacing:
     """A job should be long beside the start of its bots, and short beside the whole run."""
 
-    def __init__(self, memory_for_job: int, memory_limit: int) -> None:
+    def __init__(self, memory_limit: int) -> None:
         self.meetings_a_second: float | None = None
         """On one worker, with the start of its bots."""
-        self._memory_for_job = memory_for_job
         self._memory_limit = memory_limit
         self._peak_memory: dict[int, int] = {}
         self._begun = monotonic()
@@ -38,7 +37,7 @@ class Pacing:
         self._rate_in_play = len(result.played) / result.play_seconds
         self.meetings_a_second = len(result.played) / (result.play_seconds + result.start_seconds)
 
-    def cut(self, free: Sequence[Meeting], share: float) -> list[Meeting]:
+    def cut(self, free: Sequence[Meeting], share: float, memory: int) -> list[Meeting]:
         """The next job's meetings. `share` is a worker's part of all that is left."""
         rate = self._rate_in_play
         size = min(FIRST_SIZE if rate is None else rate * self.seconds, share, MAX_SIZE)
@@ -49,13 +48,14 @@ class Pacing:
         for meeting in free:
             joining = set(meeting.lineup) - bots
             bots |= joining
-            if meetings and (len(meetings) >= math.ceil(size) or (joining and not self._fit(bots))):
+            is_full = len(meetings) >= math.ceil(size) or (joining and not self._fit(bots, memory))
+            if meetings and is_full:
                 break
             meetings.append(meeting)
         return meetings
 
-    def _fit(self, bots: set[int]) -> bool:
+    def _fit(self, bots: set[int], memory: int) -> bool:
         """A bot is taken to need twice its peak so far, or before it has played half its limit."""
         limit = self._memory_limit
         needs = (min(2 * self._peak_memory.get(bot, limit // 4), limit) for bot in bots)
-        return len(bots) <= MAX_BOTS and sum(needs) <= self._memory_for_job
+        return len(bots) <= MAX_BOTS and sum(needs) <= memory

@@ -11,6 +11,8 @@ from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.referee.building.bots import build
 from arena.referee.building.step import BuildError
+from arena.referee.host import Host
+from arena.referee.job import Limits, Program
 from arena.store.home import Home, files_of
 
 
@@ -35,7 +37,11 @@ def make_ready(home: Home, entrants: Sequence[Entrant], settings: Settings) -> N
     require_declared(home, entrants, settings.rules)
     host = host_of(home)
     for entrant in {each._replace(parameters="") for each in entrants}:
-        try:
-            build(program_of(entrant, files_of(home)), host, settings.limits)
-        except BuildError as error:
-            raise ArenaError(f"{entrant.name} cannot be built. {error}") from None
+        build_or_refuse(program_of(entrant, files_of(home)), host, settings.limits)
+
+
+def build_or_refuse(program: Program, host: Host, limits: Limits) -> None:
+    try:
+        build(program, host, limits)
+    except BuildError as error:
+        raise ArenaError(f"{program.name} cannot be built. {error}") from None

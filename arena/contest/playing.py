@@ -46,7 +46,7 @@ def match(
 ) -> Report:
     """Play one table of bots, unrated."""
     plan = matches.plan(home, [first, second, *others], settings or default_settings(home))
-    return resume(home, _begin(home, plan), run=run)
+    return resume(home, _begin(home, plan, run), run=run)
 
 
 def run_tournament(
@@ -62,7 +62,7 @@ def run_tournament(
     with database_of(home).reading() as session:
         free_name(session, name, "round-robin")
     plan = plan_tournament(home, bots, against, settings or default_settings(home))
-    return resume(home, _begin(home, plan, name), run=run)
+    return resume(home, _begin(home, plan, run, name), run=run)
 
 
 def duel(
@@ -76,7 +76,7 @@ def duel(
 ) -> duels.DuelResult:
     """Find out whether `a` is stronger than `b`, unrated. `settings.series` is the cap."""
     settings = settings or default_settings(home)
-    name = _begin(home, duels.plan(home, [a, b], settings, test or Sprt()))
+    name = _begin(home, duels.plan(home, [a, b], settings, test or Sprt()), run)
     _play(home, name, run)
     return duels.duel_result(home, name)
 
@@ -110,7 +110,7 @@ def ladder(
                 plan = ladders.plan(home, bots, settings, top, most)
                 if plan is None:
                     return LadderResult(rungs=rungs, series=series, is_settled=True)
-                waiting.append(_begin(home, plan))
+                waiting.append(_begin(home, plan, run))
             rungs.append(waiting.pop())
             row, before = _stored(home, rungs[-1])
             course = Budget(budget, monotonic() - begun, PassEnds()) if budget else Course()
@@ -140,6 +140,7 @@ def extend(
     run: Run | None = None,
 ) -> Report:
     """Add late entrants, more series for each pairing or more time, and play what is new."""
+    runner.require_executor(run or Run())
     add_to(home, name, bots, series, budget)
     return resume(home, name, run=run)
 
@@ -152,7 +153,8 @@ def plan_tournament(
     return round_robin.plan(home, bots, settings, files)
 
 
-def _begin(home: Home, plan: Plan, name: str | None = None) -> str:
+def _begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> str:
+    runner.require_executor(run or Run(), plan.entrants)
     make_ready(home, plan.entrants, plan.settings)
     return create(home, plan, name)
 

@@ -78,6 +78,7 @@ class Job:
     programs: dict[int, Program]
     """By entrant number."""
     meetings: list[Meeting]
+    """With none, the job is a roll call: its bots are only started."""
     rules: Rules
     limits: Limits
     host: Host
@@ -128,6 +129,10 @@ class Conduct:
     peak_memory: int = 0
     most_tables: int = 0
     rounds: int = 0
+
+    @property
+    def has_started(self) -> bool:
+        return self.slowest_start > 0
 
 
 @dataclass

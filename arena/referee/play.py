@@ -1,12 +1,14 @@
 """Plays a job: each meeting once from each seat."""
 
 import asyncio
+import contextlib
 import math
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 
 from arena.referee import system
+from arena.referee.blame import BotFaultError
 from arena.referee.building.bots import build
 from arena.referee.job import Job, JobResult
 from arena.referee.player import Player
@@ -47,6 +49,16 @@ async def play_job(job: Job, on_progress: Callable[[float], None]) -> JobResult:
         # The first rotation chose the meetings, and the others complete them.
         expected, open_for = max(expected, seconds), math.inf
     return result
+
+
+async def call_roll(job: Job) -> JobResult:
+    players = players_of(job)
+    for player in players.values():
+        with contextlib.suppress(BotFaultError):
+            await player.start()
+        await player.stop()
+    system.kill_descendants()
+    return JobResult({}, {entrant: it.conduct for entrant, it in players.items()}, 0.0, 0.0)
 
 
 def players_of(job: Job) -> dict[int, Player]:

@@ -19,6 +19,7 @@ from typing import Protocol
 
 from arena.referee import system
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
+from arena.referee.capacity import cores_for, memory_for_bots
 from arena.referee.job import Job, JobResult
 
 _DEATHS = (EOFError, OSError, ValueError, pickle.UnpicklingError)
@@ -28,6 +29,10 @@ class Executor(Protocol):
     @property
     def slots(self) -> int:
         """How many jobs can run at once."""
+
+    @property
+    def memory_for_job(self) -> int:
+        """How many bytes the bots of one job may take together."""
 
     @property
     def series_in_flight(self) -> float:
@@ -124,12 +129,9 @@ class Worker:
 
 class WorkerPool:
     def __init__(self, workers: int | None = None) -> None:
-        cores = system.usable_cores()
-        self.slots = workers or len(cores)
-        # With a worker for each core, each keeps to its own: its bots wake sooner and disturb
-        # no others. With fewer, the system knows better which cores are free.
-        pinned = self.slots == len(cores)
-        self._workers = [Worker(cores[at] if pinned else None) for at in range(self.slots)]
+        self.slots = workers or len(system.usable_cores())
+        self.memory_for_job = memory_for_bots() // self.slots
+        self._workers = [Worker(core) for core in cores_for(self.slots)]
         self._idle: LifoQueue[Worker] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)

@@ -32,7 +32,7 @@ def main(folder: str, core: str = "") -> None:
 
     # Only now, since gRPC's threads must start on the chosen core.
     from arena.referee.guest import play_with_guest
-    from arena.referee.play import play_job
+    from arena.referee.play import call_roll, play_job
     from arena.referee.trial import play_trial
 
     def send(message: float | bytes | JobResult | ArenaError) -> None:
@@ -49,7 +49,9 @@ def main(folder: str, core: str = "") -> None:
     async def play(job: Job) -> JobResult:
         if job.guest is not None:
             return await play_with_guest(job, ask_guest)
-        return await (play_trial(job) if job.trial_series else play_job(job, send))
+        if job.trial_series:
+            return await play_trial(job)
+        return await (play_job(job, send) if job.meetings else call_roll(job))
 
     gc.freeze()
     gc.set_threshold(50_000)  # play makes many objects, and hardly any cycles

@@ -186,7 +186,7 @@ def fail_as_the_host(monkeypatch, requests):
 
     async def ask_or_fail(process, request):
         if process._runnable.folder.name == "second":
-            asked.append(request)
+            asked.append(pb.Request.FromString(request.data))
             if len(asked) in requests:
                 raise HostFaultError("too busy")
         return await ask(process, request)

@@ -1,0 +1,111 @@
+"""Where a scheduler listens, and how the two ends of a connection know each other."""
+
+import asyncio
+import ipaddress
+import ssl
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from distributed import Security
+from distributed.comm import connect
+from distributed.comm.core import FatalCommClosedError
+
+from arena.errors import ArenaError
+from arena.text import typed_path
+
+FIRST_CONTACT_SECONDS = 5.0
+PATIENCE_SECONDS = 20.0
+"""A worker or a scheduler that says nothing for this long is taken to be gone."""
+_DEFAULT_PORT = 8786
+_ROLES = ("client", "scheduler", "worker")
+
+
+class Address:
+    """Dask runs whatever code it is sent, so only loopback may do without mutual TLS.
+
+    `tls` is a PEM file with a key, its certificate, and the authority that all others must have.
+    """
+
+    def __init__(self, url: str, tls: str | Path | None = None) -> None:
+        try:
+            parts = urlsplit(url if "://" in url else f"{'tls' if tls else 'tcp'}://{url}")
+            port = _DEFAULT_PORT if parts.port is None else parts.port
+            if parts.scheme not in ("tcp", "tls") or not parts.hostname or parts.path.strip("/"):
+                raise ValueError
+            parts.hostname.encode("idna")
+        except ValueError:
+            raise ArenaError(
+                f"{url!r:.80} is not a scheduler's address."
+                " One looks like tcp://127.0.0.1:8786 or tls://example.org:8786."
+            ) from None
+        self.scheme, self.host, self.port = parts.scheme, parts.hostname, port
+        if self.scheme == "tcp" and tls:
+            raise ArenaError(f"With --tls the address begins with tls://, and not as {self} does.")
+        if is_exposed(str(self)):
+            raise ArenaError(
+                f"{self} is not on loopback, and whoever reaches a cluster can run any code on it."
+                " Use a tls:// address, with --tls FILE."
+            )
+        self.security = _security(tls) if self.scheme == "tls" else Security()
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}"
+
+    def require_answer(self) -> None:
+        with ThreadPoolExecutor(1) as thread:  # in a notebook, this one has an event loop already
+            asking = thread.submit(asyncio.run, self.answers(FIRST_CONTACT_SECONDS, "client"))
+        if not asking.result():
+            raise ArenaError(f"No scheduler answers at {self}. Start one with `arena scheduler`.")
+
+    async def answers(self, seconds: float, role: str) -> bool:
+        """Whether a scheduler can be reached within so long. Raises if waiting would not help."""
+        arguments = self.security.get_connection_args(role)
+        try:
+            comm = await asyncio.wait_for(connect(str(self), seconds, **arguments), 2 * seconds)
+        except FatalCommClosedError as error:
+            raise ArenaError(
+                f"The scheduler at {self} is not trusted: {_cause(error.__cause__ or error)}."
+                " The --tls files of a cluster must share one authority."
+            ) from None
+        except (OSError, EOFError):
+            return False
+        await comm.close()
+        return True
+
+
+def is_exposed(url: str) -> bool:
+    parts = urlsplit(url)
+    return parts.scheme != "tls" and not is_loopback(parts.hostname or "")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _security(tls: str | Path | None) -> Security:
+    """With no file, Dask's own settings may name the certificates."""
+    files = {}
+    if tls:
+        files = {f"tls_{role}_cert": str(typed_path(tls)) for role in _ROLES}
+        files["tls_ca_file"] = str(typed_path(tls))
+    security = Security(require_encryption=True, **files)
+    try:
+        contexts = [security.get_connection_args(role)["ssl_context"] for role in _ROLES]
+    except ssl.SSLError:
+        raise ArenaError(
+            f"{tls or 'What Dask is set to use'} is not a PEM file with a key and its certificate."
+        ) from None
+    except OSError as error:
+        raise ArenaError(f"{tls or 'A certificate'} cannot be read: {error.strerror}.") from None
+    if not any(contexts):
+        raise ArenaError("A tls:// address needs a key and a certificate. Give them as --tls FILE.")
+    return security
+
+
+def _cause(error: BaseException) -> str:
+    return str(getattr(error, "verify_message", error))

@@ -1,0 +1,134 @@
+"""Runs jobs on a cluster. Dask is asynchronous, so it gets a thread of its own."""
+
+import asyncio
+import contextlib
+import threading
+import warnings
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
+from time import monotonic
+from typing import NoReturn
+
+from distributed import Client
+from distributed.versions import VersionMismatchWarning
+
+from arena.contest.cluster.address import FIRST_CONTACT_SECONDS, PATIENCE_SECONDS, Address
+from arena.contest.cluster.crew import Crew, Ticket
+from arena.errors import ArenaError
+from arena.referee.job import Job, JobResult
+from arena.units import duration_text
+
+ABSENCE_SECONDS = 120.0
+"""How long a run waits for its scheduler to come back."""
+_MUSTER_SECONDS = 0.5
+_CLOSING_SECONDS = 2.0
+
+
+class Cluster:
+    """An `Executor`. A job whose worker goes is given to another."""
+
+    def __init__(
+        self, address: Address, any_job: Job, most_slots: int, on_confinement: Callable[[str], None]
+    ) -> None:
+        # Workers are held to the arena's release, which matters more than NumPy's.
+        warnings.filterwarnings("ignore", category=VersionMismatchWarning)
+        self._address = address
+        self._most_slots = most_slots
+        self._one_table = any_job.rules.players * any_job.limits.memory
+        self._crew = Crew(any_job, on_confinement)
+        self._mustered = threading.Event()
+        self._heard_at = monotonic()
+        self._loop = asyncio.new_event_loop()
+        self._main = self._loop.create_task(self._coordinate())
+        self._thread = threading.Thread(target=self._run, name="cluster", daemon=True)
+        self._thread.start()
+        self._mustered.wait(FIRST_CONTACT_SECONDS)  # so that the first jobs are cut to size
+
+    @property
+    def slots(self) -> int:
+        """At least one, so that a job is waiting when the first worker joins."""
+        slots = sum(each.slots for each in self._crew.machines.values())
+        return max(1, min(slots, self._most_slots))
+
+    @property
+    def memory_for_job(self) -> int:
+        known = (each.memory_for_job for each in self._crew.machines.values())
+        return min(filter(None, known), default=self._one_table)
+
+    @property
+    def series_in_flight(self) -> float:
+        return sum(each.series_in_flight for each in self._crew.machines.values())
+
+    def submit(self, job: Job) -> Future[JobResult]:
+        ticket = Ticket(job)
+        self._loop.call_soon_threadsafe(self._crew.waiting.put_nowait, ticket)
+        return ticket.result
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._main.cancel)
+        self._thread.join(2 * _CLOSING_SECONDS)
+        self._crew.close()
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(asyncio.wait([self._main]))
+
+    async def _coordinate(self) -> NoReturn:
+        try:
+            while monotonic() - self._heard_at < ABSENCE_SECONDS:
+                with contextlib.suppress(_AbsentError):
+                    async with self._connected() as client:
+                        await self._follow(client)
+                warnings.warn(f"The scheduler at {self._address} is gone. Waiting.", stacklevel=1)
+                await asyncio.sleep(_MUSTER_SECONDS)
+            gone_for = duration_text(ABSENCE_SECONDS)
+            raise ArenaError(f"The scheduler at {self._address} has been gone for {gone_for}.")
+        except Exception as error:
+            while True:
+                (await self._crew.waiting.get()).result.set_exception(error)
+
+    @contextlib.asynccontextmanager
+    async def _connected(self) -> AsyncIterator[Client]:
+        client = Client(
+            str(self._address),
+            security=self._address.security,
+            asynchronous=True,
+            set_as_default=False,
+            direct_to_workers=False,
+        )
+        try:
+            async with _answering():
+                await client
+            yield client
+        finally:
+            try:
+                await self._crew.dismiss()
+            finally:
+                with contextlib.suppress(Exception):
+                    await asyncio.wait_for(client.close(), _CLOSING_SECONDS)
+
+    async def _follow(self, client: Client) -> NoReturn:
+        while True:
+            async with _answering():
+                workers = (await client.scheduler.identity(n_workers=-1))["workers"]
+            self._heard_at = monotonic()
+            await self._crew.muster(client, {at: it["nthreads"] for at, it in workers.items()})
+            self._mustered.set()
+            if not workers:
+                hint = f"The cluster has no workers. Waiting for: arena worker {self._address}"
+                warnings.warn(hint, stacklevel=1)
+            await asyncio.sleep(_MUSTER_SECONDS)
+
+
+class _AbsentError(Exception):
+    pass
+
+
+@contextlib.asynccontextmanager
+async def _answering() -> AsyncIterator[None]:
+    """Dask has many ways to say that a scheduler has gone, and one is to say nothing."""
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            yield
+    except Exception as error:
+        raise _AbsentError from error
