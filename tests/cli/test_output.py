@@ -120,6 +120,16 @@ def test_show_adds_the_cross_table_to_the_ranking(exported, cli):
     assert row[:4] == ["1", "lowest", "-", f"{share * 100:.0f}"]
 
 
+def test_show_as_json_lists_the_cells_of_the_cross_table(exported, cli):
+    shown = json.loads(cli("tournament", "show", "cup", "--json").stdout)
+    assert [each["name"] for each in shown["standings"]] == ["lowest", "mine", "random"]
+    assert shown["tournament"]["seed"] is None
+    first, *others = shown["cross_table"]["cells"]
+    losers = [it["bots"][it["loser"]] for it in exported if "random" not in it["bots"]]
+    assert (first["row"], first["column"], first["rounds"], len(others)) == (0, 1, len(losers), 5)
+    assert first["low"] < first["share"] == losers.count("mine") / len(losers) < first["high"]
+
+
 def test_resuming_a_finished_tournament_changes_nothing(cup, cli):
     before = cli("rankings").stdout
     assert cli("tournament", "resume", "cup").stdout.endswith(before)
