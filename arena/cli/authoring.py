@@ -78,7 +78,7 @@ def _show_measures(trial: contest.Trial) -> None:
 
 @app.command()
 def logs(
-    bot: Annotated[str, typer.Argument(help="A name, or name@version.")],
+    bot: Annotated[str, typer.Argument(help="A name, or a label as rankings show it.")],
     tournament: Annotated[str | None, typer.Option(metavar="T", help="Default: all.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most faults to show.")] = 10,
     build: Annotated[bool, typer.Option("--build", help="Show the build's log instead.")] = False,

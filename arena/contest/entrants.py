@@ -20,6 +20,9 @@ from arena.store.home import Home, database_of, files_of
 from arena.store.tables import BotRow, EntrantRow, VersionRow
 from arena.text import did_you_mean, typed_path
 
+SHOWN_DIGEST = 7
+"""So many characters of its hash stand for the version of a bot that was never submitted."""
+
 
 class Entrant(NamedTuple):
     """What is rated: one version of one bot."""
@@ -45,7 +48,7 @@ def labels(entrants: Sequence[Entrant]) -> list[str]:
     shared = Counter(name for name, *_ in {(it.name, it.version, it.digest) for it in entrants})
     return [
         it.name
-        + ("" if shared[it.name] == 1 else f"@{it.version or it.digest[:7]}")
+        + ("" if shared[it.name] == 1 else f"@{it.version or it.digest[:SHOWN_DIGEST]}")
         + (f":{it.parameters}" if it.parameters else "")
         for it in entrants
     ]

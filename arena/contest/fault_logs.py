@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
+from arena.contest import parameters
 from arena.contest.catalog import find
 from arena.contest.configuration import builds_of
+from arena.contest.entrants import SHOWN_DIGEST
 from arena.contest.names import key_of
 from arena.contest.reporting import LoggedFault, logged_fault
 from arena.contest.roster import find_bot
@@ -26,8 +28,9 @@ class Logs:
 
 
 def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10) -> Logs:
-    """For a name or a `name@version`. A path that has played goes by the name that it was given."""
-    name, _, version = bot.partition("@")
+    """For a name, or a label as rankings show it. A path goes by the name that it was given."""
+    files, variants = parameters.split(bot)
+    name, _, version = files.partition("@")
     with database_of(home).reading() as session:
         names = {
             *session.exec(select(EntrantRow.name).distinct()),
@@ -43,7 +46,8 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
         entries = [
             (entrant, played_in)
             for entrant, played_in in session.exec(query.order_by(col(TournamentRow.id).desc()))
-            if version in ("", str(entrant.version))
+            if version in ("", str(entrant.version), entrant.digest[:SHOWN_DIGEST])
+            and (variants == [""] or entrant.parameters in variants)
         ]
         faults: list[LoggedFault] = []
         for entrant, played_in in entries:
@@ -57,9 +61,11 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
         if row := find_bot(session, name):
             versions = session.exec(select(VersionRow).where(VersionRow.bot_id == row.id))
             wanted = version or str(row.current)
-            digests = [each.digest for each in versions if str(each.number) == wanted]
-            if not digests:
-                raise ArenaError(f"{row.name} has no version {version!r}.")
+            digests = [each.digest for each in versions if str(each.number) == wanted] or digests
+    if version and not digests:
+        raise ArenaError(f"{name} has no version {version!r}.")
+    if variants != [""] and not entries:
+        raise ArenaError(f"{bot} has not played. Leave out the parameters to see every variant.")
     built = [log_path(builds_of(home), digest) for digest in digests]
     return Logs(
         faults=faults,

@@ -4,6 +4,8 @@ import re
 import shlex
 import shutil
 
+from arena import contest
+
 NOISY = r"""
 def play(view):
     if view.stock_size < 20:
@@ -28,6 +30,21 @@ def test_logs_show_a_fault_s_position_output_and_replay_command(cli, tmp_path):
     replay = re.search(r"See it with: arena (.*)", rest)[1]
     assert "crash" in cli(*shlex.split(replay)).stdout
     assert cli("logs", "lowest").stdout == "lowest has had no faults.\n"
+
+
+def test_logs_take_a_bot_as_its_label_names_it(cli, home, tmp_path):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "twin.py").write_text("def play(view): return view.legal_moves[0]")
+    (tmp_path / "twin.py").write_text("def play(view): return None")
+    quick = ("--rules", "points_to_win=1", "--move-time", "30s", "--workers", 1)
+    cli("match", "other/twin.py:n=1", "twin.py:n=2", *quick)
+    good, bad = (each.label for each in contest.rankings(home, "match-1"))
+    for label in (bad, bad.removesuffix(":n=2"), "twin:n=2", "twin"):
+        assert cli("logs", label).stdout.count("A fault in round") == 2
+    for label in (good, good.removesuffix(":n=1"), "twin:n=1"):
+        assert "has had no faults" in cli("logs", label).stdout
+    assert "twin:n=3 has not played" in cli("logs", "twin:n=3", exits=1).stderr
+    assert "twin has no version '2'" in cli("logs", "twin@2", exits=1).stderr
 
 
 def test_doctor_names_what_is_missing_and_its_cure(cli, home, monkeypatch):
