@@ -111,8 +111,14 @@ def audit(
 def _checked_series(export: str | Path, seed: str) -> Iterator[_Played]:
     last, rules = 0, None
     for number, rounds in groupby(read_records(export), key=lambda each: each[0].get("series")):
-        if type(number) is not int or number <= last:
-            raise ArenaError(f"After series {last} comes series {number!r:.20}: not as exported.")
+        if type(number) is not int:
+            where = f"after series {last}" if last else "at the start"
+            raise ArenaError(
+                f"The record {where} has no series number. An audit takes what `arena export`"
+                " prints; `arena verify` checks the moves of other records."
+            )
+        if number <= last:
+            raise ArenaError(f"After series {last} comes series {number}: not as exported.")
         in_series = list(rounds)
         last, rules = number, rules or in_series[0][1].rules
         yield _check_series(number, in_series, rules, seed)

@@ -72,6 +72,7 @@ def test_each_kind_of_tampering_is_named(rounds, audit):
         "has the wrong dealer": [rounds[0] | {"dealer": 1 - rounds[0]["dealer"]}],
         "plays itself": [rounds[0] | {"bots": ["mine", "mine"]}],
         "comes series 1": rounds + of_series(rounds, 1),
+        "at the start has no series number": [rounds[0] | {"series": None}],
         "line 2: move 1": other_move,
     }
     for cause, tampered in tamperings.items():
