@@ -84,17 +84,21 @@ def match(
 def _show_match(report: contest.Report) -> None:
     show_heading(report.tournament)
     say()
-    listing = table(["Bot"], ["Series", "Rounds", "Won", "Faults"])
+    has_share = report.tournament.rules.has_two_sides
+    listing = table(["Bot"], ["Series", "Rounds", *(["Won"] if has_share else []), "Faults"])
     for each in (report.standings[at] for at in report.entry_order):
         rounds = each.rounds_won + each.rounds_drawn + each.rounds_lost
+        share = f"{each.rounds_won / rounds:.0%}" if rounds else "-"
         listing.add_row(
             each.label,
             record(each.series_won, each.series_drawn, each.series_lost),
             record(each.rounds_won, each.rounds_drawn, each.rounds_lost),
-            f"{each.rounds_won / rounds:.0%}" if rounds else "-",
+            *([share] if has_share else []),
             str(each.faults),
         )
     say(listing)
+    if not has_share:
+        say("A round counts as won for the first out, and as lost for the last.")
     show_benched(report.standings)
     for at in report.entry_order:
         if lost := report.first_losses[at]:

@@ -62,6 +62,11 @@ class Rules:
         players = players or (4 if teams else self.players)
         return replace(self, players=players, teams=teams or self.teams)
 
+    @property
+    def has_two_sides(self) -> bool:
+        """Otherwise a seat may neither win nor lose a round, but come in between."""
+        return self.players == 2 or self.teams
+
     def side_of(self, seat: int) -> int:
         """Seats on one side win and lose together. Without teams each seat is its own side."""
         return seat % 2 if self.teams else seat

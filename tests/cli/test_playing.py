@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from dataclasses import replace
 
 from arena import contest
 
@@ -79,3 +80,14 @@ def test_the_demo_leaves_a_home_alone_and_says_what_to_try(cup, cli, monkeypatch
     assert contents() == before
     assert all(sample in shown for sample in ("random", "lowest", "thrifty", "counter"))
     assert "arena match bot.py lowest" in shown
+
+
+def test_a_match_of_three_gives_no_share_that_would_leave_out_the_middle_places(
+    cup, cli, monkeypatch
+):
+    played = contest.report(cup, "cup")
+    three = replace(played, tournament=replace(played.tournament, rules=contest.Rules(players=3)))
+    monkeypatch.setattr("arena.contest.match", lambda *_, **__: three)
+    shown = cli("match", "mine", "lowest", "random").stdout
+    assert "%" not in shown
+    assert "won for the first out" in shown
