@@ -83,6 +83,9 @@ def _ask_for_port(connection: HTTPConnection, site: str) -> int | None:
             " If the contest has its own authority, give its file with --ca."
         ) from None
     except (OSError, HTTPException) as error:
+        if isinstance(error, ssl.SSLError) and _is_loopback(connection.host):
+            plain = site.replace("https", "http", 1)
+            raise ArenaError(f"{site} does not answer with TLS. Try {plain}.") from None
         raise ArenaError(f"Cannot reach {site}: {error!s:.200}.") from None
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         port = json.loads(body)["grpc_port"]
