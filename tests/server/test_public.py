@@ -12,8 +12,8 @@ from arena.contest.hosting import board, organising, terms
 from arena.contest.hosting.access import CONSOLE
 from arena.server import bodies
 from tests.server.browser import PHONE, chromium
-from tests.server.serving import eventually, serving
-from tests.server.watched import KETTLE, SECRET, SEED, fits_its_window, watched_home
+from tests.server.serving import GOOD_BOT, eventually, serving
+from tests.server.watched import KETTLE, SECRET, SEED, fits_its_window, settings, watched_home
 
 PAGES = ["/", "/tournaments", "/tournaments/cup", "/tournaments/five", "/tournaments/cup/series"]
 PAGES += [f"/bots/{KETTLE}", "/bots/kite", "/rules", "/play", "/rounds/five:1:1"]
@@ -169,3 +169,22 @@ def test_an_empty_contest_says_how_to_begin(home):
     empty = board.board(home)
     assert "No bot has been entered yet" in bodies.ranking(empty)
     assert "No tournament has begun" in bodies.tournaments(empty)
+
+
+def test_a_bot_that_was_never_first_or_last_at_a_large_table_has_a_page(own_home):
+    (own_home.path / "arena.toml").write_text("players = 3")
+    cup = contest.rankings(own_home, "cup")[0]
+    between = replace(cup, rounds_won=0, rounds_drawn=0, rounds_lost=0)
+    now = board.board(own_home)
+    assert "First out <b>0</b>" in bodies.bot(now, replace(now.bots["anvil"], standing=between))
+
+
+def test_a_new_version_does_not_show_the_losses_of_the_one_before(own_home, tmp_path):
+    assert board.board(own_home).bots["kite"].losses
+    (tmp_path / "kite.py").write_text(GOOD_BOT)
+    contest.submit(own_home, tmp_path / "kite.py", settings=settings())
+    assert board.board(own_home).bots["kite"].losses == []
+
+
+def test_logging_in_to_a_local_site_without_its_scheme_says_what_to_type(server, cli):
+    assert f"Try {server.url}." in cli("login", server.url.removeprefix("http://"), exits=1).stderr

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func, select
@@ -101,7 +102,7 @@ def board(home: Home) -> Board:
             if not (bot.withdrawn or bot.disqualified)
         ]
         tally = overall_tally(session, rules, only=field)
-        losses = _recent_losses(session, rules)
+        losses = _recent_losses(session, rules, {bot.name: bot.current for bot, _ in bots})
         versions = {bot.name: versions_of(session, bot.name) for bot, _ in bots}
         tournaments = _tournaments(session)
     ranked = standings(tally, "fit", environment_for(rules)) if field else {}
@@ -163,12 +164,16 @@ def _tournaments(session: Session) -> list[catalog.Tournament]:
     return [_public(session, catalog.describe(session, row)) for row in rows]
 
 
-def _recent_losses(session: Session, rules: Rules) -> dict[str, list[Loss]]:
-    """One from each of a bot's latest meetings, so that they show different decks."""
+def _recent_losses(
+    session: Session, rules: Rules, current: Mapping[str, int]
+) -> dict[str, list[Loss]]:
+    """One from each of the current version's latest meetings, so that they show different decks."""
     losses: dict[str, list[Loss]] = defaultdict(list)
     left = _MEETINGS_SEARCHED
     for row in reversed(rated_tournaments(session, rules)):
-        names = [entrant.name for entrant in catalog.entrants_of(session, row)]
+        entrants = catalog.entrants_of(session, row)
+        names = [entrant.name for entrant in entrants]
+        shown = {bot for bot, it in enumerate(entrants) if current.get(it.name) == it.version}
         played = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
         played = played.where(MeetingRow.tournament_id == row.id, col(MeetingRow.results) != "")
         for number, lineup, results in session.exec(
@@ -176,12 +181,13 @@ def _recent_losses(session: Session, rules: Rules) -> dict[str, list[Loss]]:
         ):
             left -= 1
             meeting = Meeting(number, read_lineup(lineup))
-            if any(len(losses[names[bot]]) < RECENT_LOSSES for bot in meeting.lineup):
+            wanted = shown.intersection(meeting.lineup)
+            if any(len(losses[names[bot]]) < RECENT_LOSSES for bot in wanted):
                 for bot, lost in _last_losses(row.name, meeting, results or "").items():
                     against = tuple(names[other] for other in meeting.lineup if other != bot)
                     own = losses[names[bot]]
                     alike = sum(loss.against == against for loss in own)
-                    if len(own) < RECENT_LOSSES and alike < _LOSSES_TO_ONE:
+                    if bot in wanted and len(own) < RECENT_LOSSES and alike < _LOSSES_TO_ONE:
                         own.append(Loss(round_id=lost, against=against))
         if not left:
             break
