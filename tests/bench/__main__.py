@@ -9,13 +9,22 @@ from tests.bench import (
     ratings_ladder,
     ratings_real,
     ratings_speed,
+    scale,
     site,
     tournaments,
+    writer,
 )
 
-FIGURES = {"speed": tournaments.speed, "demo": tournaments.demo, "playouts": playouts.speed}
-FIGURES |= {
+FIGURES = {
+    "speed": tournaments.speed,
+    "one-table": tournaments.one_table,
+    "wide-field": tournaments.wide_field,
+    "workers": tournaments.workers,
     "sandbox": tournaments.sandbox,
+    "start-up": tournaments.start_up,
+    "demo": tournaments.demo,
+    "writer": writer.ceiling,
+    "playouts": playouts.speed,
     "intervals": ratings.intervals,
     "tables": ratings.tables,
     "order": ratings.order,
@@ -25,8 +34,14 @@ FIGURES |= {
     "rankings": ratings_speed.rankings,
     "site": site.site,
 }
+ONLY_BY_NAME = {
+    "million": scale.million,
+    "champion": champion.strength,
+    "champion-rules": champion.other_rules,
+}
 
-ONLY_BY_NAME = {"champion": champion.strength, "champion-rules": champion.other_rules}
-
+known = FIGURES | ONLY_BY_NAME
+if unknown := [name for name in sys.argv[1:] if name not in known]:
+    sys.exit(f"There is no figure called {unknown[0]}. There are: {', '.join(known)}.")
 for name in sys.argv[1:] or FIGURES:
-    (FIGURES | ONLY_BY_NAME)[name]()
+    known[name]()

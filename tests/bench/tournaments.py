@@ -1,6 +1,7 @@
 """Times whole `arena tournament run` commands, start-up and database included."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -58,6 +59,23 @@ def against_baseline(what, *options, bots=2):
 def speed():
     measured = against_baseline("Two bots, 1,500 series", "--series=1500")
     print(f"On disk: {measured.bytes_on_disk / measured.rounds:.0f} bytes a round")
+    against_baseline("Two bots, 3,000 series", "--series=3000")
+
+
+def one_table():
+    against_baseline("Two bots, 3,000 series, one table a message", "--series=3000", "--tables=1")
+
+
+def wide_field():
+    against_baseline("40 bots, 10 series a pairing", "--series=10", bots=40)
+
+
+def workers():
+    """One, two, two, one: a drift in the machine's speed cancels out."""
+    seconds = {1: 0, 2: 0}
+    for count in (1, 2, 2, 1):
+        seconds[count] += measure("--series=3000", f"--workers={count}").seconds
+    print(f"Two workers: {seconds[1] / seconds[2]:.2f} times the speed of one")
 
 
 def sandbox():
@@ -67,6 +85,13 @@ def sandbox():
         with mock.patch.dict(os.environ, ARENA_SANDBOX=choice):
             seconds[choice] += measure("--series=1500").seconds
     print(f"With the sandbox: {seconds['off'] / seconds['required']:.0%} of the speed without")
+
+
+def start_up():
+    with tempfile.TemporaryDirectory() as folder:
+        for command in ("--help", "bots"):
+            seconds = statistics.median(arena("--home", folder, command) for _ in range(9))
+            print(f"arena {command}: {seconds:.2f} s")
 
 
 def demo():
