@@ -9,5 +9,5 @@ from arena.errors import ArenaError
 
 if find_spec("distributed") is None:
     raise ArenaError(
-        "A cluster needs Dask. In a clone of the arena, install it with: pip install '.[cluster]'"
+        "A cluster needs an extra: pip install '.[cluster]' in the source folder of durak-arena"
     )

@@ -1,0 +1,95 @@
+"""Programs and data from each release work with this code. A release's folder never changes."""
+
+import json
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from arena import contest
+from arena.contest.hosting import accounts, organising, terms, uploads
+from arena.contest.hosting.access import CONSOLE
+from tests.releases.make import SEED
+from tests.releases.surface import surface
+from tests.server.serving import PASSWORD
+
+HERE = Path(__file__).parent
+each_release = pytest.mark.parametrize(
+    "release", sorted(HERE.glob("*.*.*")), ids=lambda it: it.name
+)
+
+
+@pytest.fixture
+def old_home(release, home):
+    with tarfile.open(release / "home.tar.gz") as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(home.path)
+    return home
+
+
+def lines(path):
+    return path.read_text(encoding="utf-8").splitlines()
+
+
+def assert_holds(new, old):
+    """A later release may add fields."""
+    if isinstance(old, dict):
+        for key in old:
+            assert_holds(new[key], old[key])
+    elif isinstance(old, list):
+        for pair in zip(new, old, strict=True):
+            assert_holds(*pair)
+    else:
+        assert new == (pytest.approx(old, abs=1e-3) if isinstance(old, float) else old)
+
+
+def assert_same_rounds(home, name, release):
+    old = [json.loads(line) for line in lines(release / "export.jsonl")]
+    for record in old:
+        record["id"] = record["id"].replace("cup", name)
+    assert_holds(json.loads(json.dumps([it.to_json() for it in contest.export(home, name)])), old)
+
+
+@each_release
+def test_its_home_opens_whole(release, old_home, cli):
+    for words, shown in json.loads((release / "shown.json").read_text()).items():
+        assert_holds(json.loads(cli(*words.split(), "--json").stdout), shown)
+    assert_same_rounds(old_home, "cup", release)
+    assert accounts.sign_in(old_home, "contestant", PASSWORD)
+    assert terms.terms(old_home).title == "Весенний кубок"
+    assert [each.version for each in uploads.uploads(old_home, CONSOLE)] == [2, 1]
+    assert organising.acts(old_home, CONSOLE)
+
+
+@each_release
+def test_its_unfinished_tournament_goes_on_as_it_would_have(release, old_home):
+    contest.resume(old_home, "unfinished")
+    assert_same_rounds(old_home, "unfinished", release)
+
+
+@each_release
+def test_its_export_passes_an_audit(release, cli):
+    cup = json.loads((release / "shown.json").read_text())["tournament list"][0]
+    assert contest.verify(release / "export.jsonl") == len(lines(release / "export.jsonl"))
+    cli("audit", release / "export.jsonl", "--seed", SEED, "--hash", cup["seed_hash"])
+
+
+@each_release
+def test_its_bot_is_accepted(release, cli):
+    assert "veteran" in cli("submit", release / "bot", "--name", "veteran").stdout
+
+
+@each_release
+def test_its_protocol_is_not_broken(release):
+    buf = Path(sys.executable).with_name("buf")
+    command = [buf, "breaking", HERE.parents[1] / "proto", "--against", release / "proto"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_public_surface_is_what_was_promised():
+    promised = {line for listing in HERE.rglob("surface.txt") for line in lines(listing)}
+    assert sorted(promised - surface()) == [], "these were released, and must stay"
+    assert sorted(surface() - promised) == [], "if these are meant, list them in surface.txt here"
