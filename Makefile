@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(if $(shell command -v uv),uv pip install --compile-bytecode --python $(BIN)/python,$(BIN)/pip install) --quiet
+# Bots see the source read-only, and would each compile it again.
+COMPILE := $(BIN)/python -m compileall -q arena
 
 .PHONY: help demo test lint format proto bench
 
@@ -7,9 +10,11 @@ help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
 
 demo: .venv/.installed ## Play a round robin of the sample bots and print the rankings
+	@$(COMPILE)
 	@$(BIN)/arena demo
 
 test: .venv/.installed-dev ## Run the tests
+	@$(COMPILE)
 	$(BIN)/pytest -q -n auto
 
 lint: .venv/.installed-dev ## Check style, types on three systems, imports and the protocol
@@ -29,14 +34,15 @@ proto: .venv/.installed-dev ## Regenerate the stubs in arena/v1 and the starters
 	for starter in javascript cpp; do cp proto/arena/v1/bot.proto sample_bots/$$starter; done
 
 bench: .venv/.installed-dev ## Measure the figures in docs/performance.md
-	$(BIN)/python -m tests.bench
+	@$(COMPILE)
+	$(BIN)/python -m tests.bench $(FIGURES)
 
 .venv/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=/path/to/python")'
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) --editable .
 	@touch $@
 
 .venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	@touch $@
