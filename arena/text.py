@@ -2,9 +2,10 @@
 
 import codecs
 import difflib
+import json
 import os.path
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 _BYTE_ORDER_MARKS = {
@@ -15,6 +16,8 @@ _BYTE_ORDER_MARKS = {
 }
 # C0 and C1 controls but tab and newline, lone surrogates, and the marks that reorder text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def encoding_of(start: bytes) -> str:
@@ -46,3 +49,11 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 or noun.endswith('s') else 's'}"
+
+
+def seat_names(bots: Sequence[str]) -> list[str]:
+    """A bot that has several seats is told apart by their numbers."""
+    return [
+        printable(name if bots.count(name) == 1 else f"{name} ({seat})")
+        for seat, name in enumerate(bots)
+    ]

@@ -11,6 +11,7 @@ from arena.cli import options
 from arena.cli.lazy import contest
 from arena.cli.options import HomeOption
 from arena.cli.progress import showing_progress
+from arena.cli.settings import cautions, settings_from
 from arena.cli.standings import show_benched, show_standings, warn_of_faults
 from arena.cli.terminal import note, say, say_json
 from arena.text import counted
@@ -44,13 +45,13 @@ def duel(
     home: HomeOption = None,
 ) -> None:
     """Find out whether A is stronger than B, playing only until the answer is known."""
-    settings, state = options.settings(**locals()), contest.Home(home)
+    settings, state = settings_from(**locals()), contest.Home(home)
     try:
         test = contest.Sprt(margin=margin, alpha=alpha, beta=beta)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
-    with showing_progress(where, options.cautions(settings)) as run:
+    with showing_progress(where, cautions(settings)) as run:
         result = contest.duel(state, a, b, test=test, settings=settings, run=run)
     report = contest.report(state, result.name)
     if as_json:
@@ -99,7 +100,7 @@ def ladder(
     home: HomeOption = None,
 ) -> None:
     """Play where it most reduces doubt about the overall ranking, until that is settled."""
-    settings, state = options.settings(**locals()), contest.Home(home)
+    settings, state = settings_from(**locals()), contest.Home(home)
     where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
     with showing_progress(where, resumable=False) as run:
         result = contest.ladder(

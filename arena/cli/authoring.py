@@ -9,11 +9,13 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.hints import command
 from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, command
+from arena.cli.options import HomeOption
 from arena.cli.progress import waiting
 from arena.cli.remote.routing import server_unless
 from arena.cli.replay import show_position
+from arena.cli.settings import settings_from
 from arena.cli.terminal import note, say, table
 from arena.errors import ArenaError
 from arena.text import counted
@@ -49,7 +51,7 @@ def check(
     home: HomeOption = None,
 ) -> None:
     """Play a submission's trial, store nothing, and measure the bot against the limits."""
-    settings = options.settings(**locals())
+    settings = settings_from(**locals())
     limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
     if server := server_unless(
         local or as_contest, python=python, tables=tables, rules=rules, **limits

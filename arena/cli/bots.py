@@ -12,10 +12,12 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.hints import command
 from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, Json, command
+from arena.cli.options import HomeOption, Json
 from arena.cli.progress import waiting
 from arena.cli.remote.routing import server_unless
+from arena.cli.settings import settings_from
 from arena.cli.terminal import note, say, say_json, table
 from arena.errors import ArenaError
 from arena.text import counted, printable, typed_path
@@ -44,7 +46,7 @@ def submit(
     home: HomeOption = None,
 ) -> None:
     """Build a bot, play its trial and, if it passes, store it as the version that plays."""
-    settings = options.settings(**locals())
+    settings = settings_from(**locals())
     limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
     if server := server_unless(local, all=many, rules=rules, **limits):
         from arena.cli.remote import handing_in

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import os
-import sys
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +9,7 @@ import typer
 from arena.cli import options
 from arena.cli.cards import position
 from arena.cli.lazy import contest
+from arena.cli.rounds import round_named
 from arena.cli.terminal import note, say
 from arena.durak import Move
 from arena.errors import ArenaError
@@ -33,7 +31,7 @@ def debug(
 ) -> None:
     """Feed a recorded seat's views to a Python bot, with no clock, and show where it differs."""
     state = contest.Home(home)
-    stored, _ = options.round_named(state, round_, line)
+    stored, _ = round_named(state, round_, line)
     file, parameters = contest.python_file(state, bot)
     if seat is None:
         seat = _likely_seat(stored, {bot, file.stem, file.resolve().parent.name})
@@ -42,22 +40,11 @@ def debug(
         raise ArenaError(f"Seat {seat} has no such move in that round.")
     note(f"{bot} takes seat {seat}, which {stored.bots[seat]} played. It runs unconfined.")
 
-    # From here on an error is the bot's own, and is shown as Python shows it.
-    from arena.sdk.answering import report
-    from arena.sdk.loading import NoBotError, load_bot
+    from arena.cli.foreground import in_foreground
 
-    os.environ["ARENA_PARAMETERS"] = json.dumps(parameters)
-    file = file.resolve()
-    os.chdir(file.parent)
-    del sys.argv[1:]
-    try:
-        player = load_bot(file).make()
+    with in_foreground(file, parameters) as loaded:
+        player = loaded.make()
         differences = sum(_differs(turn, player.play(turn.view)) for turn in turns)
-    except NoBotError as error:
-        raise ArenaError(str(error)) from None
-    except Exception as error:
-        report(error)
-        raise typer.Exit(1) from None
     say(f"It chooses otherwise in {differences} of {counted(len(turns), 'turn')}.")
 
 

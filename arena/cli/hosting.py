@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.hints import command
 from arena.cli.lazy import contest
 from arena.cli.terminal import note, say
 from arena.errors import ArenaError
@@ -109,7 +110,7 @@ def invite(
         invitee = people.Invitee(login=login, name=name, team=team, is_organiser=organiser)
         (one,) = people.invite(contest.Home(home), CONSOLE, [invitee])
         if one.token is None:
-            cure = options.command("contest", "reset", one.login)
+            cure = command("contest", "reset", one.login)
             raise ArenaError(f"{one.login} has joined, or is revoked. For a new link: {cure}")
         say(people.link(url, one.token))
     else:

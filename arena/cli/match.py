@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.hints import command
 from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, command
+from arena.cli.options import HomeOption
 from arena.cli.progress import showing_progress
 from arena.cli.replay import show_round
+from arena.cli.settings import cautions, settings_from
 from arena.cli.standings import record, show_benched, show_heading, show_report, warn_of_faults
 from arena.cli.terminal import say, table
 
@@ -68,11 +70,11 @@ def match(
     """Play bots against each other at one table, unrated."""
     if others and players is None:
         players = 2 + len(others)
-    settings = options.settings(**locals())
+    settings = settings_from(**locals())
     settings = replace(settings, series=series or settings.series_unit)
     state = contest.Home(home)
     where = contest.Run(workers=workers, keep_prints=prints)
-    with showing_progress(where, options.cautions(settings)) as run:
+    with showing_progress(where, cautions(settings)) as run:
         report = contest.match(state, a, b, *others or (), settings=settings, run=run)
     if prints:
         for stored in contest.export(state, report.tournament.name):

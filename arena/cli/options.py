@@ -3,29 +3,19 @@
 from __future__ import annotations
 
 import os
-import re
-import shlex
 import shutil
-from collections.abc import Callable, Iterator
-from dataclasses import fields, replace
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
-from arena.cli.lazy import contest
-from arena.cli.remote import login, routing
-from arena.cli.terminal import note
+from arena.cli import hints
 from arena.durak import Rules
-from arena.errors import ArenaError
 from arena.text import typed_path
 from arena.units import parse_duration, parse_size
 
-_GUESSABLE_SEED_LENGTH = 32
-
 T = TypeVar("T")
-
-_named_home: list[Path] = []
 
 
 def _parser(read: Callable[[str], T]) -> Callable[[str], T]:
@@ -68,21 +58,8 @@ def _use_home(path: Path | None) -> Path | None:
     """`--home` may come before the command or after it."""
     if path is not None:
         os.environ["ARENA_HOME"] = str(path)
-        _named_home[:] = [path]
+        hints.named_home[:] = [path]
     return path
-
-
-def command(*words: str) -> str:
-    """A command for the user to type next, in the same home."""
-    home = ["--home", str(_named_home[0])] if _named_home else []
-    return " ".join(map(_quoted, ["arena", *words, *home]))
-
-
-def _quoted(word: str) -> str:
-    """Double quotes where they will do, since Windows shells take those too."""
-    if re.fullmatch(r"[\w@:./=-]+", word):
-        return word
-    return f'"{word}"' if re.fullmatch(r"[\w@:./=, \\-]*[\w./]", word) else shlex.quote(word)
 
 
 HomeOption = Annotated[
@@ -164,53 +141,3 @@ AsContest = Annotated[
     bool, typer.Option("--contest", help="Play here, by the rules and limits of your contest.")
 ]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
-
-
-def settings(base: contest.Settings | None = None, /, **options: Any) -> contest.Settings:
-    """The home's settings, changed by those of a command's options that are named as they are."""
-
-    def given(kind: type[Any]) -> dict[str, Any]:
-        return {
-            it.name: options[it.name] for it in fields(kind) if options.get(it.name) is not None
-        }
-
-    if options.get("as_contest"):
-        server = routing.required_server()
-        note(f"Using the rules and limits of {server.login.url}.", "dim")
-        base = server.settings()
-    base = base or contest.default_settings(contest.Home())
-    try:
-        limits = replace(base.limits, **given(contest.Limits))
-        chosen = replace(base, limits=limits, **given(contest.Settings))
-        if options.get("rules") and chosen.rules.players == 2:  # it says nothing of the table
-            chosen = replace(
-                chosen, rules=chosen.rules.seating(base.rules.players, base.rules.teams)
-            )
-        return replace(
-            chosen, rules=chosen.rules.seating(options.get("players"), options.get("teams", False))
-        )
-    except (ArenaError, ValueError) as error:
-        raise typer.BadParameter(str(error)) from None
-
-
-def cautions(settings: contest.Settings) -> Iterator[str]:
-    """What is worth saying of these settings once play begins."""
-    if settings.series not in (None, whole := settings.whole_series):
-        yield f"--series {settings.series} is rounded up to {whole}, to mirror every deal."
-    if settings.seed is not None and len(settings.seed) < _GUESSABLE_SEED_LENGTH:
-        yield "A short seed can be guessed, so these deals are not secret."
-
-
-def round_named(home: contest.Home, text: str, line: int) -> tuple[contest.StoredRound, bool]:
-    """From a file, the home or else the contest's server; and whether it is the home's."""
-    if text == "-" or typed_path(text).exists():
-        return contest.read_round(text, line), False
-    if ":" not in text:
-        raise ArenaError(f"There is no file {text}, and a round's id looks like match-1:1:1.")
-    try:
-        return contest.find_round(home, text), True
-    except ArenaError:
-        if (current := login.saved()) is None:
-            raise
-    note(f"That round is not in this home. Using {current.url}.", "dim")
-    return routing.connect(current).find_round(text), False

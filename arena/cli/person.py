@@ -11,10 +11,11 @@ from rich.text import Text
 from arena.cli import options
 from arena.cli.cards import position
 from arena.cli.lazy import contest
-from arena.cli.replay import seat_names, told
+from arena.cli.replay import told
+from arena.cli.settings import settings_from
 from arena.cli.terminal import say
 from arena.durak import Event, EventKind, IllegalMove, Move, RoundResult, Suit, View
-from arena.text import counted
+from arena.text import counted, seat_names
 
 app = typer.Typer()
 
@@ -33,7 +34,7 @@ def play(
     """Play a series against a bot yourself."""
     if players is None and len(bots) > 1:
         players = len(bots) + 1
-    settings = options.settings(**locals())
+    settings = settings_from(**locals())
     with contest.Game(contest.Home(home), bots, settings=settings) as game:
         say("Type a card (TH or 10h), take or pass. Enter plays a forced move; q quits.")
         commentary = _Commentary(seat_names(["You", *game.opponents]))

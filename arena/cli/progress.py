@@ -9,8 +9,8 @@ from time import monotonic
 
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from arena.cli.hints import command
 from arena.cli.lazy import contest
-from arena.cli.options import command
 from arena.cli.terminal import console, note
 from arena.errors import ArenaError
 from arena.units import duration_text

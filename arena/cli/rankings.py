@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from arena.cli.hints import command
 from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, Json, Local, RulesOption, command
+from arena.cli.options import HomeOption, Json, Local, RulesOption
 from arena.cli.ranking_details import show_details
 from arena.cli.remote.routing import server_unless
 from arena.cli.standings import show_standings

@@ -1,6 +1,5 @@
 """The commands about round records."""
 
-import json
 import sys
 from typing import Annotated
 
@@ -11,9 +10,10 @@ from arena.cli.lazy import contest
 from arena.cli.options import HomeOption, TournamentName
 from arena.cli.remote.routing import server_unless
 from arena.cli.replay import show_round
+from arena.cli.rounds import round_named
 from arena.cli.standings import show_standings
 from arena.cli.terminal import say
-from arena.text import counted
+from arena.text import compact_json, counted
 
 app = typer.Typer()
 
@@ -24,9 +24,9 @@ def export(name: TournamentName, local: options.Local = False, home: HomeOption 
     if server := server_unless(local):
         sys.stdout.writelines(f"{line}\n" for line in server.export(name))
         return
-    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
     for stored in contest.export(contest.Home(home), name):
-        sys.stdout.write(encode(stored.to_json()) + "\n")
+        sys.stdout.write(compact_json(stored.to_json()) + "\n")
 
 
 @app.command()
@@ -76,7 +76,7 @@ def replay(
 ) -> None:
     """Show a round bout by bout."""
     state = contest.Home(home)
-    stored, is_here = options.round_named(state, round_, line)
+    stored, is_here = round_named(state, round_, line)
     reviewed = contest.review_endgame(stored.record) if review else None
     details = contest.fault_details(state, stored) if is_here and stored.record.faults else []
     show_round(stored, details, reviewed.remarks if reviewed else {})

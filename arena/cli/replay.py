@@ -11,7 +11,7 @@ from arena.cli.cards import coloured, position
 from arena.cli.lazy import contest
 from arena.cli.terminal import say
 from arena.durak import Event, EventKind, Round, Suit
-from arena.text import counted, printable
+from arena.text import counted, printable, seat_names
 
 _VERBS = {
     EventKind.ATTACK: "attacks",
@@ -39,11 +39,6 @@ def show_position(stored: contest.StoredRound, moves: int) -> None:
     for _, move in stored.record.moves[:moves]:
         round_.play(move)
     say(position(round_.view(round_.seat_to_move)))
-
-
-def seat_names(bots: Sequence[str]) -> list[str]:
-    names = [printable(bot) for bot in bots]
-    return names if len(set(names)) == len(names) else [f"{n} ({s})" for s, n in enumerate(names)]
 
 
 def told(event: Event, name: str, trump: Suit) -> Text | None:

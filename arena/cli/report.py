@@ -6,7 +6,7 @@ import typer
 
 from arena.cli import options
 from arena.cli.lazy import contest
-from arena.cli.terminal import say
+from arena.cli.terminal import console, say
 from arena.text import counted, typed_path
 
 app = typer.Typer()
@@ -21,12 +21,11 @@ def report(
     home: options.HomeOption = None,
 ) -> None:
     """Write a tournament as a static site, replays included, for any file host."""
-    from rich.console import Console
     from rich.progress import track
 
     from arena.server.report import write_report
 
-    folder, errors = typed_path(out or f"{name}-report"), Console(stderr=True)
+    folder, errors = typed_path(out or f"{name}-report"), console(stderr=True)
     replays = write_report(
         contest.Home(home),
         name,

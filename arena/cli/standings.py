@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from arena.cli.cross_table import show_cross_table
+from arena.cli.hints import command
 from arena.cli.lazy import contest
-from arena.cli.options import command
 from arena.cli.rating_plot import WIDTH, plot
 from arena.cli.terminal import note, say, table
 from arena.text import counted

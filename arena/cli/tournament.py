@@ -9,9 +9,11 @@ import typer
 
 from arena.cli import options
 from arena.cli.adaptive import show_verdict
+from arena.cli.hints import command
 from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, TournamentName, command
+from arena.cli.options import HomeOption, TournamentName
 from arena.cli.progress import showing_progress, waiting
+from arena.cli.settings import cautions, settings_from
 from arena.cli.standings import show_report
 from arena.cli.terminal import note, say, say_json, table
 from arena.text import counted
@@ -62,7 +64,7 @@ def run(
     if file is None and bots and len(bots) == 1 and bots[0].lower().endswith(".toml"):
         file, bots = bots[0], None
     described = contest.read_tournament_file(state, file) if file else None
-    settings = options.settings(described.settings if described else None, **flags)
+    settings = settings_from(described.settings if described else None, **flags)
     if described:
         bots, against = bots or described.bots, against or described.against
         name, workers = name or described.name, workers or described.workers
@@ -77,7 +79,7 @@ def run(
         _show_estimate(estimate, settings.budget)
         return
     where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
-    with showing_progress(where, options.cautions(settings)) as how:
+    with showing_progress(where, cautions(settings)) as how:
         report = contest.run_tournament(
             state, bots, against=against, name=name, settings=settings, run=how
         )

@@ -15,7 +15,7 @@ from arena.contest.capacity import leave_a_core
 from arena.contest.hosting.judging import judge_next
 from arena.contest.hosting.steward import Steward
 from arena.server.children import SPAWN, follow_parent
-from arena.server.side_process import Place, home_at, place_of
+from arena.server.side_process import HomeRef, home_at, ref_of
 
 _IDLE_SECONDS = 0.5
 _RETRY_SECONDS = 10.0
@@ -23,10 +23,10 @@ _RETRY_SECONDS = 10.0
 
 @contextmanager
 def backstage(home: Home, workers: int | None) -> Iterator[None]:
-    stopping, place = threading.Event(), place_of(home)
+    stopping, ref = threading.Event(), ref_of(home)
     keepers = [
         threading.Thread(target=_keep_running, args=(duty, stopping))
-        for duty in (partial(_judge, place), partial(_play, place, workers))
+        for duty in (partial(_judge, ref), partial(_play, ref, workers))
     ]
     for keeper in keepers:
         keeper.start()
@@ -49,14 +49,14 @@ def _keep_running(duty: Callable[[], None], stopping: threading.Event) -> None:
         stopping.wait(1)
 
 
-def _judge(place: Place) -> None:
-    _repeat(partial(judge_next, home_at(place)))
+def _judge(ref: HomeRef) -> None:
+    _repeat(partial(judge_next, home_at(ref)))
 
 
-def _play(place: Place, workers: int | None) -> None:
+def _play(ref: HomeRef, workers: int | None) -> None:
     if workers is None:
         leave_a_core()  # for the pages and the trials
-    _repeat(Steward(home_at(place), workers).play_next)
+    _repeat(Steward(home_at(ref), workers).play_next)
 
 
 def _repeat(step: Callable[[], bool]) -> None:

@@ -10,9 +10,10 @@ from arena.contest import EndgameReview, Report, StoredRound
 from arena.contest.hosting.board import Board, BotFigures
 from arena.contest.hosting.replays import Replay
 from arena.server import charts
-from arena.server.frames import replay_frames, seat_names
+from arena.server.frames import replay_frames
 from arena.server.links import SITE, Links
 from arena.server.rendering import render
+from arena.text import seat_names
 
 
 def ranking(board: Board) -> str:

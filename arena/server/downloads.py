@@ -20,12 +20,12 @@ def zip_download(visit: Visit, name: str, write: Callable[[IO[bytes]], object]) 
         file = stack.enter_context(tempfile.TemporaryFile())
         write(file)
         stack.pop_all()
-    headers = _headers(name) | {"content-length": str(file.tell())}
+    headers = saved_as(name) | {"content-length": str(file.tell())}
     return StreamingResponse(_drained(file), headers=headers, media_type="application/zip")
 
 
 def csv_download(name: str, text: str) -> Response:
-    return Response(_for_excel(text), headers=_headers(name), media_type=_CSV)
+    return Response(_for_excel(text), headers=saved_as(name), media_type=_CSV)
 
 
 def csv_address(text: str) -> str:
@@ -38,7 +38,7 @@ def _for_excel(text: str) -> bytes:
     return text.encode("utf-8-sig")
 
 
-def _headers(name: str) -> dict[str, str]:
+def saved_as(name: str) -> dict[str, str]:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return {"content-disposition": disposition, "cache-control": "no-store"}
 

@@ -15,7 +15,7 @@ from arena.contest import Home, Report
 from arena.contest.hosting import board, viewing
 from arena.errors import DatabaseError
 from arena.server.outage import report_outage
-from arena.server.side_process import Place, SideProcess, home_at, place_of
+from arena.server.side_process import HomeRef, SideProcess, home_at, ref_of
 
 LEAST_AGE_SECONDS = 1.0
 REST = 4
@@ -89,7 +89,7 @@ class Figures:
         return kept
 
     def _renew(self, kept: _Kept, tournament: str | None) -> None:
-        task = partial(_work_out, place_of(self._home), tournament, kept.stamp)
+        task = partial(_work_out, ref_of(self._home), tournament, kept.stamp)
         work = self._process.submit(task)
         renewed: Future[None] = Future()
         kept.renewed, kept.due = renewed, math.inf
@@ -111,9 +111,9 @@ class Figures:
         work.add_done_callback(keep)
 
 
-def _work_out(place: Place, tournament: str | None, known: object) -> tuple[object, Any, float]:
+def _work_out(ref: HomeRef, tournament: str | None, known: object) -> tuple[object, Any, float]:
     """The stamp, the figure unless the stamp is the known one, and the seconds that it took."""
-    home, begun = home_at(place), monotonic()
+    home, begun = home_at(ref), monotonic()
     stamp = board.stamp(home, tournament)
     if stamp == known:
         return stamp, None, 0.0

@@ -105,10 +105,6 @@ def ended(frame: Frame, outcome: Outcome, names: Sequence[str]) -> Frame:
     return replace(frame, words=f"{frame.words} {verdict}".strip(), results=results)
 
 
-def seat_names(bots: Sequence[str]) -> list[str]:
-    return [name if bots.count(name) == 1 else f"{name} ({at})" for at, name in enumerate(bots)]
-
-
 def _frame_of(view: View, hands: Sequence[Hand], move: int) -> Frame:
     return Frame(
         hands=tuple(hands),

@@ -13,23 +13,24 @@ from arena.contest.hosting import sparring
 from arena.contest.hosting.access import NotFoundError
 from arena.durak import DECK, IllegalMove, RoundResult, View
 from arena.durak.rules import HAND_SIZE
-from arena.server.frames import ANSWERS, Frame, ended, frames_between, seat_frame, seat_names
+from arena.server.frames import ANSWERS, Frame, ended, frames_between, seat_frame
+from arena.text import seat_names
 
 IDLE_SECONDS = 300
 LONGEST_SECONDS = 2 * 3600
-"""So that nobody keeps a seat for good by moving now and then."""
+"""So that nobody keeps a table for good by moving now and then."""
 
 
 class OpenGame:
     """One series. All that it tells comes from the person's own views."""
 
-    def __init__(self, game: Game, owner: str, free_seat: Callable[[], object]) -> None:
+    def __init__(self, game: Game, owner: str, free_table: Callable[[], object]) -> None:
         self.id = secrets.token_urlsafe(12)
         self.owner = owner
         self.names = seat_names(["You", *game.opponents])
         self.begun = self.touched = monotonic()
         self._game = game
-        self._free_seat = free_seat
+        self._free_table = free_table
         self._lock = threading.Lock()
         self._frame: Frame | None = None
         self._events_told = self._rounds_told = self._turn = 0
@@ -51,7 +52,7 @@ class OpenGame:
 
     def close(self) -> None:
         self._game.close()
-        self._free_seat()
+        self._free_table()
 
     def _news(self) -> dict[str, Any]:
         view, results = self._game.view, self._game.results
@@ -93,18 +94,18 @@ class OpenGame:
 
 
 class Games:
-    def __init__(self, home: Home, seats: sparring.Seats) -> None:
+    def __init__(self, home: Home, tables: sparring.GuestTables) -> None:
         self._home = home
-        self._seats = seats
+        self._tables = tables
         self._open: dict[str, OpenGame] = {}
 
     def begin(self, opponent: str, owner: str, who: str) -> OpenGame:
-        """`owner` tells browsers apart, and `who` is what the limit on seats counts against."""
+        """`owner` tells browsers apart, and `who` is what the limit on tables counts against."""
         settings = sparring.guest_settings(self._home, [opponent])
         with ExitStack() as unless_begun:
-            unless_begun.callback(free_seat := self._seats.take(who))
+            unless_begun.callback(free_table := self._tables.take(who))
             game = unless_begun.enter_context(Game(self._home, [opponent], settings=settings))
-            begun = OpenGame(game, owner, free_seat)
+            begun = OpenGame(game, owner, free_table)
             unless_begun.pop_all()
         self._open[begun.id] = begun
         return begun

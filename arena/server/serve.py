@@ -11,7 +11,7 @@ import uvicorn
 
 from arena.contest import ArenaError, Home
 from arena.contest.hosting import opening
-from arena.contest.hosting.sparring import Seats
+from arena.contest.hosting.sparring import GuestTables
 from arena.contest.hosting.terms import terms
 from arena.server.app import create_app
 from arena.server.backstage import backstage
@@ -39,7 +39,7 @@ def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> 
             home,
             replace(serving, port=listener.getsockname()[1]),
             figures,
-            Seats(serving.games),
+            GuestTables(serving.games),
             terms(home).title,
         )
         site.serving = replace(site.serving, grpc_port=stack.enter_context(contest_service(site)))

@@ -12,7 +12,7 @@ from arena.contest.capacity import give_way
 from arena.server.children import SPAWN, follow_parent
 
 T = TypeVar("T")
-Place = tuple[Path, str]
+HomeRef = tuple[Path, str]
 """A home's folder and database URL, for another process, which cannot be handed an open home."""
 
 
@@ -34,13 +34,13 @@ class SideProcess:
         self._pool.shutdown(cancel_futures=True)
 
 
-def place_of(home: Home) -> Place:
+def ref_of(home: Home) -> HomeRef:
     return home.path, home.database_url
 
 
 @cache
-def home_at(place: Place) -> Home:
-    return Home(*place)
+def home_at(ref: HomeRef) -> Home:
+    return Home(*ref)
 
 
 def _new_pool() -> ProcessPoolExecutor:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.contest import Home
-from arena.contest.hosting.sparring import MAX_GAMES, Seats
+from arena.contest.hosting.sparring import MAX_GAMES, GuestTables
 from arena.server.figures import Figures
 from arena.server.rates import Rates
 
@@ -35,7 +35,7 @@ class Site:
     home: Home
     serving: Serving
     figures: Figures
-    seats: Seats
+    guest_tables: GuestTables
     title: str
     """The contest's. Every page shows it, so whoever changes it sets this too."""
     rates: Rates = field(default_factory=Rates)

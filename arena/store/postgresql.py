@@ -29,7 +29,7 @@ def open_engine(url: URL, busy_seconds: int) -> Engine:
     except ImportError:
         raise ArenaError(
             "ARENA_DATABASE_URL names PostgreSQL, which needs an extra:"
-            " pip install 'durak-arena[postgresql]'"
+            " pip install '.[postgresql]' in the source folder of durak-arena"
         ) from None
     event.listen(engine, "connect", partial(_configure, busy_seconds))
     event.listen(engine, "begin", _begin)

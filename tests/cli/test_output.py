@@ -172,8 +172,9 @@ def test_help_waits_for_no_database_and_no_grpc():
     assert not imported & {"sqlalchemy", "sqlmodel", "alembic", "grpc"}
 
 
-def test_listing_bots_waits_for_no_numpy():
+def test_listing_bots_waits_for_nothing_but_the_database(cup):
     command = [sys.executable, "-X", "importtime", "-m", "arena", "bots"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True)
     assert "sqlmodel" in done.stderr
-    assert "numpy" not in done.stderr
+    heavy = ("numpy", "grpc", "fastapi", "alembic", "distributed")
+    assert [name for name in heavy if f" {name}\n" in done.stderr] == []

@@ -56,6 +56,6 @@ def test_with_tls_both_ends_need_the_clusters_key(cli, tmp_path, key, monkeypatc
         cluster.start_scheduler()
         for command in (RUN, ["worker"]):
             assert "is not trusted" in cli(*command, cluster.url, "--tls", stranger, exits=1).stderr
-        assert "No scheduler" in cli(*RUN, cluster.url, "--tls", trusting, exits=1).stderr
+        assert "one authority" in cli(*RUN, cluster.url, "--tls", trusting, exits=1).stderr
         listening = {each.laddr.ip for each in cluster.scheduler.process.net_connections()}
     assert listening == {"127.0.0.1"}

@@ -11,7 +11,7 @@ import httpx
 import uvicorn
 
 from arena.contest import roster
-from arena.contest.hosting.sparring import Seats
+from arena.contest.hosting.sparring import GuestTables
 from arena.server.app import create_app
 from arena.server.figures import Figures
 from arena.server.site import Serving, Site
@@ -26,7 +26,7 @@ def site_of(home, **options):
     with socket.create_server(("127.0.0.1", 0)) as listener, closing(Figures(home)) as figures:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         serving = Serving(port=listener.getsockname()[1], **options)
-        site = Site(home, serving, figures, Seats(), "Durak Arena")
+        site = Site(home, serving, figures, GuestTables(), "Durak Arena")
         server = uvicorn.Server(uvicorn.Config(create_app(site), log_config=None))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -10,7 +10,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from arena import contest
 from arena.contest.hosting import judging, people, tokens, uploads
-from arena.contest.hosting.sparring import Seats
+from arena.contest.hosting.sparring import GuestTables
 from arena.contest.hosting.tokens import Kind
 from arena.referee import sandbox
 from arena.sdk.stream import CHANNEL_OPTIONS
@@ -70,7 +70,7 @@ class Client:
 @contextmanager
 def service_alone(home, **serving):
     """The gRPC port in this process, with no pages and nothing that works through the queue."""
-    site = Site(home, Serving(grpc_port=0, **serving), Figures(home), Seats(), "A contest")
+    site = Site(home, Serving(grpc_port=0, **serving), Figures(home), GuestTables(), "A contest")
     try:
         with (
             contest_service(site) as port,

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.contest.hosting.access import NotFoundError, OverLimitError
-from arena.contest.hosting.sparring import Seats
+from arena.contest.hosting.sparring import GuestTables
 from arena.server.games import IDLE_SECONDS, Games
 from tests.server.browser import chromium
 from tests.server.serving import serving
@@ -72,8 +72,8 @@ def test_a_game_is_its_visitors_alone_and_holds_a_seat_until_it_is_ended(server)
 def test_no_card_is_sent_before_the_person_has_held_it_or_all_have_seen_it(home, rules):
     home.path.mkdir()
     (home.path / "arena.toml").write_text(f'rules = "{rules},points_to_win=2"\nmove_time = "30s"')
-    seats = Seats(1)
-    with closing(Games(home, seats)) as games:
+    tables = GuestTables(1)
+    with closing(Games(home, tables)) as games:
         game = games.begin("lowest", owner="a browser", who="an address")
         states = [game.state]
         while not game.is_over:
@@ -83,17 +83,17 @@ def test_no_card_is_sent_before_the_person_has_held_it_or_all_have_seen_it(home,
             known = {frame["trump"], *frame["hands"][0]}.union(*frame["table"])
             assert set(re.findall(r'"([6-9TJQKA][CDHS])"', json.dumps(frame))) <= known
         assert sum(bool(frame["results"]) for frame in frames) >= 2
-        assert seats.take("the next guest")
+        assert tables.take("the next guest")
 
 
-def test_an_idle_game_ends_and_frees_its_seat(home):
-    seats = Seats(1)
-    with closing(Games(home, seats)) as games:
+def test_an_idle_game_ends_and_frees_its_table(home):
+    tables = GuestTables(1)
+    with closing(Games(home, tables)) as games:
         game = games.begin("lowest", owner="a browser", who="an address")
         games.end_stale(game.touched + IDLE_SECONDS - 1)
         with pytest.raises(OverLimitError):
-            seats.take("the next guest")
+            tables.take("the next guest")
         games.end_stale(monotonic() + IDLE_SECONDS + 1)
         with pytest.raises(NotFoundError, match="5 minutes"):
             games.find(game.id, "a browser")
-        assert seats.take("the next guest")
+        assert tables.take("the next guest")

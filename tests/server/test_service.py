@@ -193,7 +193,7 @@ def test_a_port_in_use_is_refused_with_its_cure(site):
         serving = Serving(grpc_port=taken.getsockname()[1])
         with (
             pytest.raises(contest.ArenaError, match="Choose another --grpc-port"),
-            contest_service(Site(site.home, serving, site.figures, site.seats, "")),
+            contest_service(Site(site.home, serving, site.figures, site.guest_tables, "")),
         ):
             pass
 

@@ -61,8 +61,8 @@ def is_all_freed(served):
             return False
     frees = []
     try:
-        frees.append(site.seats.take(who))
-        frees.append(site.seats.take(who))
+        frees.append(site.guest_tables.take(who))
+        frees.append(site.guest_tables.take(who))
     except OverLimitError:
         return False
     finally:
@@ -193,7 +193,7 @@ def test_an_idle_guest_is_told_so_and_frees_its_seat_and_worker(served, monkeypa
 
 def test_sparring_shares_its_seats_with_games_in_the_browser(served):
     site, *_, who = served
-    frees = [site.seats.take(who), site.seats.take(who)]
+    frees = [site.guest_tables.take(who), site.guest_tables.take(who)]
     with sparring(served) as (call, _):
         code = call.code()
     for free in frees:

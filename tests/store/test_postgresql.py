@@ -51,7 +51,7 @@ def test_each_spelling_of_the_url_works(database_url, scheme):
 
 def test_a_missing_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    assert "pip install 'durak-arena[postgresql]'" in cli("bots", exits=1).stderr
+    assert "pip install '.[postgresql]'" in cli("bots", exits=1).stderr
 
 
 def test_a_database_out_of_reach_is_one_line_without_the_password(cli, tmp_path, monkeypatch):

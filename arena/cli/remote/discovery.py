@@ -1,6 +1,5 @@
 """Finds a contest's gRPC address from its site, and decides whom to trust on the way."""
 
-import ipaddress
 import json
 import ssl
 from contextlib import closing, suppress
@@ -10,6 +9,7 @@ from urllib.parse import urlsplit
 
 from arena.cli.remote.login import Login
 from arena.errors import ArenaError
+from arena.loopback import is_loopback
 
 _PATH = "/.well-known/durak-arena"
 _SECONDS = 30
@@ -28,7 +28,7 @@ def discover(url: str, ca: Path | None) -> Login:
     except (ValueError, InvalidURL):
         raise ArenaError(f"{url} is not a site's address, like https://arena.example.") from None
     site = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-    if not is_secure and not _is_loopback(host):
+    if not is_secure and not is_loopback(host):
         raise ArenaError(f"{site} has no TLS, so your password is not sent there. Use https://.")
     authorities = _private_authorities(ca) if ca else None
     if is_secure:
@@ -64,13 +64,6 @@ def _as_pem(trust: ssl.SSLContext) -> str:
     return "".join(map(ssl.DER_cert_to_PEM_cert, trust.get_ca_certs(binary_form=True)))
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def _ask_for_port(connection: HTTPConnection, site: str) -> int | None:
     try:
         with closing(connection):
@@ -83,7 +76,7 @@ def _ask_for_port(connection: HTTPConnection, site: str) -> int | None:
             " If the contest has its own authority, give its file with --ca."
         ) from None
     except (OSError, HTTPException) as error:
-        if isinstance(error, ssl.SSLError) and _is_loopback(connection.host):
+        if isinstance(error, ssl.SSLError) and is_loopback(connection.host):
             plain = site.replace("https", "http", 1)
             raise ArenaError(f"{site} does not answer with TLS. Try {plain}.") from None
         raise ArenaError(f"Cannot reach {site}: {error!s:.200}.") from None

@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,14 +14,13 @@ from queue import SimpleQueue
 from urllib.parse import quote
 
 import grpc
-import typer
 
+from arena.cli.foreground import in_foreground
 from arena.cli.remote.server import Server
 from arena.durak import Outcome, Rules
 from arena.durak.series import series_winners
 from arena.errors import ArenaError
-from arena.sdk.answering import Answerer, report
-from arena.sdk.loading import NoBotError, load_bot
+from arena.sdk.answering import Answerer
 from arena.v1 import bot_pb2 as pb
 from arena.wire import PROTOCOL_VERSION, SERVICE, rules_from
 
@@ -40,18 +38,8 @@ class Sparring:
         ]
 
     def play_here(self, file: Path, parameters: Mapping[str, str]) -> None:
-        """In this thread, so that the bot's debugger has the terminal."""
-        os.environ["ARENA_PARAMETERS"] = json.dumps(parameters)
-        file = file.resolve()
-        os.chdir(file.parent)
-        del sys.argv[1:]
-        try:
-            answerer = Answerer(load_bot(file))
-        except NoBotError as error:
-            raise ArenaError(str(error)) from None
-        except Exception as error:
-            report(error)
-            raise typer.Exit(1) from None
+        with in_foreground(file, parameters) as bot:
+            answerer = Answerer(bot)
         replies: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
         try:
             for request in self._requests(iter(replies.get, None)):

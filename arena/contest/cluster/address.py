@@ -1,7 +1,6 @@
 """Where a scheduler listens, and how the two ends of a connection know each other."""
 
 import asyncio
-import ipaddress
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,12 +11,14 @@ from distributed.comm import connect
 from distributed.comm.core import FatalCommClosedError
 
 from arena.errors import ArenaError
+from arena.loopback import is_loopback
 from arena.text import typed_path
 
 FIRST_CONTACT_SECONDS = 5.0
 PATIENCE_SECONDS = 20.0
 """A worker or a scheduler that says nothing for this long is taken to be gone."""
 _DEFAULT_PORT = 8786
+_ONE_AUTHORITY = "The --tls files of a cluster must share one authority."
 _ROLES = ("client", "scheduler", "worker")
 
 
@@ -57,7 +58,11 @@ class Address:
         with ThreadPoolExecutor(1) as thread:  # in a notebook, this one has an event loop already
             asking = thread.submit(asyncio.run, self.answers(FIRST_CONTACT_SECONDS, "client"))
         if not asking.result():
-            raise ArenaError(f"No scheduler answers at {self}. Start one with `arena scheduler`.")
+            # A scheduler that does not trust our key may hang up before it has said so.
+            also = f" {_ONE_AUTHORITY}" if self.scheme == "tls" else ""
+            raise ArenaError(
+                f"No scheduler answers at {self}. Start one with `arena scheduler`.{also}"
+            )
 
     async def answers(self, seconds: float, role: str) -> bool:
         """Whether a scheduler can be reached within so long. Raises if waiting would not help."""
@@ -65,10 +70,9 @@ class Address:
         try:
             comm = await asyncio.wait_for(connect(str(self), seconds, **arguments), 2 * seconds)
         except FatalCommClosedError as error:
-            raise ArenaError(
-                f"The scheduler at {self} is not trusted: {_cause(error.__cause__ or error)}."
-                " The --tls files of a cluster must share one authority."
-            ) from None
+            why = getattr(error.__cause__, "verify_message", None)
+            problem = f"is not trusted: {why}" if why else "refuses this key, or has no TLS"
+            raise ArenaError(f"The scheduler at {self} {problem}. {_ONE_AUTHORITY}") from None
         except (OSError, EOFError):
             return False
         await comm.close()
@@ -78,13 +82,6 @@ class Address:
 def is_exposed(url: str) -> bool:
     parts = urlsplit(url)
     return parts.scheme != "tls" and not is_loopback(parts.hostname or "")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _security(tls: str | Path | None) -> Security:
@@ -105,7 +102,3 @@ def _security(tls: str | Path | None) -> Security:
     if not any(contexts):
         raise ArenaError("A tls:// address needs a key and a certificate. Give them as --tls FILE.")
     return security
-
-
-def _cause(error: BaseException) -> str:
-    return str(getattr(error, "verify_message", error))

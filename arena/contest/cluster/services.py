@@ -10,10 +10,11 @@ import dask.config
 from distributed import Scheduler, Worker
 
 from arena.contest.capacity import workers_that_fit
-from arena.contest.cluster.address import PATIENCE_SECONDS, Address, is_loopback
+from arena.contest.cluster.address import PATIENCE_SECONDS, Address
 from arena.contest.cluster.release import release
 from arena.contest.configuration import default_settings, host_of
 from arena.errors import ArenaError
+from arena.loopback import is_loopback
 from arena.store.home import Home
 from arena.text import counted
 

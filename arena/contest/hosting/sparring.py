@@ -37,19 +37,19 @@ def guest_settings(home: Home, named: Sequence[str], series: int = 1) -> Setting
 
 
 def spar(home: Home, person: Person | None, named: Sequence[str], series: int) -> GuestGame:
-    """A game for a remote bot. The caller takes a seat first, and closes the game."""
+    """A game for a remote bot. The caller takes a table first, and closes the game."""
     signed_in(person)
     return GuestGame(home, named, guest_settings(home, named, series))
 
 
-class Seats:
+class GuestTables:
     def __init__(self, games: int = MAX_GAMES) -> None:
         self._games = games
         self._lock = threading.Lock()
         self._taken: dict[object, str] = {}
 
     def take(self, who: str) -> Callable[[], object]:
-        """Returns the function that frees the seat. It may be called more than once."""
+        """Returns the function that frees the table. It may be called more than once."""
         with self._lock:
             if list(self._taken.values()).count(who) >= MAX_GAMES_EACH:
                 raise OverLimitError(

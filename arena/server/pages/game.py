@@ -22,7 +22,7 @@ async def _with_games(app: FastAPI) -> AsyncIterator[None]:
             await asyncio.sleep(_SWEEP_SECONDS)
             await asyncio.to_thread(games.end_stale, monotonic())
 
-    with closing(Games(app.state.site.home, app.state.site.seats)) as games:
+    with closing(Games(app.state.site.home, app.state.site.guest_tables)) as games:
         app.state.games = games
         sweeper = asyncio.create_task(sweep())
         yield

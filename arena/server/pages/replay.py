@@ -1,13 +1,11 @@
 """The replay viewer, and rounds to download."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from functools import lru_cache, partial
 from time import monotonic
 from typing import TypeVar
-from urllib.parse import quote
 
 from fastapi import APIRouter, FastAPI
 from fastapi.responses import JSONResponse, Response, StreamingResponse
@@ -16,8 +14,10 @@ from starlette.concurrency import run_in_threadpool
 from arena.contest import Home, review_endgame
 from arena.contest.hosting import replays, viewing
 from arena.server import bodies
-from arena.server.side_process import Place, SideProcess, home_at, place_of
+from arena.server.downloads import saved_as
+from arena.server.side_process import HomeRef, SideProcess, home_at, ref_of
 from arena.server.visit import Visit
+from arena.text import compact_json
 
 KEPT_REPLAYS = 128
 KEPT_SECONDS = 60
@@ -47,7 +47,7 @@ async def replay(visit: Visit, round_id: str) -> Response:
 @router.get("/rounds/{round_id}/record")
 def record(visit: Visit, round_id: str) -> Response:
     stored = viewing.round_(visit.home, visit.person, round_id)
-    headers = _saved_as(f"{stored.id.replace(':', '-')}.json")
+    headers = saved_as(f"{stored.id.replace(':', '-')}.json")
     return Response(bodies.record_file(stored), headers=headers, media_type="application/json")
 
 
@@ -68,9 +68,9 @@ async def export(visit: Visit, name: str) -> Response:
     async def pieces() -> AsyncIterator[bytes]:
         for first in range(1, last + 1, _SERIES_AT_ONCE):
             series = range(first, first + _SERIES_AT_ONCE)
-            yield await _aside(visit, partial(_export_lines, place_of(visit.home), name, series))
+            yield await _aside(visit, partial(_export_lines, ref_of(visit.home), name, series))
 
-    headers = _saved_as(f"{name}.jsonl")
+    headers = saved_as(f"{name}.jsonl")
     return StreamingResponse(pieces(), headers=headers, media_type="application/jsonl")
 
 
@@ -84,12 +84,7 @@ async def _aside(visit: Visit, task: Callable[[], T]) -> T:
     return await asyncio.wrap_future(process.submit(task))
 
 
-def _export_lines(place: Place, name: str, series: range) -> bytes:
-    encode = json.JSONEncoder(separators=(",", ":")).encode
-    rounds = viewing.export(home_at(place), name, series)
-    return "".join(f"{encode(stored.to_json())}\n" for stored in rounds).encode()
+def _export_lines(ref: HomeRef, name: str, series: range) -> bytes:
 
-
-def _saved_as(name: str) -> dict[str, str]:
-    disposition = f"attachment; filename*=UTF-8''{quote(name)}"
-    return {"content-disposition": disposition, "cache-control": "no-store"}
+    rounds = viewing.export(home_at(ref), name, series)
+    return "".join(f"{compact_json(stored.to_json())}\n" for stored in rounds).encode()

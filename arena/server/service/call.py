@@ -31,8 +31,8 @@ class ClientGoneError(Exception):
 
 
 class Call:
-    def __init__(self, site: Site, places: limits.Places, context: Context) -> None:
-        self.site, self.home, self.places = site, site.home, places
+    def __init__(self, site: Site, holders: limits.Holders, context: Context) -> None:
+        self.site, self.home, self.holders = site, site.home, holders
         self.patience = limits.QUICK
         self._context = context
         self._metadata = [(key, str(value)) for key, value in context.invocation_metadata() or ()]

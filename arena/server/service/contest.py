@@ -1,6 +1,5 @@
 """The calls of `ContestService`. The use cases decide who may do what."""
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -17,6 +16,7 @@ from arena.contest.hosting.tokens import Kind
 from arena.server import rates
 from arena.server.service import limits
 from arena.server.service.call import Call
+from arena.text import compact_json
 from arena.units import size_text
 from arena.v1 import contest_pb2 as pb
 from arena.wire import rules_message
@@ -56,7 +56,7 @@ def send_upload(call: Call, first: pb.SendUploadRequest) -> pb.SendUploadRespons
         raise OverLimitError(f"An upload may be up to {size_text(MAX_UPLOAD_BYTES)}.")
     call.site.rates.spend(rates.UPLOADS, call.who)
     call.patience = limits.TRANSFER
-    with call.places.holding(limits.UPLOADS, call.who):
+    with call.holders.holding(limits.UPLOADS, call.who):
         received = uploads.receive(
             call.home,
             call.person,
@@ -102,7 +102,7 @@ def get_logs(call: Call, request: pb.GetLogsRequest) -> pb.GetLogsResponse:
 def export(call: Call, request: pb.ExportRequest) -> None:
     call.spend_costly()
     call.patience = limits.TRANSFER
-    with call.places.holding(limits.EXPORTS, call.who):
+    with call.holders.holding(limits.EXPORTS, call.who):
         records = map(_record, viewing.export(call.home, request.tournament))
         try:
             while batch := list(islice(records, _RECORDS_IN_A_MESSAGE)):
@@ -182,4 +182,4 @@ def _own_entry(call: Call) -> pb.Entry:
 
 
 def _record(stored: StoredRound) -> str:
-    return json.dumps(stored.to_json(), separators=(",", ":"))
+    return compact_json(stored.to_json())

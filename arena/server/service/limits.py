@@ -37,7 +37,7 @@ SPARE_THREADS = 8
 """Left for quick calls when every upload, export and game has its own."""
 
 
-class Places:
+class Holders:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._holders: dict[Cap, list[str]] = {}

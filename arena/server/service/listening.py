@@ -76,7 +76,7 @@ def contest_service(site: Site) -> Iterator[int]:
 class _Listener:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._places = limits.Places()
+        self._holders = limits.Holders()
         streams = limits.UPLOADS.in_all + limits.EXPORTS.in_all + site.serving.games
         self._threads = ThreadPoolExecutor(streams + limits.SPARE_THREADS, "call")
 
@@ -106,10 +106,10 @@ class _Listener:
     async def _answer(
         self, handler: Handler, kind: type[Message], _: AsyncIterator[bytes], context: Context
     ) -> None:
-        call = Call(self._site, self._places, context)
+        call = Call(self._site, self._holders, context)
         try:
             self._site.rates.spend(rates.REQUESTS, call.address)
-            with self._places.holding(limits.CALLS, call.address):
+            with self._holders.holding(limits.CALLS, call.address):
                 if (first := await call.receive(kind)) is None:
                     raise ArenaError(f"This call begins with a {kind.DESCRIPTOR.name}.")
                 work = self._threads.submit(_handle, handler, call, first)

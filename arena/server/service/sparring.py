@@ -22,7 +22,7 @@ def play(call: Call, first: pb.BotMessage) -> None:
     call.spend_costly()
     call.patience = limits.SPARRING
     with ExitStack() as stack:
-        stack.callback(call.site.seats.take(call.who))
+        stack.callback(call.site.guest_tables.take(call.who))
         game = stack.enter_context(
             closing(sparring.spar(call.home, call.person, opponents, series))
         )
