@@ -50,7 +50,7 @@ class Rotation:
             elapsed = perf_counter() - begun
             if elapsed > give_up_after and self.finished:
                 return
-            if elapsed < open_for:
+            if elapsed < open_for or self._is_nearly_all_open():
                 self.open_tables()
         for player in self._players.values():
             if player.results and player.is_running:
@@ -112,6 +112,10 @@ class Rotation:
             except BotFaultError as fault:
                 self._charge(player, fault, table)
             self._advance(table)
+
+    def _is_nearly_all_open(self) -> bool:
+        """Then the rest would be slow in a job of their own, with few tables in a message."""
+        return 3 * sum(map(len, self._unopened.values())) <= self._opened
 
     async def _blame(self, player: Player, fault: BotFaultError, tables: list[Table]) -> None:
         """The process has failed as a whole. A round is charged only if it alone was asked."""

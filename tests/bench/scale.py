@@ -33,7 +33,7 @@ def million():
     for series in SERIES:
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as export:
             before = baseline.decisions_a_second()
-            words = ["lowest:copy=1,2", "--name=b", "--seed=b", f"--series={series}"]
+            words = ["lowest:copy=1..2", "--name=b", "--seed=b", f"--series={series}"]
             seconds, peak = followed(folder, "tournament", "run", *words)
             yardstick = (before + baseline.decisions_a_second()) / 2
             export_seconds, export_peak = followed(folder, "export", "b", output=export)
