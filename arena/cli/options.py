@@ -86,7 +86,9 @@ Budget = Annotated[
 Seed = Annotated[
     str | None, typer.Option(help="Any text; it fixes the deals. Default: secret and random.")
 ]
-Workers = Annotated[int | None, typer.Option(min=1, help="Jobs at once. Default: one a core.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, help="Jobs at once. Default: one a core, as memory allows.")
+]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="URL", help="Play on the cluster of this Dask scheduler.")
 ]

@@ -51,6 +51,6 @@ class Settings:
 
     @property
     def whole_series(self) -> int:
-        """`series`, rounded up to whole rotations."""
+        """`series`, rounded up to whole units."""
         series = self.series or (DEFAULT_SERIES if self.budget is None else _MORE_THAN_ANY_BUDGET)
         return -(-series // self.series_unit) * self.series_unit

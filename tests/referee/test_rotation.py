@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import pytest
 
 from arena.durak import Reason, Rules
 from arena.referee.blame import HostFaultError
+from arena.referee.job import Meeting
 from arena.referee.play import players_of
 from arena.referee.process import BotProcess
 from arena.referee.rotation import Rotation
@@ -57,7 +59,7 @@ def heard(monkeypatch):
     return exchanges
 
 
-def rotate(job, give_up_after=inf):
+def rotate(job, give_up_after=inf, open_for=inf):
     """The rounds of each finished series of the first rotation, and the second bot's incidents."""
 
     async def play():
@@ -65,7 +67,7 @@ def rotate(job, give_up_after=inf):
         rotation = Rotation(job, 0, job.meetings, players)
         try:
             await rotation.start()
-            await rotation.play(inf, give_up_after)
+            await rotation.play(open_for, give_up_after)
         finally:
             await rotation.stop()
         rounds = [round_ for met in job.meetings for round_ in rotation.finished.get(met, [])]
@@ -207,3 +209,13 @@ def test_three_host_faults_on_one_turn_stop_the_job(tmp_path, monkeypatch):
     fail_as_the_host(monkeypatch, {5, 6, 7})
     with pytest.raises(HostFaultError, match=r"too busy \(3 tries\)"):
         rotate(job_of([written(tmp_path), written(tmp_path, name="second")]))
+
+
+@pytest.mark.parametrize(("pairs", "series"), [(3, 4), (2, 2)])
+def test_a_job_out_of_time_still_plays_a_small_rest(tmp_path, pairs, series):
+    """Each pair opens one table at once, and the first pair has one more meeting."""
+    programs = [written(tmp_path, name=f"bot{number}") for number in range(2 * pairs)]
+    lineups = [(0, 1), *((bot, bot + 1) for bot in range(0, len(programs), 2))]
+    meetings = [Meeting(number, lineup) for number, lineup in enumerate(lineups, 1)]
+    rounds, _ = rotate(replace(job_of(programs), meetings=meetings), open_for=0)
+    assert len(rounds) == series
