@@ -71,15 +71,6 @@ class Upload:
     version: int | None
 
 
-def require_may_upload(
-    home: Home, person: Person | None, *, only_check: bool = False, staff_bot: str | None = None
-) -> None:
-    """Refuses now, before any bytes are taken, what `receive` would refuse afterwards."""
-    with database_of(home).reading() as session:
-        _bot_for(session, person, only_check, staff_bot, time.time())
-    require_fit_server(home)
-
-
 def require_fit_server(home: Home) -> None:
     if problem := sandbox.problem():
         raise ForbiddenError(f"This server takes no uploads, since it has no sandbox: {problem}.")
