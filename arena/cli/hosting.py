@@ -30,7 +30,8 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="For the site.")] = 8000,
     grpc_port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="For `arena login`. Default: the next.")
+        int | None,
+        typer.Option(min=0, max=65535, help="Remote commands find it unaided. Default: the next."),
     ] = None,
     host: Annotated[
         str, typer.Option(help="Where to listen; 0.0.0.0 is everywhere.")

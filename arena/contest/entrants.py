@@ -118,6 +118,8 @@ def _look_up(home: Home, bot: str | Path) -> Entrant | Path:
     hint = did_you_mean(bot.partition("@")[0], known)
     if bot and (path.exists() or path.name != bot or path.suffix == ".py"):
         return path
+    if bot and Path(f"{bot}.py").is_file():
+        hint = f" Did you mean {bot}.py?"
     raise ArenaError(f"There is no bot called {bot}.{hint or ' `arena bots` lists them.'}")
 
 

@@ -66,7 +66,10 @@ class Trial:
         if self.fault is None:
             return self.build_error or ""
         step = "in play" if self.startup_time else "before its hello"
-        return f"It failed {step} ({self.fault.reason}):\n{self.fault.explanation}"
+        said = self.fault.explanation
+        if "ModuleNotFoundError" in said:
+            said += "\nHand in a folder with its own modules, and its packages in requirements.txt."
+        return f"It failed {step} ({self.fault.reason}):\n{said}"
 
     @property
     def summary(self) -> str:

@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from arena import contest
+from arena.contest.upload import opening
 
 FILES = {
     "new.py": "def play(view):\n    return view.legal_moves[-1]\n",
@@ -41,6 +42,7 @@ REFUSED = {
     "new folder": "folder already exists",
     "new other --language javascrpt": "Did you mean javascript?",
     "match new.py lowst --series 3 --seed 1": "no bot called lowst. Did you mean lowest?",
+    "match new lowest": "no bot called new. Did you mean new.py?",
     "match new.py mnie": "Did you mean mine?",
     "match new.py mine@2": "its last is mine@1",
     "match new.py broken.py": "broken.py, line 2",
@@ -111,6 +113,15 @@ def test_wrong_usage_is_exit_2(cli, home, line):
     assert MISUSED[line] in " ".join(done.stderr.replace("│", "").split())
     assert done.stdout == ""
     assert not home.path.exists()
+
+
+@pytest.mark.parametrize(("path", "said"), [("new.py", "denied."), ("folder", "denied: new.py.")])
+def test_an_unreadable_file_is_named_once(cli, monkeypatch, path, said):
+    def deny(*_):
+        raise PermissionError(errno.EACCES, "Permission denied", "new.py")
+
+    monkeypatch.setattr(opening, "_read", deny)  # root may read anything
+    assert f"Cannot read {path}: Permission {said}\n" in cli("check", path, exits=1).stderr
 
 
 def with_files_up_to(size, *words):

@@ -59,6 +59,7 @@ def test_a_folder_of_hand_ins_gives_a_table_of_what_became_of_each(cli, home, tm
     ]
     assert 'File "Main.PY", line 2' in done.stderr
     assert 'File "olga.py", line 1' in done.stderr
+    assert done.stderr.count("its packages in requirements.txt") == 1
     assert "\x1b" not in done.stderr
     assert done.stderr.endswith("5 of 6 hand-ins refused.\n")
     assert ([bot.name for bot in contest.bots(home)], leftovers(home)) == (["Анна-Ю"], [])

@@ -3,6 +3,7 @@
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from http.client import BadStatusLine, HTTPConnection
 
 import grpc
 import pytest
@@ -114,9 +115,19 @@ def test_a_server_that_is_down_is_named_and_can_be_logged_out_of(cli):
         port = deaf.getsockname()[1]
         assert "Cannot reach" in cli("login", f"http://127.0.0.1:{port}", exits=1).stderr
         logged_in_at(port)
-        assert "Cannot reach" in cli("bots", exits=1).stderr
+        refusal = cli("bots", exits=1).stderr
+        assert "Cannot reach" in refusal
+        assert "tell an organiser" in refusal
         assert "did not end it" in cli("logout").stderr
     assert login.saved() is None
+
+
+def test_login_at_the_grpc_port_asks_for_the_sites_address(cli, monkeypatch):
+    def answer_in_http2(*_):
+        raise BadStatusLine("\x00\x00\x1e\x04")
+
+    monkeypatch.setattr(HTTPConnection, "request", answer_in_http2)
+    assert "not the gRPC port" in cli("login", "http://127.0.0.1:8001", exits=1).stderr
 
 
 def test_a_spoiled_login_names_its_cure(cli, home):

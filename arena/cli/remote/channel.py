@@ -59,7 +59,11 @@ class Channel:
         except grpc.RpcError as error:
             said = printable(error.details() or error.code().name)
             if error.code() is grpc.StatusCode.UNAVAILABLE:
-                said = f"Cannot reach {self._login.url} at {self._login.address}: {said}"
+                cause = said.rpartition("Failed to connect to remote host: ")[2].rstrip(".")
+                said = (
+                    f"Cannot reach {self._login.url} at {self._login.address}: {cause}."
+                    " If it stays so, tell an organiser."
+                )
             raise ArenaError(said) from None
         finally:
             call.cancel()

@@ -3,7 +3,7 @@
 import json
 import ssl
 from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException, HTTPSConnection, InvalidURL
+from http.client import BadStatusLine, HTTPConnection, HTTPException, HTTPSConnection, InvalidURL
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -79,6 +79,11 @@ def _ask_for_port(connection: HTTPConnection, site: str) -> int | None:
         if isinstance(error, ssl.SSLError) and is_loopback(connection.host):
             plain = site.replace("https", "http", 1)
             raise ArenaError(f"{site} does not answer with TLS. Try {plain}.") from None
+        if isinstance(error, BadStatusLine) and not isinstance(error, OSError):
+            raise ArenaError(
+                f"{site} does not answer as a web site does."
+                " Give the address that you open in a browser, not the gRPC port."
+            ) from None
         raise ArenaError(f"Cannot reach {site}: {error!s:.200}.") from None
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         port = json.loads(body)["grpc_port"]

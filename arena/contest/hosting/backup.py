@@ -23,6 +23,8 @@ def back_up(home: Home, target: Path) -> None:
         raise ArenaError(f"There is no home at {home.path}. Name it with --home.")
     if not target.parent.is_dir():
         raise ArenaError(f"There is no folder {target.parent}.")
+    if not os.access(target.parent, os.W_OK):
+        raise ArenaError(f"You may not write in {target.parent.resolve()}. Choose another folder.")
     if target.exists() and not (target.is_file() and tarfile.is_tarfile(target)):
         raise ArenaError(f"{target} exists, and is not an earlier backup. Choose another name.")
     with workshop(home.path, "backup-") as folder:

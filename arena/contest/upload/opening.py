@@ -48,7 +48,10 @@ def open_upload(path: Path, *, alone: bool = False) -> Iterator[Upload]:
         except FileNotFoundError:
             raise ArenaError(printable(f"There is no file or folder {path}.")) from None
         except OSError as error:
-            raise ArenaError(printable(f"Cannot read {path}: {error}.")) from None
+            cause = error.strerror or str(error)
+            if error.filename and str(error.filename) not in (str(path), str(path.resolve())):
+                cause += f": {error.filename}"
+            raise ArenaError(printable(f"Cannot read {path}: {cause}.")) from None
         except ArenaError as error:
             # A message about the file itself already begins with its name.
             is_named = re.match(rf"{re.escape(path.name)}[, ]", str(error)) and path.is_file()

@@ -1,3 +1,4 @@
+import os
 import tarfile
 
 from arena import contest
@@ -36,3 +37,9 @@ def test_a_backup_replaces_only_a_backup_and_needs_a_home(cli, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     assert "not an earlier backup" in cli("backup", "notes.txt", exits=1).stderr
     assert sorted(it.name for it in tmp_path.iterdir()) == ["backup.tar.gz", "home", "notes.txt"]
+
+
+def test_a_folder_that_cannot_be_written_is_named(cli, tmp_path, monkeypatch):
+    cli("contest", "invite", "student1")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write anywhere
+    assert f"may not write in {tmp_path}." in cli("backup", "backup.tar.gz", exits=1).stderr
