@@ -128,7 +128,7 @@ def free_name(session: Session, wanted: str | None, format_: str) -> str:
     if other := taken.get(key_of(name)):
         raise ArenaError(
             f"There is already a tournament called {other}. Choose another --name, or go on with"
-            " it by `arena tournament resume`."
+            " it by `arena tournament resume` or `extend`."
         )
     return name
 
