@@ -21,6 +21,8 @@ RUN = ["tournament", "run", "lowest", "random", "--scheduler"]
         (["tcp://127.0.0.1:1", "--tls", "junk.pem"], "begins with tls://"),
         (["127.0.0.1:1", "--tls", "junk.pem"], "junk.pem is not a PEM file"),
         (["127.0.0.1:1", "--tls", "absent.pem"], "absent.pem cannot be read"),
+        (["127.0.0.1:1", "--tls", "locked.pem"], "locked.pem has a pass phrase"),
+        (["inproc://127.0.0.1/1/1"], 'needs protocol="tcp"'),
         (["http://127.0.0.1:1"], "is not a scheduler's address"),
         (["127.0.0.1:port"], "is not a scheduler's address"),
         ([""], "is not a scheduler's address"),
@@ -28,6 +30,7 @@ RUN = ["tournament", "run", "lowest", "random", "--scheduler"]
 )
 def test_a_bad_address_is_refused(cli, home, tmp_path, command, words, cause):
     (tmp_path / "junk.pem").write_text("junk")
+    (tmp_path / "locked.pem").write_text("Proc-Type: 4,ENCRYPTED")
     assert cause in cli(*command, *words, exits=1).stderr
     assert contest.tournaments(home) == []
 

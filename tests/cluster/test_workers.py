@@ -81,12 +81,21 @@ def test_a_bot_that_starts_nowhere_is_charged_as_at_home(pair, home):
     assert {row.name: row.faults for row in report.standings} == {"lowest": 0, "dies_at_start": 4}
 
 
-def test_a_job_that_nobody_waits_for_is_ended(pair, home):
+def test_a_job_does_not_hold_up_another_runs_bots_and_ends_when_nobody_waits(pair, home, tmp_path):
     cluster, worker = pair
+    (tmp_path / "second").mkdir()
+    (tmp_path / "second/bot.py").write_text("def play(view):\n    return view.legal_moves[0]\n")
+    (tmp_path / "second/came").touch()
+
+    def stop_once_it_came(_):
+        if any(worker.home.glob("bots/*/came")):
+            raise StopError
 
     def stop_once_it_hangs(_):
         if worker.bots():
-            raise StopError
+            run = cluster.run(on_progress=stop_once_it_came)
+            with contest.Home(tmp_path / "other") as other:
+                contest.run_tournament(other, [tmp_path / "second", "lowest"], run=run)
 
     settings = contest.Settings(limits=contest.Limits(move_time=600))
     run = cluster.run(on_progress=stop_once_it_hangs)

@@ -19,6 +19,7 @@ PATIENCE_SECONDS = 20.0
 """A worker or a scheduler that says nothing for this long is taken to be gone."""
 _DEFAULT_PORT = 8786
 _ONE_AUTHORITY = "The --tls files of a cluster must share one authority."
+_IF_TLS = "One that has TLS needs a tls:// address and --tls FILE."
 _ROLES = ("client", "scheduler", "worker")
 
 
@@ -32,6 +33,8 @@ class Address:
         try:
             parts = urlsplit(url if "://" in url else f"{'tls' if tls else 'tcp'}://{url}")
             port = _DEFAULT_PORT if parts.port is None else parts.port
+            if parts.scheme == "inproc":
+                raise ArenaError('A LocalCluster of threads needs protocol="tcp".')
             if parts.scheme not in ("tcp", "tls") or not parts.hostname or parts.path.strip("/"):
                 raise ValueError
             parts.hostname.encode("idna")
@@ -59,9 +62,9 @@ class Address:
             asking = thread.submit(asyncio.run, self.answers(FIRST_CONTACT_SECONDS, "client"))
         if not asking.result():
             # A scheduler that does not trust our key may hang up before it has said so.
-            also = f" {_ONE_AUTHORITY}" if self.scheme == "tls" else ""
+            also = _ONE_AUTHORITY if self.scheme == "tls" else _IF_TLS
             raise ArenaError(
-                f"No scheduler answers at {self}. Start one with `arena scheduler`.{also}"
+                f"No scheduler answers at {self}. Start one with `arena scheduler`. {also}"
             )
 
     async def answers(self, seconds: float, role: str) -> bool:
@@ -92,10 +95,13 @@ def _security(tls: str | Path | None) -> Security:
         files["tls_ca_file"] = str(typed_path(tls))
     security = Security(require_encryption=True, **files)
     try:
+        if tls and b"ENCRYPTED" in typed_path(tls).read_bytes():  # asked for at every connection
+            raise ArenaError(f"The key in {tls} has a pass phrase. Use one without.")
         contexts = [security.get_connection_args(role)["ssl_context"] for role in _ROLES]
     except ssl.SSLError:
         raise ArenaError(
             f"{tls or 'What Dask is set to use'} is not a PEM file with a key and its certificate."
+            " An authority's certificate comes after them."
         ) from None
     except OSError as error:
         raise ArenaError(f"{tls or 'A certificate'} cannot be read: {error.strerror}.") from None

@@ -130,11 +130,13 @@ def _own_host(coordinators: Host) -> Host:
 
 
 def _free_cores() -> SimpleQueue[int | None]:
-    return _cores_of(get_worker().state.nthreads)
+    worker = get_worker()
+    return _cores_of(worker.id, worker.state.nthreads)
 
 
 @cache
-def _cores_of(slots: int) -> SimpleQueue[int | None]:
+def _cores_of(_worker: str, slots: int) -> SimpleQueue[int | None]:
+    """Each worker has its own, since a `LocalCluster` may run several in one process."""
     cores: SimpleQueue[int | None] = SimpleQueue()
     for core in cores_for(slots):
         cores.put(core)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import threading
 import warnings
 from collections.abc import AsyncIterator, Callable
@@ -32,6 +33,7 @@ class Cluster:
     ) -> None:
         # Workers are held to the arena's release, which matters more than NumPy's.
         warnings.filterwarnings("ignore", category=VersionMismatchWarning)
+        logging.getLogger("distributed.client").addFilter(_is_news)
         self._address = address
         self._most_slots = most_slots
         self._one_table = any_job.rules.players * any_job.limits.memory
@@ -118,6 +120,11 @@ class Cluster:
                 hint = f"The cluster has no workers. Waiting for: arena worker {self._address}"
                 warnings.warn(hint, stacklevel=1)
             await asyncio.sleep(_MUSTER_SECONDS)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback when a client is closed while it looks for its scheduler."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 class _AbsentError(Exception):

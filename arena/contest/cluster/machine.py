@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import pickle
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any, NoReturn, ParamSpec, TypeVar, cast
@@ -46,17 +46,17 @@ class Machine:
         """See that the worker is fit, and that it has every bot, built."""
         if is_exposed(self.address):
             raise UnfitError("It is not on loopback, and does not use TLS.")
-        await self._ask(errands.require_release, release())
+        await self._ask_aside(errands.require_release, release())
         order = Order.of(any_job)
-        offer = await self._ask(errands.offer, order)
+        offer = await self._ask_aside(errands.offer, order)
         one_table = any_job.rules.players * any_job.limits.memory
         self.slots = max(1, min(self.slots, offer.memory // one_table))
         self.memory_for_job = offer.memory // self.slots
         for folder in {program.folder for program in any_job.programs.values()}:
             if folder.name in offer.lacks:
                 for parcel in parcels_of(folder):
-                    await self._ask(errands.receive, folder.name, parcel)
-                await self._ask(errands.keep, folder.name)
+                    await self._ask_aside(errands.receive, folder.name, parcel)
+                await self._ask_aside(errands.keep, folder.name)
         await self._ask(errands.build_all, order)
         return offer
 
@@ -78,29 +78,44 @@ class Machine:
 
     async def _ask(self, errand: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """As a task, which waits for one of the worker's threads."""
-        call = _Call(errands.attempt, partial(errand, *args, **kwargs))
         key = f"{errand.__name__}-{secrets.token_hex(16)}"
-        task = None
-        try:
+
+        async def send(call: bytes) -> object:
             task = self._client.submit(
-                pickle.loads, pickle.dumps(call), key=key, workers=[self.address], pure=False
+                pickle.loads, call, key=key, workers=[self.address], pure=False
             )
-            answer = await task
-        except (OSError, CancelledError, ClosedClientError, KilledWorker) as error:
-            raise GoneError from error
-        except Exception as error:
-            raise UnfitError(f"Does it have release {release()}? It says {error!r}.") from error
-        finally:
-            if task is not None:
+            try:
+                return await task
+            finally:
                 task.release()
-        if isinstance(answer, str):
-            raise UnfitError(answer)
-        return cast(T, answer)
+
+        return await _attempt(send, partial(errand, *args, **kwargs))
+
+    async def _ask_aside(self, errand: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """On a thread of its own, or each small errand would wait for another run's whole job."""
+
+        async def send(call: bytes) -> object:
+            run = self._client.run(asyncio.to_thread, pickle.loads, call, workers=[self.address])
+            return (await run)[self.address]
+
+        return await _attempt(send, partial(errand, *args, **kwargs))
 
     async def _interrupt(self, errand: Callable[[str], T], argument: str) -> T:
         """At once, however busy the worker's threads are."""
         answers = self._client.run(errand, argument, workers=[self.address])
         return cast(T, (await asyncio.wait_for(answers, PATIENCE_SECONDS))[self.address])
+
+
+async def _attempt(send: Callable[[bytes], Awaitable[object]], errand: Callable[[], T]) -> T:
+    try:
+        answer = await send(pickle.dumps(_Call(errands.attempt, errand)))
+    except (OSError, CancelledError, ClosedClientError, KilledWorker) as error:
+        raise GoneError from error
+    except Exception as error:
+        raise UnfitError(f"Does it have release {release()}? It says {error!r}.") from error
+    if isinstance(answer, str):
+        raise UnfitError(answer)
+    return cast(T, answer)
 
 
 class _Call:
