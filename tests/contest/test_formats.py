@@ -172,12 +172,13 @@ def test_the_ladder_keeps_to_its_budget_in_a_rung_that_was_left_unfinished(home,
     assert result.series <= 2
 
 
-def test_an_unfinished_tournament_keeps_its_seed_until_it_is_wrapped_up(home):
+def test_an_unfinished_tournament_keeps_its_seed_until_it_is_wrapped_up(home, monkeypatch):
     def stop(progress):
         if progress.series_done:
             raise KeyboardInterrupt
 
-    settings, run = replace(QUICK, series=100_000), Run(on_progress=stop)
+    monkeypatch.setattr("arena.contest.pacing.MAX_SIZE", 16)
+    settings, run = replace(QUICK, series=1000), Run(on_progress=stop)
     with pytest.raises(KeyboardInterrupt):
         contest.run_tournament(home, ["lowest", "random"], name="u", settings=settings, run=run)
     with pytest.raises(ArenaError, match="not finished"):
@@ -186,7 +187,7 @@ def test_an_unfinished_tournament_keeps_its_seed_until_it_is_wrapped_up(home):
     contest.resume(home, "u")
     closed = contest.close(home, "u")
     assert {stored.series for stored in contest.export(home, "u")} == {*range(1, closed.series + 1)}
-    assert closed.series < 100_000
+    assert closed.series < 1000
 
 
 def test_a_dry_run_stores_nothing_and_sees_a_slow_bot(home, tmp_path):
