@@ -30,6 +30,7 @@ _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_EXTENDED_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # GNU's long names, and pax
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
 _MAX_INDEX_BYTES = 64 << 20
 _MAX_LINK_BYTES = 4096
@@ -68,7 +69,7 @@ def members_of(path: Path) -> Iterator[Iterator[Member]]:
             if start.startswith(_ZIP):
                 yield _zip_members(stack.enter_context(zipfile.ZipFile(file)))
             else:
-                tar = tarfile.TarFile(fileobj=file, encoding="utf-8")
+                tar = tarfile.TarFile(fileobj=file, encoding="utf-8", tarinfo=_SmallHeader)
                 yield _tar_members(stack.enter_context(tar), file)
     except (*_DAMAGE, OSError, RuntimeError, OverflowError) as error:
         if isinstance(error, OSError) and error.filename is None and error.errno not in (None, 22):
@@ -77,12 +78,25 @@ def members_of(path: Path) -> Iterator[Iterator[Member]]:
 
 
 class _SmallReads(io.BufferedReader):
-    """Both libraries read an index or a header whole, however large it claims to be."""
+    """zipfile reads an index whole, however large it claims to be."""
 
     def read(self, size: int | None = -1, /) -> bytes:
-        if size is not None and size > _MAX_INDEX_BYTES:
-            raise ArenaError("the archive's index is too large. Pack only what the bot needs.")
+        _check_index(size or 0)
         return super().read(size)
+
+
+class _SmallHeader(tarfile.TarInfo):
+    """tarfile does so with an extended header. This method is its hook for subclasses."""
+
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        if self.type in _EXTENDED_HEADERS:
+            _check_index(self.size)
+        return super()._proc_member(archive)  # type: ignore[misc]
+
+
+def _check_index(size: int) -> None:
+    if size > _MAX_INDEX_BYTES:
+        raise ArenaError("the archive's index is too large. Pack only what the bot needs.")
 
 
 def _is_named_as_archive(path: Path) -> bool:

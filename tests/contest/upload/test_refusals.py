@@ -37,6 +37,7 @@ def test_a_link_out_of_the_folder_is_refused(pack, tmp_path, name, target):
         (tarfile.LNKTYPE, 0, "leaves the bot's folder"),
         (tarfile.REGTYPE, 3 << 30, "pass 2 GB"),
         (tarfile.GNUTYPE_LONGNAME, 1 << 30, "index is too large"),
+        (tarfile.XHDTYPE, 1 << 30, "index is too large"),
     ],
 )
 def test_a_tarball_is_refused_from_a_header_alone(tmp_path, kind, size, message):
