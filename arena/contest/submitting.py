@@ -26,7 +26,7 @@ from arena.referee.host import Host
 from arena.referee.job import JobResult, Program
 from arena.referee.launch import copy_folder
 from arena.referee.pool import WorkerPool
-from arena.store.files import Files
+from arena.store.files import Files, files_in
 from arena.store.home import Home, database_of, files_of
 from arena.text import typed_path
 
@@ -178,9 +178,7 @@ class _Desk(ExitStack):
         return kept
 
     def _keep_files(self, program: Program) -> None:
-        folder = program.folder
-        files = (file for file in folder.rglob("*") if file.is_file())
-        files_of(self._home).add({file.relative_to(folder).as_posix(): file for file in files})
+        files_of(self._home).add(files_in(program.folder))
         lasting = replace(self.host, caches=(builds_of(self._home),))
         for entry in build(program, self.host, self._settings.limits).entries:
             cached(lasting, entry.name, partial(copy_folder, entry, share=True))

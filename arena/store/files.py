@@ -15,6 +15,12 @@ def digest_of(files: Mapping[str, Path]) -> str:
     return _digest_of_hashes({name: _hash_file(path) for name, path in files.items()})
 
 
+def files_in(folder: Path) -> dict[str, Path]:
+    """In order, by their relative names with forward slashes."""
+    found = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path for path in found}
+
+
 class Files:
     """Each distinct file is stored once, and linked into the folder of every bot that has it."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from arena.errors import ArenaError
-from arena.store.files import Files, digest_of
+from arena.store.files import Files, digest_of, files_in
 from arena.store.home import Home
 
 PARCEL_SIZE = 4 * 2**20
@@ -23,7 +23,7 @@ class Piece(NamedTuple):
 def parcels_of(folder: Path) -> Iterator[list[Piece]]:
     parcel: list[Piece] = []
     size = 0
-    for name, path in _files_in(folder).items():
+    for name, path in files_in(folder).items():
         with path.open("rb") as file:
             for offset in range(0, path.stat().st_size or 1, PARCEL_SIZE):
                 piece = Piece(name, offset, file.read(PARCEL_SIZE))
@@ -64,7 +64,7 @@ class Depot:
     def keep(self, digest: str) -> None:
         """All of the bot's parcels have come."""
         with self._lock:
-            files = _files_in(self._incoming / digest)
+            files = files_in(self._incoming / digest)
             try:
                 if digest_of(files) == digest:
                     self._files.add(files)
@@ -72,8 +72,3 @@ class Depot:
                 shutil.rmtree(self._incoming / digest, ignore_errors=True)
         if not self.has(digest):
             raise ArenaError(f"The files that came do not have the hash {digest[:12]}.")
-
-
-def _files_in(folder: Path) -> dict[str, Path]:
-    found = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path for path in found}

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from arena.contest.hosting.access import NotFoundError, Person
 from arena.contest.hosting.entries import versions_of
 from arena.contest.hosting.viewing import require_owner
+from arena.store.files import files_in
 from arena.store.home import Home, database_of, files_of
 
 
@@ -25,9 +26,8 @@ def write_source(
 
 
 def add_source(home: Home, archive: ZipFile, digest: str, prefix: str = "") -> None:
-    folder = files_of(home).folder(digest)
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        member = ZipInfo(prefix + path.relative_to(folder).as_posix(), time.localtime()[:6])
+    for name, path in files_in(files_of(home).folder(digest)).items():
+        member = ZipInfo(prefix + name, time.localtime()[:6])
         member.file_size, member.compress_type = path.stat().st_size, ZIP_DEFLATED
         member.external_attr = (stat.S_IFREG | 0o755) << 16  # in the store it is read-only
         with path.open("rb") as stored, archive.open(member, "w") as packed:
