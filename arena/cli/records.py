@@ -24,7 +24,6 @@ def export(name: TournamentName, local: options.Local = False, home: HomeOption 
     if server := server_unless(local):
         sys.stdout.writelines(f"{line}\n" for line in server.export(name))
         return
-
     for stored in contest.export(contest.Home(home), name):
         sys.stdout.write(compact_json(stored.to_json()) + "\n")
 

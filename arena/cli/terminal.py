@@ -51,17 +51,7 @@ def table(left: Sequence[str], right: Sequence[str] = ()) -> Table:
 
 
 def say_json(value: object) -> None:
-    print(json.dumps(_with_grids_listed(value), indent=2, default=datetime.isoformat))
-
-
-def _with_grids_listed(value: object) -> object:
-    """JSON's keys are text, so named tuples that are keyed by row and column become a list."""
-    if not isinstance(value, dict):
-        return value
-    if all(isinstance(key, tuple) for key in value):
-        cells = sorted(value.items())
-        return [{"row": row, "column": column, **cell._asdict()} for (row, column), cell in cells]
-    return {key: _with_grids_listed(each) for key, each in value.items()}
+    print(json.dumps(value, indent=2, default=datetime.isoformat))
 
 
 def say_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -163,13 +163,23 @@ def show(name: TournamentName, as_json: options.Json = False, home: HomeOption =
     """Show a tournament's ranking and cross table."""
     report = contest.report(contest.Home(home), name)
     if as_json:
-        say_json(asdict(report))
+        say_json(_as_json(report))
         return
     _show(report, cross_table=True)
     say()
     _show_seed(report.tournament)
     if report.tournament.confinements:
         say(f"Sandbox: {', then '.join(report.tournament.confinements)}")
+
+
+def _as_json(report: contest.Report) -> dict[str, Any]:
+    """JSON's keys are text, so the cross table's cells become a list."""
+    data = asdict(report)
+    data["cross_table"]["cells"] = [
+        {"row": row, "column": column, **cell._asdict()}
+        for (row, column), cell in sorted(report.cross_table.cells.items())
+    ]
+    return data
 
 
 def _show(report: contest.Report, cross_table: bool = False) -> None:

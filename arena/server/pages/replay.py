@@ -85,6 +85,5 @@ async def _aside(visit: Visit, task: Callable[[], T]) -> T:
 
 
 def _export_lines(ref: HomeRef, name: str, series: range) -> bytes:
-
     rounds = viewing.export(home_at(ref), name, series)
     return "".join(f"{compact_json(stored.to_json())}\n" for stored in rounds).encode()
