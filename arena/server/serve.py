@@ -13,6 +13,7 @@ from arena.contest import ArenaError, Home
 from arena.contest.hosting import opening
 from arena.contest.hosting.sparring import GuestTables
 from arena.contest.hosting.terms import terms
+from arena.hosts import bracketed
 from arena.server.app import create_app
 from arena.server.backstage import backstage
 from arena.server.figures import Figures
@@ -92,5 +93,5 @@ def _url(serving: Serving) -> str:
     host = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(
         serving.host, serving.host
     )
-    own = f"http{'s' * serving.is_secure}://{f'[{host}]' if ':' in host else host}:{serving.port}"
+    own = f"http{'s' * serving.is_secure}://{bracketed(host)}:{serving.port}"
     return (serving.public_url or own).rstrip("/")

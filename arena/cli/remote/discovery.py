@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from arena.cli.remote.login import Login
 from arena.errors import ArenaError
-from arena.loopback import is_loopback
+from arena.hosts import bracketed, is_loopback
 
 _PATH = "/.well-known/durak-arena"
 _SECONDS = 30
@@ -37,8 +37,7 @@ def discover(url: str, ca: Path | None) -> Login:
     else:
         connection = HTTPConnection(host, port, timeout=_SECONDS)
     grpc_port = _ask_for_port(connection, site) or port
-    address = f"[{host}]:{grpc_port}" if ":" in host else f"{host}:{grpc_port}"
-    return Login(url=site, address=address, authorities=authorities)
+    return Login(url=site, address=f"{bracketed(host)}:{grpc_port}", authorities=authorities)
 
 
 def system_authorities() -> bytes:

@@ -11,7 +11,7 @@ from distributed.comm import connect
 from distributed.comm.core import FatalCommClosedError
 
 from arena.errors import ArenaError
-from arena.loopback import is_loopback
+from arena.hosts import bracketed, is_loopback
 from arena.text import typed_path
 
 FIRST_CONTACT_SECONDS = 5.0
@@ -54,8 +54,7 @@ class Address:
         self.security = _security(tls) if self.scheme == "tls" else Security()
 
     def __str__(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{self.scheme}://{host}:{self.port}"
+        return f"{self.scheme}://{bracketed(self.host)}:{self.port}"
 
     def require_answer(self) -> None:
         with ThreadPoolExecutor(1) as thread:  # in a notebook, this one has an event loop already

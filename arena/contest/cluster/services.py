@@ -14,7 +14,7 @@ from arena.contest.cluster.address import PATIENCE_SECONDS, Address
 from arena.contest.cluster.release import release
 from arena.contest.configuration import default_settings, host_of
 from arena.errors import ArenaError
-from arena.loopback import is_loopback
+from arena.hosts import bracketed, is_loopback
 from arena.store.home import Home
 from arena.text import counted
 
@@ -29,7 +29,7 @@ def run_scheduler(address: Address, say: Callable[[str], None]) -> None:
         try:
             scheduler = await Scheduler(
                 protocol=address.scheme,
-                host=f"[{address.host}]" if ":" in address.host else address.host,
+                host=bracketed(address.host),
                 port=address.port,
                 security=address.security,
                 dashboard=False,

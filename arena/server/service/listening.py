@@ -20,6 +20,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from arena.contest.hosting import access
 from arena.errors import ArenaError, DatabaseError
+from arena.hosts import bracketed
 from arena.server import rates
 from arena.server.outage import report_outage
 from arena.server.service import contest, limits, sparring
@@ -138,8 +139,7 @@ def _handle(handler: Handler, call: Call, first: Message) -> Message | None:
 
 
 def _bind(server: grpc.aio.Server, serving: Serving) -> int:
-    host = f"[{serving.host}]" if ":" in serving.host else serving.host
-    address = f"{host}:{serving.grpc_port}"
+    address = f"{bracketed(serving.host)}:{serving.grpc_port}"
     try:
         if serving.certificate is None or serving.key is None:
             return server.add_insecure_port(address)
