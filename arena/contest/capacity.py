@@ -2,13 +2,12 @@
 
 from arena.contest.settings import Settings
 from arena.referee import system
-from arena.referee.capacity import memory_for_bots
+from arena.referee.capacity import jobs_that_fit, memory_for_bots
 
 
 def workers_that_fit(settings: Settings) -> int:
-    """One for each core, if the bots at one table on each can all reach their limit."""
-    one_table = settings.rules.players * settings.limits.memory
-    return max(1, min(len(system.usable_cores()), memory_for_bots() // one_table))
+    cores = len(system.usable_cores())
+    return jobs_that_fit(cores, memory_for_bots(), settings.rules, settings.limits)
 
 
 def leave_a_core() -> None:

@@ -16,6 +16,7 @@ from distributed.versions import VersionMismatchWarning
 from arena.contest.cluster.address import FIRST_CONTACT_SECONDS, PATIENCE_SECONDS, Address
 from arena.contest.cluster.crew import Crew, Ticket
 from arena.errors import ArenaError
+from arena.referee.capacity import memory_for_table
 from arena.referee.job import Job, JobResult
 from arena.units import duration_text
 
@@ -36,7 +37,7 @@ class Cluster:
         logging.getLogger("distributed.client").addFilter(_is_news)
         self._address = address
         self._most_slots = most_slots
-        self._one_table = any_job.rules.players * any_job.limits.memory
+        self._one_table = memory_for_table(any_job.rules, any_job.limits)
         self._crew = Crew(any_job, on_confinement)
         self._mustered = threading.Event()
         self._heard_at = monotonic()

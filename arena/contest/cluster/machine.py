@@ -17,6 +17,7 @@ from arena.contest.cluster.address import PATIENCE_SECONDS, is_exposed
 from arena.contest.cluster.errands import Offer, Order
 from arena.contest.cluster.parcels import parcels_of
 from arena.contest.cluster.release import release
+from arena.referee.capacity import jobs_that_fit
 from arena.referee.job import Job, JobResult
 
 P = ParamSpec("P")
@@ -49,8 +50,7 @@ class Machine:
         await self._ask_aside(errands.require_release, release())
         order = Order.of(any_job)
         offer = await self._ask_aside(errands.offer, order)
-        one_table = any_job.rules.players * any_job.limits.memory
-        self.slots = max(1, min(self.slots, offer.memory // one_table))
+        self.slots = jobs_that_fit(self.slots, offer.memory, any_job.rules, any_job.limits)
         self.memory_for_job = offer.memory // self.slots
         for folder in {program.folder for program in any_job.programs.values()}:
             if folder.name in offer.lacks:
