@@ -79,8 +79,6 @@ def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
 def _visible(session: Session, name: str) -> TournamentRow:
     try:
         row = catalog.find(session, name)
-    except DatabaseError:
-        raise
     except ArenaError:  # its hint could name a private match
         row = None
     if row is None or not row.rated:
