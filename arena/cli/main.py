@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import (
+from arena.cli.commands import (
     adaptive,
     authoring,
     bots,
@@ -20,15 +20,14 @@ from arena.cli import (
     debug,
     hosting,
     match,
-    person,
+    play,
     rankings,
     records,
-    report,
     tournament,
 )
+from arena.cli.commands import remote as remote
 from arena.cli.options import HomeOption
-from arena.cli.remote import commands as remote
-from arena.cli.terminal import complain, note
+from arena.cli.show.terminal import complain, note
 from arena.errors import ArenaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -39,10 +38,10 @@ app.add_typer(adaptive.app)
 app.add_typer(rankings.app)
 app.add_typer(records.app)
 app.add_typer(debug.app)
-app.add_typer(person.app)
+app.add_typer(play.app)
 app.add_typer(remote.app)
 app.add_typer(hosting.app)
-app.add_typer(report.app)
+app.add_typer(records.app)
 app.add_typer(cluster.app)
 app.add_typer(tournament.app, name="tournament")
 

@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from arena.cli import hints
+from arena.cli.show import hints
 from arena.durak import Rules
 from arena.text import typed_path
 from arena.units import parse_duration, parse_size

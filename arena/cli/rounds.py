@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from arena.cli.lazy import contest
 from arena.cli.remote import login, routing
-from arena.cli.terminal import note
+from arena.cli.show.terminal import note
 from arena.errors import ArenaError
 from arena.text import typed_path
 

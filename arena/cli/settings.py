@@ -10,7 +10,7 @@ import typer
 
 from arena.cli.lazy import contest
 from arena.cli.remote import routing
-from arena.cli.terminal import note
+from arena.cli.show.terminal import note
 from arena.errors import ArenaError
 
 _GUESSABLE_SEED_LENGTH = 32

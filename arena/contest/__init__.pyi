@@ -1,32 +1,30 @@
-from .auditing import Audit, audit
-from .catalog import Tournament, tournaments
 from .configuration import UnconfinedWarning, default_settings
-from .cross_table import CrossTable, HeadToHead
-from .debugging import RecordedTurn, python_file, recorded_turns
-from .declarations import LeftOutWarning
-from .demonstration import demo
-from .diagnosis import Finding, doctor
-from .estimating import Estimate, estimate
-from .fault_logs import Logs, logs
+from .first_run.demonstration import demo
+from .first_run.diagnosis import Finding, doctor
+from .first_run.starters import new_bot
 from .formats.duel import DuelResult, duel_result
-from .guests import Game
-from .homes import Home
-from .lifecycle import close, wrap_up
-from .playing import LadderResult, duel, extend, ladder, match, resume, run_tournament
-from .ranking import Standing, rankings
-from .record_files import read_round, verify
-from .records import StoredRound, export, fault_details, find_round
-from .reporting import LoggedFault, Report, report
-from .reviewing import EndgameReview, review_endgame
-from .roster import Bot, Submission, bots, restore, withdraw
-from .runner import Progress, Run
+from .lifecycle.changing import close, wrap_up
+from .lifecycle.estimating import Estimate, estimate
+from .lifecycle.starting import LadderResult, duel, extend, ladder, match, resume, run_tournament
+from .lifecycle.tournament_files import TournamentFile, read_tournament_file
+from .play.guests import Game
+from .play.runner import Progress, Run
+from .ranking.cross_table import CrossTable, HeadToHead
+from .ranking.standings import Standing, rankings
+from .reports.fault_logs import Logs, logs
+from .reports.reporting import LoggedFault, Report, report
+from .roster.declarations import LeftOutWarning
+from .roster.submitted import Bot, Submission, bots, restore, withdraw
+from .rounds.auditing import Audit, audit
+from .rounds.debugging import RecordedTurn, python_file, recorded_turns
+from .rounds.record_files import read_round, verify
+from .rounds.records import StoredRound, export, fault_details, find_round
+from .rounds.reviewing import EndgameReview, review_endgame
 from .settings import Settings
-from .starters import new_bot
-from .submitting import Refusal, submit, submit_all
-from .tournament_files import TournamentFile, read_tournament_file
-from .trials import Trial, check
-from .upload import hand_ins
-from .values import ArenaError, Limits, Rules, Sprt
+from .submission.submitting import Refusal, submit, submit_all
+from .submission.trials import Trial, check
+from .tournament.catalog import Tournament, tournaments
+from .values import ArenaError, Home, Limits, Rules, Sprt, hand_ins
 
 __all__ = [
     "ArenaError",

@@ -10,12 +10,12 @@ from typing import Any
 from arena.contest.settings import Settings
 from arena.durak import Rules
 from arena.errors import ArenaError
-from arena.referee import cgroup, sandbox
+from arena.referee.confine import cgroup, sandbox
 from arena.referee.host import Host
-from arena.store.home import Home
+from arena.store.home import Home, SandboxedHome
 from arena.text import typed_path
-from arena.toml_file import read_toml
 from arena.units import parse_duration, parse_size
+from arena.user_files.toml_file import read_toml
 
 CONFIGURATION_FILE = "arena.toml"
 SANDBOX_CHOICES = ("auto", "required", "off")
@@ -92,7 +92,7 @@ def sandbox_choice(home: Home) -> str:
             raise ArenaError(
                 f"The sandbox can be auto, required or off, not {choice!r:.40} as {source} has it."
             )
-    return "required" if "required" in given else given[0]
+    return "required" if "required" in given or isinstance(home, SandboxedHome) else given[0]
 
 
 def confinement(host: Host) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from arena.durak import Rules
 from arena.errors import ArenaError
+from arena.ratings.model import Environment
 from arena.referee.job import Limits
 
 METHODS = ("fit", "classic")
@@ -54,3 +55,8 @@ class Settings:
         """`series`, rounded up to whole units."""
         series = self.series or (DEFAULT_SERIES if self.budget is None else _MORE_THAN_ANY_BUDGET)
         return -(-series // self.series_unit) * self.series_unit
+
+
+def environment_for(rules: Rules) -> Environment:
+    can_tie = rules.draws or rules.transfer or rules.players > 2
+    return Environment() if can_tie else Environment(draw_probability=0.0)

@@ -1,8 +1,10 @@
-"""The public values that are defined in other packages and need no database."""
+"""Gathers the public names that packages below `contest` define."""
 
 from arena.durak import Rules
 from arena.errors import ArenaError
+from arena.intake import hand_ins
 from arena.ratings.sprt import Sprt
 from arena.referee.job import Limits
+from arena.store.home import Home
 
-__all__ = ["ArenaError", "Limits", "Rules", "Sprt"]
+__all__ = ["ArenaError", "Home", "Limits", "Rules", "Sprt", "hand_ins"]

@@ -5,11 +5,9 @@ from arena.durak.deal import Deal
 from arena.durak.events import Event, EventKind
 from arena.durak.outcome import Fault, Outcome, Reason
 from arena.durak.position import IllegalMove, Position
-from arena.durak.record import Record
-from arena.durak.result import RoundResult
-from arena.durak.round import Round
+from arena.durak.round import Record, Round
 from arena.durak.rules import Rules
-from arena.durak.view import Pair, View
+from arena.durak.view import Pair, RoundResult, View
 
 __all__ = [
     "DECK",

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from arena.durak.cards import DECK, Card, Move, Suit
 from arena.durak.events import Event
 from arena.durak.masks import beats
+from arena.durak.outcome import Outcome
 from arena.durak.rules import Rules
 
 
@@ -93,3 +94,18 @@ class View:
     def beats(self, card: Card, attack: Card) -> bool:
         """Whether `card` beats `attack` under this round's trumps and rules."""
         return beats(card, attack, self.trump, self.rules.beat_any_suit)
+
+
+class RoundResult(NamedTuple):
+    seat: int
+    round_number: int
+    outcome: Outcome
+    faulted_seats: tuple[int, ...]
+    history: tuple[Event, ...]
+    score: tuple[int, ...]
+    """By seat, this round included."""
+    series_over: bool
+
+    @property
+    def won(self) -> bool:
+        return self.seat in self.outcome.winners

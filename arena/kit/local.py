@@ -6,9 +6,9 @@ from typing import Any
 
 from arena.durak import Record, Rules
 from arena.durak.decks import Decks
-from arena.durak.result import RoundResult
 from arena.durak.rules import BASIC
 from arena.durak.series import Series
+from arena.durak.view import RoundResult
 from arena.kit.seating import rules_for
 
 

@@ -27,7 +27,7 @@ class Rating(NamedTuple):
     sigma: float
 
 
-class Game(NamedTuple):
+class RatedRound(NamedTuple):
     sides: tuple[tuple[int, ...], ...]
     """The bots of each side, by any numbering from 0."""
     places: tuple[int, ...]
@@ -40,7 +40,7 @@ def draw_margin(environment: Environment, seats: int) -> float:
     return float(trueskill.calc_draw_margin(environment.draw_probability, seats, model))
 
 
-def rate_in_order(games: Iterable[Game], bots: int, environment: Environment) -> list[Rating]:
+def rate_in_order(games: Iterable[RatedRound], bots: int, environment: Environment) -> list[Rating]:
     """The classic update, one game after another."""
     model = trueskill.TrueSkill(**asdict(environment))
     margin = draw_margin(environment, 2)

@@ -15,7 +15,7 @@ _DECIMALS = 6
 """Machines differ in the last bits of linear algebra, which must not break a tie."""
 
 
-class Estimate(NamedTuple):
+class Placing(NamedTuple):
     mu: float
     sigma: float
     low: float
@@ -33,7 +33,7 @@ def estimate(
     bots: int,
     environment: Environment,
     classic: Sequence[Rating] | None = None,
-) -> list[Estimate]:
+) -> list[Placing]:
     """The fitted ratings, or the `classic` ones if they are given.
 
     A classic rating carries the accidents of the order of play, of which its sigma knows nothing.
@@ -50,7 +50,7 @@ def estimate(
     ahead = linked & is_clear & (mu[:, None] > mu)
     numbers = np.stack([mu, sigma, low, high], 1).round(_DECIMALS).tolist()
     return [
-        Estimate(
+        Placing(
             mu=mu,
             sigma=sigma,
             low=low,

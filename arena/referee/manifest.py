@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from arena.errors import ArenaError
-from arena.toml_file import read_toml
+from arena.user_files.toml_file import read_toml
 
 MANIFEST = "bot.toml"
 _KEYS: dict[str, type | tuple[type, ...]] = {

@@ -1,7 +1,7 @@
 """What a Python bot imports. A bot is a `play(view)` function, or a class with that method."""
 
 from arena.durak import PASS, TAKE, Card, Event, EventKind, Move, Pair, Rules, Suit, View
-from arena.durak.result import RoundResult
+from arena.durak.view import RoundResult
 from arena.sdk.parameters import parameter
 
 __all__ = [

@@ -11,7 +11,7 @@ from typing import Any
 
 from arena.durak import Move, Outcome, Rules, View
 from arena.durak.cards import MOVES
-from arena.durak.result import RoundResult
+from arena.durak.view import RoundResult
 from arena.sdk.batching import BatchSize
 from arena.sdk.history import History, Received
 from arena.sdk.loading import LoadedBot

@@ -10,12 +10,12 @@ from starlette.exceptions import HTTPException
 
 from arena.contest import ArenaError
 from arena.errors import DatabaseError
-from arena.server.guard import Guard
+from arena.server.html.rendering import STATIC
 from arena.server.outage import report_outage
 from arena.server.pages import ROUTERS
-from arena.server.rendering import STATIC
 from arena.server.site import Site
-from arena.server.visit import begin_visit, identify, status_of
+from arena.server.web.guard import Guard
+from arena.server.web.visit import begin_visit, identify, status_of
 
 
 def create_app(site: Site) -> FastAPI:

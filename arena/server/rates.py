@@ -4,8 +4,8 @@ import threading
 from time import monotonic
 from typing import NamedTuple
 
-from arena.contest.hosting.access import OverLimitError
-from arena.contest.hosting.people import login_key
+from arena.hosting.access import OverLimitError
+from arena.hosting.identity.people import login_key
 
 _MAX_KEYS = 100_000
 

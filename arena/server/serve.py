@@ -10,13 +10,13 @@ from typing import NamedTuple
 import uvicorn
 
 from arena.contest import ArenaError, Home
-from arena.contest.hosting import opening
-from arena.contest.hosting.sparring import GuestTables
-from arena.contest.hosting.terms import terms
+from arena.hosting import opening
+from arena.hosting.public.sparring import GuestTables
+from arena.hosting.terms import terms
 from arena.hosts import bracketed
 from arena.server.app import create_app
-from arena.server.backstage import backstage
-from arena.server.figures import Figures
+from arena.server.background.leaderboard_cache import LeaderboardCache
+from arena.server.background.queue_workers import queue_workers
 from arena.server.service import contest_service
 from arena.server.site import LOOPBACK, Serving, Site
 
@@ -35,7 +35,7 @@ def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> 
     with ExitStack() as stack:
         opened = stack.enter_context(opening.open_contest(home))
         listener = stack.enter_context(_listen(serving))
-        figures = stack.enter_context(closing(Figures(home)))
+        figures = stack.enter_context(closing(LeaderboardCache(home)))
         site = Site(
             home,
             replace(serving, port=listener.getsockname()[1]),
@@ -44,7 +44,7 @@ def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> 
             terms(home).title,
         )
         site.serving = replace(site.serving, grpc_port=stack.enter_context(contest_service(site)))
-        stack.enter_context(backstage(home, serving.workers))
+        stack.enter_context(queue_workers(home, serving.workers))
         config = uvicorn.Config(
             create_app(site),
             log_level="warning",

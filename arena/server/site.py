@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.contest import Home
-from arena.contest.hosting.sparring import MAX_GAMES, GuestTables
-from arena.server.figures import Figures
+from arena.hosting.public.sparring import MAX_GAMES, GuestTables
+from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.rates import Rates
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -34,7 +34,7 @@ class Serving:
 class Site:
     home: Home
     serving: Serving
-    figures: Figures
+    figures: LeaderboardCache
     guest_tables: GuestTables
     title: str
     """The contest's. Every page shows it, so whoever changes it sets this too."""

@@ -59,6 +59,10 @@ class Home:
         return database
 
 
+class SandboxedHome(Home):
+    """A home whose bots run in the sandbox or not at all, whatever its configuration says."""
+
+
 def database_of(home: Home) -> Database:
     return home._database
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.ratings.evidence import Evidence
 from arena.ratings.fit import fit
-from arena.ratings.model import Environment, Game, draw_margin, rate_in_order
+from arena.ratings.model import Environment, RatedRound, draw_margin, rate_in_order
 from arena.ratings.places import estimate
 from arena.ratings.sprt import Duel, Sprt
 from tests.bench import ratings_world as world
@@ -46,7 +46,7 @@ def coverage_at_tables(seats, trials):
         performances = rng.normal(skills[lineups][:, None], ENVIRONMENT.beta, (60, 5, seats))
         places = (-performances).argsort().argsort()
         games = [
-            Game(tuple(zip(lineup)), tuple(each))
+            RatedRound(tuple(zip(lineup)), tuple(each))
             for lineup, rounds in zip(lineups.tolist(), places.tolist(), strict=True)
             for each in rounds
         ]
@@ -90,7 +90,7 @@ def wrong_pairs(trials, step=None):
         by_pairing = played.reshape(45, -1)
         by_pairing[(~np.isnan(by_pairing)).cumsum(1) > 200] = np.nan
         games = [
-            Game(((one,), (other,)), (1, 2) if result > 0 else (2, 1))
+            RatedRound(((one,), (other,)), (1, 2) if result > 0 else (2, 1))
             for (one, other), results in zip(pairings.tolist(), played, strict=True)
             for result in results[~np.isnan(results)].tolist()
         ]

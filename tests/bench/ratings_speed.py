@@ -10,8 +10,8 @@ import numpy as np
 from sqlalchemy import insert
 
 from arena import contest
-from arena.contest.catalog import Plan, create, find
-from arena.contest.entrants import Entrant
+from arena.contest.roster.entrants import Entrant
+from arena.contest.tournament.catalog import Plan, create, find
 from arena.store import results as text
 from arena.store.home import database_of
 from arena.store.tables import MeetingRow

@@ -22,7 +22,7 @@ def followed(folder, *words, output=subprocess.DEVNULL):
     process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with contextlib.suppress(psutil.NoSuchProcess):
-            ours = [process, *running(process.children(), "arena.referee.worker")]
+            ours = [process, *running(process.children(), "arena.referee.workers.worker")]
             peak = max(peak, sum(each.memory_info().rss for each in ours))
         time.sleep(0.25)
     assert process.returncode == 0

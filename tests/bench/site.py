@@ -17,12 +17,12 @@ from sqlalchemy import insert
 from sqlmodel import func, select
 
 from arena import contest
-from arena.contest.catalog import Plan, create, find
-from arena.contest.entrants import enter
-from arena.contest.hosting import organising
-from arena.contest.hosting.access import CONSOLE
+from arena.contest.roster.entrants import enter
 from arena.contest.shipped import SAMPLES
-from arena.durak.packing import pack
+from arena.contest.tournament.catalog import Plan, create, find
+from arena.durak.records.packing import pack
+from arena.hosting.access import CONSOLE
+from arena.hosting.organiser import organising
 from arena.store import results as text
 from arena.store.home import database_of
 from arena.store.tables import BotRow, IncidentRow, MeetingRow, RoundRow, TournamentRow, VersionRow

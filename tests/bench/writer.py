@@ -9,7 +9,7 @@ from dataclasses import replace
 from unittest import mock
 
 from arena import contest
-from arena.referee.pool import WorkerPool
+from arena.referee.workers.pool import WorkerPool
 from tests.postgresql import PostgreSQL
 
 SERIES = 40_000
@@ -48,7 +48,7 @@ def rounds_a_second(database_url):
     with (
         tempfile.TemporaryDirectory() as folder,
         contest.Home(folder, database_url) as home,
-        mock.patch("arena.contest.runner.WorkerPool", lambda _: echo),
+        mock.patch("arena.contest.play.runner.WorkerPool", lambda _: echo),
     ):
         settings = contest.Settings(series=SERIES)
         contest.run_tournament(home, ["lowest", "thrifty"], settings=settings)

@@ -11,7 +11,7 @@ import pytest
 
 from arena.cli.options import duration
 from arena.durak.decks import Decks
-from arena.spreadsheet import as_text
+from arena.user_files.spreadsheet import as_text
 
 COUNTS = ["rank", "version", "rounds_won", "rounds_lost", "series_won", "series_lost", "faults"]
 COUNTS += ["rank_best", "rank_worst"]

@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from arena import contest
-from arena.contest.upload import opening
+from arena.intake import opening
 
 FILES = {
     "new.py": "def play(view):\n    return view.legal_moves[-1]\n",

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from arena.durak import DECK, PASS, TAKE, Deal, EventKind, Move, Round, Rules
-from arena.durak.packing import pack, unpack
 from arena.durak.position import engine_of
-from arena.durak.verify import verify
+from arena.durak.records.packing import pack, unpack
+from arena.durak.records.verify import verify
 from tests.durak.positions import as_json, shuffled_round
 
 TABLES = [(2, False), (3, False), (4, False), (5, False), (4, True)]

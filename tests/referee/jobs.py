@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from arena.durak import Rules
-from arena.durak.packing import unpack
-from arena.referee import sandbox
-from arena.referee.connection import Request
+from arena.durak.records.packing import unpack
+from arena.referee.bot.connection import Request
+from arena.referee.confine import sandbox
 from arena.referee.host import Host
 from arena.referee.job import Job, Limits, Meeting, Program
-from arena.referee.pool import Worker
+from arena.referee.workers.pool import Worker
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
 

@@ -6,7 +6,7 @@ import time
 
 import psutil
 
-from arena.referee import cgroup
+from arena.referee.confine import cgroup
 
 
 def wait_until(condition):

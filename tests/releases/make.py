@@ -12,8 +12,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 from arena import contest
-from arena.contest.hosting import judging, organising, terms, uploads
-from arena.contest.hosting.access import CONSOLE
+from arena.hosting import terms
+from arena.hosting.access import CONSOLE
+from arena.hosting.contestant import uploads
+from arena.hosting.organiser import organising
+from arena.hosting.queues import upload_queue
 from tests.releases.surface import surface
 from tests.server.serving import GOOD_BOT, joined
 
@@ -44,7 +47,7 @@ def populate(home, bot):
     contestant = joined(home, "contestant", "Чайник").person
     for source in (GOOD_BOT, f"{GOOD_BOT}# again\n"):
         uploads.receive(home, contestant, "bot.py", [source.encode()])
-        judging.judge_next(home)
+        upload_queue.judge_next(home)
     organising.add_sample_as_staff(home, CONSOLE, "counter")
     contest.submit(home, bot, "veteran")
     (faulty := home.path.parent / "faulty.py").write_text(FAULTY)

@@ -9,8 +9,11 @@ from pathlib import Path
 import pytest
 
 from arena import contest
-from arena.contest.hosting import accounts, organising, terms, uploads
-from arena.contest.hosting.access import CONSOLE
+from arena.hosting import terms
+from arena.hosting.access import CONSOLE
+from arena.hosting.contestant import uploads
+from arena.hosting.identity import accounts
+from arena.hosting.organiser import organising
 from tests.releases.make import SEED
 from tests.releases.surface import surface
 from tests.server.serving import PASSWORD

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from arena.durak import Card, Move, View
-from arena.referee.table import Table
+from arena.referee.tables.table import Table
 from arena.sdk import answering
 from arena.sdk.answering import MAX_ERROR_CHARACTERS, Answerer
 from arena.sdk.loading import LoadedBot

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from arena.referee.connection import Connection
-from arena.referee.table import Table
+from arena.referee.bot.connection import Connection
+from arena.referee.tables.table import Table
 from tests.referee.jobs import BAD_BOTS, first_request, job_of
 
 COMMAND = [sys.executable, "-m", "arena.sdk", str(BAD_BOTS / "sleeps.py")]

@@ -10,10 +10,10 @@ from contextlib import closing, contextmanager
 import httpx
 import uvicorn
 
-from arena.contest import roster
-from arena.contest.hosting.sparring import GuestTables
+from arena.contest.roster import submitted
+from arena.hosting.public.sparring import GuestTables
 from arena.server.app import create_app
-from arena.server.figures import Figures
+from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.site import Serving, Site
 from arena.store.home import files_of
 from tests.server.serving import GOOD_BOT
@@ -23,7 +23,10 @@ _TRUSTING_NOBODY = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading authoritie
 
 @contextmanager
 def site_of(home, **options):
-    with socket.create_server(("127.0.0.1", 0)) as listener, closing(Figures(home)) as figures:
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        closing(LeaderboardCache(home)) as figures,
+    ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         serving = Serving(port=listener.getsockname()[1], **options)
         site = Site(home, serving, figures, GuestTables(), "Durak Arena")
@@ -64,4 +67,4 @@ def stored_version(home, name, source=GOOD_BOT):
     """As if it had passed its trial, which would take a second."""
     file = home.path / "bot.py"
     file.write_text(source)
-    return roster.add_version(home, name, files_of(home).add({"bot.py": file}), 0.0).version
+    return submitted.add_version(home, name, files_of(home).add({"bot.py": file}), 0.0).version

@@ -9,12 +9,14 @@ import pytest
 from google.protobuf.message_factory import GetMessageClass
 
 from arena import contest
-from arena.contest.hosting import judging, people, tokens, uploads
-from arena.contest.hosting.sparring import GuestTables
-from arena.contest.hosting.tokens import Kind
-from arena.referee import sandbox
+from arena.hosting.contestant import uploads
+from arena.hosting.identity import people, tokens
+from arena.hosting.identity.tokens import Kind
+from arena.hosting.public.sparring import GuestTables
+from arena.hosting.queues import upload_queue
+from arena.referee.confine import sandbox
 from arena.sdk.stream import CHANNEL_OPTIONS
-from arena.server.figures import Figures
+from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.service import contest_service
 from arena.server.site import Serving, Site
 from arena.store.home import database_of
@@ -70,7 +72,9 @@ class Client:
 @contextmanager
 def service_alone(home, **serving):
     """The gRPC port in this process, with no pages and nothing that works through the queue."""
-    site = Site(home, Serving(grpc_port=0, **serving), Figures(home), GuestTables(), "A contest")
+    site = Site(
+        home, Serving(grpc_port=0, **serving), LeaderboardCache(home), GuestTables(), "A contest"
+    )
     try:
         with (
             contest_service(site) as port,
@@ -94,7 +98,7 @@ def hello(token):
 
 def hand_in(home, member, source=GOOD_BOT):
     uploads.receive(home, member.person, "bot.py", [source.encode()])
-    judging.judge_next(home)
+    upload_queue.judge_next(home)
 
 
 def play_cup(home, source=GOOD_BOT):

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import pytest
 
 from arena import contest
-from arena.contest.hosting import accounts, people, tokens
-from arena.contest.hosting.access import CONSOLE, Person
-from arena.referee import sandbox
+from arena.hosting.access import CONSOLE, Person
+from arena.hosting.identity import accounts, people, tokens
+from arena.referee.confine import sandbox
 
 PASSWORD = "a long enough password"
 GOOD_BOT = "def play(view):\n    return view.legal_moves[0]\n"

@@ -6,9 +6,11 @@ import tarfile
 import psutil
 
 from arena import contest
-from arena.contest.hosting import accounts, organising, uploads
-from arena.contest.hosting.access import CONSOLE
-from arena.contest.hosting.judging import judge_next
+from arena.hosting.access import CONSOLE
+from arena.hosting.contestant import uploads
+from arena.hosting.identity import accounts
+from arena.hosting.organiser import organising
+from arena.hosting.queues.upload_queue import judge_next
 from tests.referee.watching import alive, python_bots
 from tests.server.browsing import Client, stored_version
 from tests.server.serving import GOOD_BOT, PASSWORD, eventually, joined, serving

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from arena import contest
-from arena.contest.hosting import organising
-from arena.contest.hosting.access import CONSOLE
+from arena.hosting.access import CONSOLE
+from arena.hosting.organiser import organising
 from tests.server.serving import GOOD_BOT
 
 SEED = "the seed of the cup"

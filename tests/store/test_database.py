@@ -8,8 +8,8 @@ import pytest
 from sqlmodel import select
 
 from arena import contest
-from arena.contest.hosting.backup import back_up
-from arena.contest.hosting.steward import roster_stamp
+from arena.hosting.organiser.backup import back_up
+from arena.hosting.queues.play_queue import roster_stamp
 from arena.store.home import database_of
 from arena.store.hosting_tables import ActRow
 from arena.store.tables import BotRow

@@ -7,11 +7,14 @@ from contextlib import contextmanager
 import pytest
 
 from arena import contest
-from arena.contest import catalog, pacing
-from arena.contest.hosting import judging, organising, steward, uploads
-from arena.contest.hosting.access import CONSOLE
+from arena.contest.play import job_size
+from arena.contest.tournament import catalog
 from arena.errors import DatabaseError
-from arena.referee import sandbox
+from arena.hosting.access import CONSOLE
+from arena.hosting.contestant import uploads
+from arena.hosting.organiser import organising
+from arena.hosting.queues import play_queue, upload_queue
+from arena.referee.confine import sandbox
 from arena.store import database
 from arena.store.home import database_of, lock
 from arena.store.hosting_tables import ActRow
@@ -125,7 +128,7 @@ def test_a_restart_in_mid_tournament_needs_only_a_resume(home, postgresql, monke
 
     restarts = []
     with monkeypatch.context() as patch, pytest.raises(DatabaseError):
-        patch.setattr(pacing, "FIRST_SIZE", 1)
+        patch.setattr(job_size, "FIRST_SIZE", 1)
         play(home, on_progress=restart_halfway)
     assert contest.tournaments(home)[0].series_done == 2
     contest.resume(home, "cup", run=contest.Run(workers=1))
@@ -139,12 +142,12 @@ def test_an_outage_neither_refuses_an_upload_nor_unqueues_a_tournament(cup, monk
         raise DatabaseError("It is down.")
 
     monkeypatch.setattr(sandbox, "problem", lambda: None)
-    monkeypatch.setattr(judging, "submit", fail)
-    monkeypatch.setattr(steward, "resume", fail)
+    monkeypatch.setattr(upload_queue, "submit", fail)
+    monkeypatch.setattr(play_queue, "resume", fail)
     uploads.receive(cup, joined(cup, "student1", "theirs").person, "bot.py", [GOOD_BOT.encode()])
     with database_of(cup).writing() as session:
         catalog.find(session, "cup").queued = True
-    for step in (lambda: judging.judge_next(cup), steward.Steward(cup).play_next):
+    for step in (lambda: upload_queue.judge_next(cup), play_queue.PlayQueue(cup).play_next):
         with pytest.raises(DatabaseError):
             step()
     assert uploads.upload(cup, CONSOLE, 1).state in uploads.WAITING

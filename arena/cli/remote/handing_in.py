@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from arena import contest
-from arena.cli.progress import waiting
 from arena.cli.remote.server import Server
-from arena.cli.terminal import note, say
-from arena.contest.upload import open_upload
+from arena.cli.show.progress import waiting
+from arena.cli.show.terminal import note, say
 from arena.errors import ArenaError
+from arena.intake import open_upload
 from arena.text import printable, typed_path
 from arena.units import size_text
 from arena.v1 import contest_pb2 as pb

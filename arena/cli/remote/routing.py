@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from arena.cli.remote.login import Login, saved
-from arena.cli.terminal import note
+from arena.cli.show.terminal import note
 from arena.errors import ArenaError
 
 if TYPE_CHECKING:

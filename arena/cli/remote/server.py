@@ -14,9 +14,9 @@ from google.protobuf.message import Message
 from arena import contest
 from arena.cli.remote.channel import CONTEST, Channel
 from arena.cli.remote.login import Login
-from arena.contest.record_files import stored_round_from
+from arena.contest.rounds.record_files import stored_round_from
 from arena.durak import Reason
-from arena.durak.verify import verify
+from arena.durak.records.verify import verify
 from arena.errors import ArenaError
 from arena.text import printable
 from arena.v1 import contest_pb2 as pb

@@ -14,7 +14,7 @@ from distributed import Client
 from distributed.versions import VersionMismatchWarning
 
 from arena.contest.cluster.address import FIRST_CONTACT_SECONDS, PATIENCE_SECONDS, Address
-from arena.contest.cluster.crew import Crew, Ticket
+from arena.contest.cluster.worker_set import Ticket, WorkerSet
 from arena.errors import ArenaError
 from arena.referee.capacity import memory_for_table
 from arena.referee.job import Job, JobResult
@@ -38,7 +38,7 @@ class Cluster:
         self._address = address
         self._most_slots = most_slots
         self._one_table = memory_for_table(any_job.rules, any_job.limits)
-        self._crew = Crew(any_job, on_confinement)
+        self._workers = WorkerSet(any_job, on_confinement)
         self._mustered = threading.Event()
         self._heard_at = monotonic()
         self._loop = asyncio.new_event_loop()
@@ -50,27 +50,27 @@ class Cluster:
     @property
     def slots(self) -> int:
         """At least one, so that a job is waiting when the first worker joins."""
-        slots = sum(each.slots for each in self._crew.machines.values())
+        slots = sum(each.slots for each in self._workers.machines.values())
         return max(1, min(slots, self._most_slots))
 
     @property
     def memory_for_job(self) -> int:
-        known = (each.memory_for_job for each in self._crew.machines.values())
+        known = (each.memory_for_job for each in self._workers.machines.values())
         return min(filter(None, known), default=self._one_table)
 
     @property
     def series_in_flight(self) -> float:
-        return sum(each.series_in_flight for each in self._crew.machines.values())
+        return sum(each.series_in_flight for each in self._workers.machines.values())
 
     def submit(self, job: Job) -> Future[JobResult]:
         ticket = Ticket(job)
-        self._loop.call_soon_threadsafe(self._crew.waiting.put_nowait, ticket)
+        self._loop.call_soon_threadsafe(self._workers.waiting.put_nowait, ticket)
         return ticket.result
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._main.cancel)
         self._thread.join(2 * _CLOSING_SECONDS)
-        self._crew.close()
+        self._workers.close()
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -88,7 +88,7 @@ class Cluster:
             raise ArenaError(f"The scheduler at {self._address} has been gone for {gone_for}.")
         except Exception as error:
             while True:
-                (await self._crew.waiting.get()).result.set_exception(error)
+                (await self._workers.waiting.get()).result.set_exception(error)
 
     @contextlib.asynccontextmanager
     async def _connected(self) -> AsyncIterator[Client]:
@@ -105,7 +105,7 @@ class Cluster:
             yield client
         finally:
             try:
-                await self._crew.dismiss()
+                await self._workers.dismiss()
             finally:
                 with contextlib.suppress(Exception):
                     await asyncio.wait_for(client.close(), _CLOSING_SECONDS)
@@ -115,7 +115,7 @@ class Cluster:
             async with _answering():
                 workers = (await client.scheduler.identity(n_workers=-1))["workers"]
             self._heard_at = monotonic()
-            await self._crew.muster(client, {at: it["nthreads"] for at, it in workers.items()})
+            await self._workers.muster(client, {at: it["nthreads"] for at, it in workers.items()})
             self._mustered.set()
             if not workers:
                 hint = f"The cluster has no workers. Waiting for: arena worker {self._address}"

@@ -12,11 +12,11 @@ from typing import Any, NoReturn, ParamSpec, TypeVar, cast
 from distributed import Client, KilledWorker
 from distributed.client import ClosedClientError
 
-from arena.contest.cluster import errands
+from arena.contest.cluster import worker_tasks
 from arena.contest.cluster.address import PATIENCE_SECONDS, is_exposed
-from arena.contest.cluster.errands import Offer, Order
-from arena.contest.cluster.parcels import parcels_of
+from arena.contest.cluster.file_transfer import batches_of
 from arena.contest.cluster.release import release
+from arena.contest.cluster.worker_tasks import Offer, Order
 from arena.referee.capacity import jobs_that_fit
 from arena.referee.job import Job, JobResult
 
@@ -47,38 +47,40 @@ class Machine:
         """See that the worker is fit, and that it has every bot, built."""
         if is_exposed(self.address):
             raise UnfitError("It is not on loopback, and does not use TLS.")
-        await self._ask_aside(errands.require_release, release())
+        await self._ask_aside(worker_tasks.require_release, release())
         order = Order.of(any_job)
-        offer = await self._ask_aside(errands.offer, order)
+        offer = await self._ask_aside(worker_tasks.offer, order)
         self.slots = jobs_that_fit(self.slots, offer.memory, any_job.rules, any_job.limits)
         self.memory_for_job = offer.memory // self.slots
         for folder in {program.folder for program in any_job.programs.values()}:
             if folder.name in offer.lacks:
-                for parcel in parcels_of(folder):
-                    await self._ask_aside(errands.receive, folder.name, parcel)
-                await self._ask_aside(errands.keep, folder.name)
-        await self._ask(errands.build_all, order)
+                for batch in batches_of(folder):
+                    await self._ask_aside(worker_tasks.receive, folder.name, batch)
+                await self._ask_aside(worker_tasks.keep, folder.name)
+        await self._ask(worker_tasks.build_all, order)
         return offer
 
     async def play(self, job: Job) -> JobResult:
-        return await self._ask(errands.play, Order.of(job), self._run)
+        return await self._ask(worker_tasks.play, Order.of(job), self._run)
 
     async def watch(self) -> NoReturn:
         """Follow the worker's progress, until it is gone."""
         while True:
             await asyncio.sleep(_PULSE_SECONDS)
             try:
-                self.series_in_flight = await self._interrupt(errands.series_in_flight, self._run)
+                self.series_in_flight = await self._interrupt(
+                    worker_tasks.series_in_flight, self._run
+                )
             except Exception as error:
                 raise GoneError from error
 
     async def turn_away(self, reason: str) -> None:
         with contextlib.suppress(Exception):  # it may have no arena to hear it with
-            await self._interrupt(errands.hear_refusal, reason)
+            await self._interrupt(worker_tasks.hear_refusal, reason)
 
-    async def _ask(self, errand: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def _ask(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """As a task, which waits for one of the worker's threads."""
-        key = f"{errand.__name__}-{secrets.token_hex(16)}"
+        key = f"{task.__name__}-{secrets.token_hex(16)}"
 
         async def send(call: bytes) -> object:
             task = self._client.submit(
@@ -89,26 +91,26 @@ class Machine:
             finally:
                 task.release()
 
-        return await _attempt(send, partial(errand, *args, **kwargs))
+        return await _attempt(send, partial(task, *args, **kwargs))
 
-    async def _ask_aside(self, errand: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """On a thread of its own, or each small errand would wait for another run's whole job."""
+    async def _ask_aside(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """On a thread of its own, or each small task would wait for another run's whole job."""
 
         async def send(call: bytes) -> object:
             run = self._client.run(asyncio.to_thread, pickle.loads, call, workers=[self.address])
             return (await run)[self.address]
 
-        return await _attempt(send, partial(errand, *args, **kwargs))
+        return await _attempt(send, partial(task, *args, **kwargs))
 
-    async def _interrupt(self, errand: Callable[[str], T], argument: str) -> T:
+    async def _interrupt(self, task: Callable[[str], T], argument: str) -> T:
         """At once, however busy the worker's threads are."""
-        answers = self._client.run(errand, argument, workers=[self.address])
+        answers = self._client.run(task, argument, workers=[self.address])
         return cast(T, (await asyncio.wait_for(answers, PATIENCE_SECONDS))[self.address])
 
 
-async def _attempt(send: Callable[[bytes], Awaitable[object]], errand: Callable[[], T]) -> T:
+async def _attempt(send: Callable[[bytes], Awaitable[object]], task: Callable[[], T]) -> T:
     try:
-        answer = await send(pickle.dumps(_Call(errands.attempt, errand)))
+        answer = await send(pickle.dumps(_Call(worker_tasks.attempt, task)))
     except (OSError, CancelledError, ClosedClientError, KilledWorker) as error:
         raise GoneError from error
     except Exception as error:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from arena.contest.catalog import Plan, entrants_of, find, meetings_of
-from arena.contest.course import Course
-from arena.contest.entrants import Entrant, labels
 from arena.contest.formats import match
+from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.settings import Settings
+from arena.contest.tournament.catalog import Plan, entrants_of, find, meetings_of
+from arena.contest.tournament.stop_rules import Course
 from arena.durak import Outcome
 from arena.errors import ArenaError
 from arena.ratings.sprt import Duel, Sprt

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.contest import groups
-from arena.contest.catalog import Plan
-from arena.contest.entrants import enter, variant_count
-from arena.contest.names import key_of
-from arena.contest.planning import active_bots
-from arena.contest.schedule import pass_size, schedule
+from arena.contest.roster.entrants import enter, variant_count
+from arena.contest.roster.preflight import active_bots
 from arena.contest.settings import Settings
+from arena.contest.tournament import groups
+from arena.contest.tournament.catalog import Plan
+from arena.contest.tournament.schedule import pass_size, schedule
 from arena.errors import ArenaError
+from arena.names import key_of
 from arena.store.files import Files
 from arena.store.home import Home
 

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from sqlmodel import col, select
 
-from arena.contest import roster
-from arena.contest.catalog import Plan
-from arena.contest.entrants import Entrant, enter
-from arena.contest.environment import environment_for
-from arena.contest.planning import active_bots, require_bots
-from arena.contest.schedule import BLOCK
-from arena.contest.settings import Settings
-from arena.contest.tally import overall_tally
+from arena.contest.ranking.tally import overall_tally
+from arena.contest.roster import submitted
+from arena.contest.roster.entrants import Entrant, enter
+from arena.contest.roster.preflight import active_bots, require_bots
+from arena.contest.settings import Settings, environment_for
+from arena.contest.tournament.catalog import Plan
+from arena.contest.tournament.schedule import BLOCK
 from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
@@ -32,7 +31,7 @@ def plan(
     require_bots(len(bots), settings)
     # Their rounds are not rated, so the ladder would play them for ever and learn nothing.
     benched = _benched(home, settings)
-    disqualified = {bot.name for bot in roster.bots(home) if bot.disqualified}
+    disqualified = {bot.name for bot in submitted.bots(home) if bot.disqualified}
     field = [it for it in enter(home, bots) if it not in benched and not it.is_one_of(disqualified)]
     if len(field) < 2:
         return None

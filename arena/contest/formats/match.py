@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.contest.catalog import Plan
-from arena.contest.entrants import enter, variant_count
-from arena.contest.schedule import schedule
+from arena.contest.roster.entrants import enter, variant_count
 from arena.contest.settings import Settings
+from arena.contest.tournament.catalog import Plan
+from arena.contest.tournament.schedule import schedule
 from arena.errors import ArenaError
 from arena.store.home import Home
 

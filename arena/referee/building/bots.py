@@ -4,13 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.referee import cgroup, launch, runtimes
 from arena.referee.building import npm, pip
 from arena.referee.building.cache import cached, entry_name
 from arena.referee.building.step import BUILD_MEMORY, BUILD_PROCESSES, Builder, BuildError
+from arena.referee.confine import cgroup, launch, runtimes
+from arena.referee.confine.launch import Runnable
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
-from arena.referee.launch import Runnable
 from arena.referee.manifest import read_manifest
 from arena.referee.system import shell_command
 from arena.units import size_text
@@ -68,12 +68,12 @@ def _python_packages(program: Program, host: Host, builder: Builder) -> list[Pat
 
 
 def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
-    workshop = runnable.folder.parent
-    step = launch.for_build(runnable, host, workshop, BUILD_PROCESSES)
+    work_folder = runnable.folder.parent
+    step = launch.for_build(runnable, host, work_folder, BUILD_PROCESSES)
     group = cgroup.Cgroup(cgroup.cgroup_parents(host), BUILD_MEMORY, BUILD_PROCESSES)
     what = "The build" if host.build_network or not host.sandbox else "The build (with no network)"
     try:
-        builder.run(what, step._replace(command=group.joined(step.command)), workshop)
+        builder.run(what, step._replace(command=group.joined(step.command)), work_folder)
     except BuildError:
         if group.ran_out_of_memory():
             raise BuildError(

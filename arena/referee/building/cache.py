@@ -8,8 +8,8 @@ from pathlib import Path
 
 import filelock
 
-from arena.referee.building.workshop import workshop
 from arena.referee.host import Host
+from arena.temp_folder import temp_folder
 
 
 def entry_name(kind: str, *contents: object) -> str:
@@ -27,7 +27,7 @@ def cached(host: Host, name: str, make: Callable[[Path], None]) -> Path:
     entry.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(f"{entry}.lock"):
         if not entry.is_dir():
-            with workshop(entry.parent, "making-") as folder:
+            with temp_folder(entry.parent, "making-") as folder:
                 made = folder / "made"
                 made.mkdir()
                 make(made)

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from arena.referee.building.step import Builder, BuildError, read_list
-from arena.referee.launch import Launch
+from arena.referee.confine.launch import Launch
 
 _NAME = re.compile(r"(@\w[\w.-]*/)?\w[\w.-]*")
 _VERSIONS = re.compile(r"(?!\.)(?!.*\.(tgz|tar))[\w .*^~<>=|+-]*", re.IGNORECASE)

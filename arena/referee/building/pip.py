@@ -17,7 +17,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from arena.referee.building.step import Builder, BuildError, read_list
-from arena.referee.launch import Launch
+from arena.referee.confine.launch import Launch
 
 # Every bot has the arena's own: the SDK needs the first three, and the last has no wheel.
 _PROVIDED = ("durak-arena", "grpcio", "protobuf", "trueskill")

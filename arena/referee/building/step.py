@@ -11,12 +11,12 @@ from typing import IO
 
 from arena.errors import ArenaError
 from arena.referee import system
+from arena.referee.confine.launch import Launch
+from arena.referee.confine.output import as_text
 from arena.referee.job import Limits
-from arena.referee.launch import Launch
-from arena.referee.output import as_text
 from arena.text import printable
-from arena.toml_file import read_text
 from arena.units import size_text
+from arena.user_files.toml_file import read_text
 
 LOG_BYTES = 2**18
 BUILD_MEMORY = 4 * 2**30
@@ -47,8 +47,8 @@ class Builder:
     log: Path
     steps: int = 0
 
-    def run(self, what: str, launch: Launch, workshop: Path) -> None:
-        """All that the step writes must be inside `workshop`."""
+    def run(self, what: str, launch: Launch, work_folder: Path) -> None:
+        """All that the step writes must be inside `work_folder`."""
         output = bytearray()
         with subprocess.Popen(
             system.with_lifeline(launch.command),
@@ -63,7 +63,7 @@ class Builder:
             reader = threading.Thread(target=_keep_tail, args=(process.stdout, output), daemon=True)
             reader.start()
             try:
-                problem = self._supervise(process, workshop)
+                problem = self._supervise(process, work_folder)
             finally:
                 system.kill_tree(process.pid)
                 reader.join(1)
@@ -76,13 +76,13 @@ class Builder:
             end = [line[:500] for line in said.strip().splitlines()[-_SHOWN_LINES:]]
             raise BuildError("\n".join([f"{what} {problem}.", *end]))
 
-    def _supervise(self, process: subprocess.Popen[bytes], workshop: Path) -> str | None:
+    def _supervise(self, process: subprocess.Popen[bytes], work_folder: Path) -> str | None:
         deadline = monotonic() + self.limits.build_time
         while True:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.5)
             code, usage = process.poll(), system.usage_of(process.pid)
-            size = _size_of(workshop)
+            size = _size_of(work_folder)
             if size is None:
                 return f"made a folder that cannot be read, or is over {_MAX_DEPTH} deep"
             if size > self.limits.build_size:

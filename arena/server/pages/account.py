@@ -5,11 +5,11 @@ import re
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from arena.contest.hosting import accounts, tokens
-from arena.contest.hosting.access import Person
+from arena.hosting.access import Person
+from arena.hosting.identity import accounts, tokens
 from arena.server import rates
-from arena.server.forms import refused_on
-from arena.server.visit import SESSION_COOKIE, Visit
+from arena.server.web.forms import refused_on
+from arena.server.web.visit import SESSION_COOKIE, Visit
 
 router = APIRouter()
 

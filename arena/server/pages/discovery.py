@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
 
-from arena.server.visit import Visit
+from arena.server.web.visit import Visit
 
 router = APIRouter()
 

@@ -5,12 +5,13 @@ from functools import partial
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from arena.contest.hosting import entries, sources, uploads, viewing
-from arena.contest.hosting.terms import MAX_UPLOAD_BYTES, terms
-from arena.server import forms
-from arena.server.downloads import zip_download
-from arena.server.forms import refused_on
-from arena.server.visit import Visit
+from arena.hosting.contestant import entries, sources, uploads
+from arena.hosting.public import viewing
+from arena.hosting.terms import MAX_UPLOAD_BYTES, terms
+from arena.server.web import forms
+from arena.server.web.downloads import zip_download
+from arena.server.web.forms import refused_on
+from arena.server.web.visit import Visit
 
 router = APIRouter()
 

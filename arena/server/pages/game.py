@@ -8,9 +8,9 @@ from time import monotonic
 from fastapi import APIRouter, FastAPI
 from fastapi.responses import JSONResponse, Response
 
-from arena.server.bodies import as_attribute
-from arena.server.games import IDLE_SECONDS, Games
-from arena.server.visit import Visit
+from arena.server.html.bodies import as_attribute
+from arena.server.web.open_games import IDLE_SECONDS, Games
+from arena.server.web.visit import Visit
 
 _SWEEP_SECONDS = 10
 

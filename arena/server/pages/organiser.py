@@ -7,13 +7,15 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
-from arena.contest.hosting import grading, organising, people, uploads
-from arena.contest.hosting.access import organiser
-from arena.contest.hosting.terms import set_terms, terms, time_zones
-from arena.server import forms
-from arena.server.downloads import csv_download, zip_download
-from arena.server.forms import refused_on
-from arena.server.visit import Visit
+from arena.hosting.access import organiser
+from arena.hosting.contestant import uploads
+from arena.hosting.identity import people
+from arena.hosting.organiser import grading, organising
+from arena.hosting.terms import set_terms, terms, time_zones
+from arena.server.web import forms
+from arena.server.web.downloads import csv_download, zip_download
+from arena.server.web.forms import refused_on
+from arena.server.web.visit import Visit
 
 router = APIRouter(prefix="/organiser")
 

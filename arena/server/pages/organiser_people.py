@@ -6,15 +6,16 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
-from arena.contest.hosting import organising, people
-from arena.contest.hosting.access import organiser
-from arena.contest.hosting.class_list import read_class_list
-from arena.contest.hosting.terms import terms
-from arena.contest.hosting.tokens import DAYS, Kind
-from arena.server import forms
-from arena.server.downloads import csv_address
-from arena.server.forms import refused_on
-from arena.server.visit import Visit
+from arena.hosting.access import organiser
+from arena.hosting.identity import people
+from arena.hosting.identity.class_list import read_class_list
+from arena.hosting.identity.tokens import DAYS, Kind
+from arena.hosting.organiser import organising
+from arena.hosting.terms import terms
+from arena.server.web import forms
+from arena.server.web.downloads import csv_address
+from arena.server.web.forms import refused_on
+from arena.server.web.visit import Visit
 
 router = APIRouter(prefix="/organiser")
 

@@ -4,13 +4,14 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
-from arena.contest.hosting import organising, uploads
-from arena.contest.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, terms
 from arena.contest.settings import DEFAULT_SERIES
 from arena.contest.shipped import SAMPLES
-from arena.server import forms
-from arena.server.forms import refused_on
-from arena.server.visit import Visit
+from arena.hosting.contestant import uploads
+from arena.hosting.organiser import organising
+from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, terms
+from arena.server.web import forms
+from arena.server.web.forms import refused_on
+from arena.server.web.visit import Visit
 from arena.units import parse_duration
 
 router = APIRouter(prefix="/organiser")

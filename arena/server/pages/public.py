@@ -10,16 +10,17 @@ from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
 from arena.contest import Report
-from arena.contest.hosting import replays, terms
-from arena.contest.hosting.access import NotFoundError
-from arena.contest.hosting.board import Board
-from arena.contest.names import key_of
+from arena.contest.first_run.starters import starter_archive
 from arena.contest.shipped import STARTERS
-from arena.contest.starters import starter_archive
-from arena.server import bodies
-from arena.server.figures import Figure
-from arena.server.links import SITE
-from arena.server.visit import Visit
+from arena.hosting import terms
+from arena.hosting.access import NotFoundError
+from arena.hosting.public import replays
+from arena.hosting.public.board import Board
+from arena.names import key_of
+from arena.server.background.leaderboard_cache import Figure
+from arena.server.html import bodies
+from arena.server.html.links import SITE
+from arena.server.web.visit import Visit
 
 router = APIRouter()
 

@@ -12,11 +12,11 @@ from fastapi.responses import JSONResponse, Response, StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home, review_endgame
-from arena.contest.hosting import replays, viewing
-from arena.server import bodies
-from arena.server.downloads import saved_as
-from arena.server.side_process import HomeRef, SideProcess, home_at, ref_of
-from arena.server.visit import Visit
+from arena.hosting.public import replays, viewing
+from arena.server.background.side_process import HomeRef, SideProcess, home_at, ref_of
+from arena.server.html import bodies
+from arena.server.web.downloads import saved_as
+from arena.server.web.visit import Visit
 from arena.text import compact_json
 
 KEPT_REPLAYS = 128

@@ -11,9 +11,9 @@ import grpc
 from google.protobuf.message import DecodeError, Message
 
 from arena.contest import ArenaError
-from arena.contest.hosting import accounts
-from arena.contest.hosting.access import NotSignedInError, Person
-from arena.contest.hosting.tokens import Kind
+from arena.hosting.access import NotSignedInError, Person
+from arena.hosting.identity import accounts
+from arena.hosting.identity.tokens import Kind
 from arena.server import rates
 from arena.server.service import limits
 from arena.server.site import LOOPBACK, Serving, Site

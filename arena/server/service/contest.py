@@ -9,10 +9,12 @@ from typing import Any
 from google.protobuf.message import Message
 
 from arena.contest import ArenaError, StoredRound, bots
-from arena.contest.hosting import accounts, entries, uploads, viewing
-from arena.contest.hosting.access import OverLimitError, signed_in
-from arena.contest.hosting.terms import MAX_UPLOAD_BYTES, terms
-from arena.contest.hosting.tokens import Kind
+from arena.hosting.access import OverLimitError, signed_in
+from arena.hosting.contestant import entries, uploads
+from arena.hosting.identity import accounts
+from arena.hosting.identity.tokens import Kind
+from arena.hosting.public import viewing
+from arena.hosting.terms import MAX_UPLOAD_BYTES, terms
 from arena.server import rates
 from arena.server.service import limits
 from arena.server.service.call import Call
@@ -156,7 +158,7 @@ def _moment(call: Call, seconds: float | None) -> pb.Moment | None:
     return moment
 
 
-def _upload(call: Call, upload: uploads.Upload) -> pb.Upload:
+def _upload(call: Call, upload: uploads.QueuedUpload) -> pb.Upload:
     return pb.Upload(
         id=upload.id,
         bot=upload.bot,

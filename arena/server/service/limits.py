@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from arena.contest.hosting.access import OverLimitError
+from arena.hosting.access import OverLimitError
 
 
 class Patience(NamedTuple):

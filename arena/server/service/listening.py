@@ -18,8 +18,8 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from arena.contest.hosting import access
 from arena.errors import ArenaError, DatabaseError
+from arena.hosting import access
 from arena.hosts import bracketed
 from arena.server import rates
 from arena.server.outage import report_outage

@@ -4,9 +4,9 @@ from contextlib import ExitStack, closing
 from urllib.parse import unquote
 
 from arena.contest import ArenaError
-from arena.contest.guests import MAX_SERIES
-from arena.contest.hosting import sparring
-from arena.contest.hosting.access import signed_in
+from arena.contest.play.guests import MAX_SERIES
+from arena.hosting.access import signed_in
+from arena.hosting.public import sparring
 from arena.server.service import limits
 from arena.server.service.call import Call
 from arena.v1 import bot_pb2 as pb

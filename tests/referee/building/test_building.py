@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from arena.referee import sandbox
 from arena.referee.building.bots import build, log_path
 from arena.referee.building.step import LOG_BYTES, BuildError
-from arena.referee.building.workshop import workshop
+from arena.referee.confine import sandbox
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
+from arena.temp_folder import temp_folder
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are for sh")
 
@@ -77,12 +77,12 @@ def test_a_build_has_no_network_unless_the_organiser_gives_it(built):
         assert built(command, network=True).is_dir()
 
 
-def test_a_workshop_clears_away_those_of_the_dead_and_no_others(tmp_path):
+def test_a_temp_folder_clears_away_those_of_the_dead_and_no_others(tmp_path):
     (tmp_path / "job-dead" / "locked").mkdir(parents=True)
     (tmp_path / "job-dead" / "locked" / "file").touch()
     (tmp_path / "job-dead" / "locked").chmod(0)
     (tmp_path / "job-dead.lock").touch()
     (tmp_path / "job-notes").mkdir()
-    with workshop(tmp_path, "job-") as first, workshop(tmp_path, "job-") as second:
+    with temp_folder(tmp_path, "job-") as first, temp_folder(tmp_path, "job-") as second:
         assert set(folders_in(tmp_path)) == {first.name, second.name, "job-notes"}
     assert [each.name for each in tmp_path.iterdir()] == ["job-notes"]

@@ -1,0 +1,1 @@
+"""Declares the commands. Each file parses the options of a few, and calls a use case."""

@@ -1,0 +1,122 @@
+"""The commands for getting a bot, and a machine, to work."""
+
+from __future__ import annotations
+
+import textwrap
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.cli.lazy import contest
+from arena.cli.options import HomeOption
+from arena.cli.remote.routing import server_unless
+from arena.cli.settings import settings_from
+from arena.cli.show.hints import command
+from arena.cli.show.progress import waiting
+from arena.cli.show.replay import show_position
+from arena.cli.show.terminal import note, say, table
+from arena.errors import ArenaError
+from arena.text import counted
+from arena.units import duration_text, size_text
+
+app = typer.Typer()
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(help="The folder to make.")],
+    language: Annotated[str, typer.Option(help="python, javascript or cpp.")] = "python",
+    home: HomeOption = None,
+) -> None:
+    """Write a starter bot that plays at once."""
+    folder = contest.new_bot(name, language.lower())
+    path = str(folder) if folder.name != str(folder) else f"./{folder}"
+    say(f"Wrote {folder}. Try it with:\n\n  {command('check', path)}")
+    say(f"  {command('match', path, 'lowest')}")
+
+
+@app.command()
+def check(
+    path: Annotated[str, typer.Argument(help="A file, a folder, a zip or a tarball.")],
+    python: options.Python = None,
+    tables: options.Tables = None,
+    move_time: options.MoveTime = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    rules: options.RulesOption = None,
+    as_contest: options.AsContest = False,
+    local: options.Local = False,
+    home: HomeOption = None,
+) -> None:
+    """Play a submission's trial, store nothing, and measure the bot against the limits."""
+    settings = settings_from(**locals())
+    limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
+    if server := server_unless(
+        local or as_contest, python=python, tables=tables, rules=rules, **limits
+    ):
+        from arena.cli.remote import handing_in
+
+        handing_in.check(server, path)
+        return
+    with waiting("Building and trying it"):
+        trial = contest.check(contest.Home(home), path, settings=settings)
+    if trial.startup_time:
+        _show_measures(trial)
+    if not trial.passed:
+        raise ArenaError(f"{trial.name} would not be accepted. {trial.failure}")
+    say(f"\n{trial.name} passed: {counted(trial.rounds, 'round')} without a fault.", "green")
+
+
+def _show_measures(trial: contest.Trial) -> None:
+    limits = trial.limits
+    measures = table([f"At up to {counted(trial.tables, 'table')}"], ["Measured", "Limit"])
+    measures.add_row("Start-up", *map(duration_text, (trial.startup_time, limits.startup_time)))
+    measures.add_row("Slowest move", *map(duration_text, (trial.slowest_move, limits.move_time)))
+    measures.add_row("Peak memory", *map(size_text, (trial.peak_memory, limits.memory)))
+    say(measures)
+
+
+@app.command()
+def logs(
+    bot: Annotated[str, typer.Argument(help="A name, or a label as rankings show it.")],
+    tournament: Annotated[str | None, typer.Option(metavar="T", help="Default: all.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most faults to show.")] = 10,
+    build: Annotated[bool, typer.Option("--build", help="Show the build's log instead.")] = False,
+    local: options.Local = False,
+    home: HomeOption = None,
+) -> None:
+    """Show a bot's faults, each with its position, its last output and how to replay it."""
+    state, server = contest.Home(home), server_unless(local)
+    logs_of = server.logs if server else partial(contest.logs, state)
+    find_round = server.find_round if server else partial(contest.find_round, state)
+    found = logs_of(bot, tournament, limit=limit)
+    if build:
+        say(found.build.rstrip() or f"{bot} needed no build of its own.")
+        return
+    for fault in found.faults:
+        where = f"in round {fault.round_id}" if fault.round_id else "that cost no round"
+        say(f"A fault {where}: {fault.reason}", "bold")
+        if fault.round_id:
+            try:
+                show_position(find_round(fault.round_id), fault.move)
+            except ArenaError as error:  # a server hides some rounds, even from those who played
+                note(f"  Its position cannot be shown. {error}")
+        say(textwrap.indent(fault.explanation, "  "))
+        say(f"  See it with: {command('replay', fault.round_id)}\n" if fault.round_id else "")
+    if not found.faults:
+        say(f"{bot} has had no faults.")
+        if found.output.strip():
+            say(f"Its last output:\n{textwrap.indent(found.output.rstrip(), '  ')}")
+    elif len(found.faults) == limit:
+        note("There may be more: raise --limit.")
+
+
+@app.command()
+def doctor(home: HomeOption = None) -> None:
+    """Say what works on this machine, and how to get the rest."""
+    findings = table(["", "Works", ""])
+    for finding in contest.doctor(contest.Home(home)):
+        findings.add_row(finding.subject, "yes" if finding.works else "NO", finding.detail)
+    say(findings)

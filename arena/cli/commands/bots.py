@@ -1,0 +1,143 @@
+"""The commands about submitted bots."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.cli.lazy import contest
+from arena.cli.options import HomeOption, Json
+from arena.cli.remote.routing import server_unless
+from arena.cli.settings import settings_from
+from arena.cli.show.hints import command
+from arena.cli.show.progress import waiting
+from arena.cli.show.terminal import note, say, say_json, table
+from arena.errors import ArenaError
+from arena.text import counted, printable, typed_path
+
+app = typer.Typer()
+
+
+Name = Annotated[str, typer.Argument(help="A submitted bot's name.")]
+
+
+@app.command()
+def submit(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH", help="A file, a folder, a zip or a tarball.")
+    ],
+    name: Annotated[str | None, typer.Option(help="Default: the file's or folder's name.")] = None,
+    many: Annotated[
+        bool, typer.Option("--all", help="PATH is a folder of hand-ins: submit each.")
+    ] = False,
+    move_time: options.MoveTime = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    rules: options.RulesOption = None,
+    require_sandbox: options.RequireSandbox = False,
+    local: options.Local = False,
+    home: HomeOption = None,
+) -> None:
+    """Build a bot, play its trial and, if it passes, store it as the version that plays."""
+    settings = settings_from(**locals())
+    limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
+    if server := server_unless(local, all=many, rules=rules, **limits):
+        from arena.cli.remote import handing_in
+
+        if len(paths) > 1:
+            raise typer.BadParameter("A contest takes one bot at a time. Name one, or add --local.")
+        _say_submitted(handing_in.submit(server, paths[0], name))
+        return
+    if many or len(paths) > 1:
+        if name is not None:
+            raise typer.BadParameter("--name is for one bot, and there are several.")
+        found = (
+            [each for path in paths for each in contest.hand_ins(typed_path(path))]
+            if many
+            else paths
+        )
+        _submit_all(contest.Home(home), found, settings)
+        return
+    with waiting("Building and trying it"):
+        submission = contest.submit(contest.Home(home), paths[0], name, settings=settings)
+    _say_submitted(submission)
+
+
+def _say_submitted(submission: contest.Submission) -> None:
+    version = f"{submission.name}@{submission.version}"
+    if submission.is_new:
+        say(f"Submitted {version}.")
+    elif submission.withdrawn:
+        cure = command("restore", submission.name)
+        say(f"These files are already {version}, which is withdrawn. Bring it back with: {cure}")
+    else:
+        say(f"These files are already {version}, which is the version that plays.")
+
+
+def _submit_all(
+    home: contest.Home, paths: Sequence[str | Path], settings: contest.Settings
+) -> None:
+    listing, refusals = table(["Hand-in", "Result", "Why"]), []
+    with (
+        waiting(f"Building and trying {counted(len(paths), 'hand-in')}") as tell,
+        closing(contest.submit_all(home, paths, settings=settings)) as results,
+    ):
+        for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
+            tell(f"{done} of {len(paths)} hand-ins")
+            shown = printable(Path(path).name)
+            if isinstance(result, contest.Refusal):
+                refusals.append((shown, result.reason))
+                listing.add_row(shown, "refused", printable(result.summary))
+            else:
+                why = (
+                    ""
+                    if result.is_new
+                    else "the same files" + ", still withdrawn" * result.withdrawn
+                )
+                listing.add_row(shown, f"accepted as {result.name}@{result.version}", why)
+    for shown, reason in refusals:
+        if "\n" in reason:
+            note(f"{shown}:\n{textwrap.indent(reason, '  ')}\n")
+    say(listing)
+    if refusals:
+        raise ArenaError(f"{len(refusals)} of {counted(len(paths), 'hand-in')} refused.")
+
+
+@app.command()
+def withdraw(name: Name, home: HomeOption = None) -> None:
+    """Leave a bot out of tournaments that do not name it. Its history stays."""
+    contest.withdraw(contest.Home(home), name)
+    say(f"Withdrew {name}. Bring it back with: {command('restore', name)}")
+
+
+@app.command()
+def restore(name: Name, home: HomeOption = None) -> None:
+    """Bring back a withdrawn bot."""
+    contest.restore(contest.Home(home), name)
+    say(f"{name} plays again.")
+
+
+@app.command()
+def bots(as_json: Json = False, local: options.Local = False, home: HomeOption = None) -> None:
+    """List the submitted bots."""
+    server = server_unless(local)
+    found = server.bots() if server else contest.bots(contest.Home(home))
+    if as_json:
+        say_json([asdict(bot) for bot in found])
+    elif not found:
+        note(f"No bots yet. Add one with: {command('submit', 'bot.py')}")
+    else:
+        listing = table(["Bot", "Version", "Submitted", "Hash", ""])
+        for bot in found:
+            when = f"{bot.submitted_at.astimezone():%Y-%m-%d %H:%M}"
+            listing.add_row(
+                bot.name, str(bot.version), when, bot.digest[:12], "withdrawn" * bot.withdrawn
+            )
+        say(listing)

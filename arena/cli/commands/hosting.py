@@ -1,0 +1,161 @@
+"""The commands of someone who hosts a contest."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli import options
+from arena.cli.lazy import contest
+from arena.cli.show.hints import command
+from arena.cli.show.terminal import note, say
+from arena.errors import ArenaError
+from arena.text import counted
+
+if TYPE_CHECKING:
+    from arena.server.serve import Started
+
+app = typer.Typer()
+contest_app = typer.Typer(no_args_is_help=True, help="Act as an organiser, in the home itself.")
+app.add_typer(contest_app, name="contest")
+
+Url = Annotated[str, typer.Option(help="Where people reach the site, for the links.")]
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For the site.")] = 8000,
+    grpc_port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="Remote commands find it unaided. Default: the next."),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="Where to listen; 0.0.0.0 is everywhere.")
+    ] = "127.0.0.1",
+    public_url: Annotated[str | None, typer.Option(help="Its address behind a proxy.")] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(help="A PEM file, for TLS on both ports.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(help="The certificate's key.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Default: all cores but one.")] = None,
+    games: Annotated[int, typer.Option(min=0, max=64, help="The most guests' games at once.")] = 4,
+    home: options.HomeOption = None,
+) -> None:
+    """Host a contest: a site where people sign in, submit, climb the ladder and watch."""
+    from arena.server.serve import serve
+    from arena.server.site import Serving
+
+    if public_url is not None and not public_url.startswith(("http://", "https://")):
+        raise typer.BadParameter("--public-url begins with https:// or http://")
+    serving = Serving(
+        host=host,
+        port=port,
+        grpc_port=(port and port + 1) if grpc_port is None else grpc_port,
+        public_url=public_url,
+        certificate=certificate,
+        key=key,
+        workers=workers,
+        games=games,
+    )
+    serve(contest.Home(home), serving, _announce)
+
+
+def _announce(started: Started) -> None:
+    for warning in started.warnings:
+        note(f"Warning: {warning}", "yellow")
+    if started.invitation:
+        say(f"Choose the organiser's password at {started.invitation}")
+    say(f"Serving {started.url}, with gRPC on port {started.grpc_port}. Ctrl-C stops it.")
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="The .tar.gz to write.")],
+    home: options.HomeOption = None,
+) -> None:
+    """Copy the whole home into one archive. It may be in use."""
+    from arena.hosting.organiser.backup import back_up
+
+    back_up(contest.Home(home), file)
+    say(f"Wrote {file}. To restore it, unpack it into an empty folder that only you can read.")
+
+
+@contest_app.command()
+def invite(
+    login: Annotated[str | None, typer.Argument(help="An email address or a number.")] = None,
+    name: Annotated[str, typer.Option(help="Seen by organisers and team mates only.")] = "",
+    team: Annotated[str, typer.Option(help="A team shares one entry.")] = "",
+    organiser: Annotated[bool, typer.Option("--organiser", help="As an organiser.")] = False,
+    class_list: Annotated[
+        Path | None, typer.Option("--list", help="A class list in CSV, in place of a login.")
+    ] = None,
+    url: Url = DEFAULT_URL,
+    home: options.HomeOption = None,
+) -> None:
+    """Print someone's link for joining, or those of a whole class as CSV."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.identity import people
+    from arena.hosting.identity.class_list import MAX_LIST_BYTES, read_class_list
+
+    if class_list is not None and login is None and not (name or team or organiser):
+        with class_list.open("rb") as file:
+            listed = read_class_list(file.read(MAX_LIST_BYTES + 1))
+        invited = people.invite(contest.Home(home), CONSOLE, listed.invitees)
+        note("\n".join(listed.notes))
+        _write_csv(people.links_csv(invited, url))
+    elif class_list is None and login is not None:
+        invitee = people.Invitee(login=login, name=name, team=team, is_organiser=organiser)
+        (one,) = people.invite(contest.Home(home), CONSOLE, [invitee])
+        if one.token is None:
+            cure = command("contest", "reset", one.login)
+            raise ArenaError(f"{one.login} has joined, or is revoked. For a new link: {cure}")
+        say(people.link(url, one.token))
+    else:
+        raise typer.BadParameter("Give either one person's login and details, or --list.")
+
+
+@contest_app.command()
+def reset(login: str, url: Url = DEFAULT_URL, home: options.HomeOption = None) -> None:
+    """Sign someone out everywhere, and print a link at which they choose a new password."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.identity import people
+
+    say(people.link(url, people.reset(contest.Home(home), CONSOLE, login)))
+
+
+@contest_app.command()
+def grades(home: options.HomeOption = None) -> None:
+    """Print a CSV row for each contestant: version, time, place, and share against benchmarks."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.organiser import grading
+
+    _write_csv(grading.grades_csv(grading.grades(contest.Home(home), CONSOLE)))
+
+
+@contest_app.command()
+def sources(
+    file: Annotated[Path, typer.Argument(help="The .zip to write. It must be new.")],
+    home: options.HomeOption = None,
+) -> None:
+    """Write the final version of every entry, and the grades, into one archive."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.organiser import grading
+
+    with file.open("xb") as archive:
+        try:
+            count = grading.write_final_sources(contest.Home(home), CONSOLE, archive)
+        except BaseException:
+            archive.close()
+            file.unlink()
+            raise
+    say(f"Wrote {counted(count, 'bot')} to {file}.")
+
+
+def _write_csv(text: str) -> None:
+    """In UTF-8 everywhere. Excel needs the mark to see that, but only beyond ASCII."""
+    is_plain = text.isascii() or sys.stdout.isatty()
+    sys.stdout.buffer.write(text.encode("utf-8" if is_plain else "utf-8-sig"))

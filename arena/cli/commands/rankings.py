@@ -1,0 +1,90 @@
+"""The command that ranks bots."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Annotated, Any, Literal
+
+import typer
+
+from arena.cli.lazy import contest
+from arena.cli.options import HomeOption, Json, Local, RulesOption
+from arena.cli.remote.routing import server_unless
+from arena.cli.show.hints import command
+from arena.cli.show.ranking_details import show_details
+from arena.cli.show.standings import show_standings
+from arena.cli.show.terminal import note, say_csv, say_json
+from arena.durak import Reason, Rules
+from arena.user_files.spreadsheet import as_text
+
+app = typer.Typer()
+
+
+@app.command()
+def rankings(
+    tournament: Annotated[
+        str | None, typer.Option(metavar="T", help="Default: all tournaments of one rule set.")
+    ] = None,
+    rules: RulesOption = None,
+    method: Annotated[
+        Literal["fit", "classic"] | None,
+        typer.Option(help="Fit all results at once (the default), or update round by round."),
+    ] = None,
+    details: Annotated[
+        bool,
+        typer.Option("--details", help="Add answer times, faults by reason and the versions."),
+    ] = False,
+    as_json: Json = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    local: Local = False,
+    home: HomeOption = None,
+) -> None:
+    """Rank the bots by TrueSkill, under the latest tournament's rules unless told otherwise."""
+    if as_json and as_csv:
+        raise typer.BadParameter("Choose one of --json and --csv.")
+    if tournament is not None and rules:
+        raise typer.BadParameter("Choose one of --tournament and --rules.")
+    state = contest.Home(home)
+    if server := server_unless(local, rules=rules, method=method):
+        standings = server.rankings(tournament)
+    else:
+        standings = contest.rankings(state, tournament, rules=rules, method=method)
+    # Times differ from run to run, and the same seed must otherwise give the same output.
+    keys = [it.name for it in fields(contest.Standing) if details or it.compare]
+    if as_json:
+        say_json([{key: getattr(each, key) for key in keys} for each in standings])
+    elif as_csv:
+        _say_as_csv(standings, keys)
+    elif standings:
+        show_standings(standings)
+        if details:
+            show_details(standings)
+    if server and not standings:
+        note("Nothing is rated yet.")
+    elif tournament is None and not server:
+        _mention_other_rules(state, rules)
+
+
+def _say_as_csv(standings: Sequence[contest.Standing], keys: Sequence[str]) -> None:
+    plain = [key for key in keys if key != "faults_by_reason"]
+
+    def row(standing: contest.Standing) -> dict[str, Any]:
+        cells = {key: getattr(standing, key) for key in plain}
+        cells |= {f"faults_{reason}": count for reason, count in standing.faults_by_reason.items()}
+        return {
+            key: as_text(cell) if isinstance(cell, str) else cell for key, cell in cells.items()
+        }
+
+    say_csv([*plain, *(f"faults_{reason}" for reason in Reason)], map(row, standings))
+
+
+def _mention_other_rules(home: contest.Home, asked: Rules | None) -> None:
+    played = [each.rules for each in contest.tournaments(home) if each.is_rated]
+    if not played:
+        note(f"Nothing is rated yet. Play with: {command('tournament', 'run')}")
+        return
+    shown = asked or played[-1]
+    if others := sorted({str(rules) for rules in played if rules != shown}):
+        opening = "This ranks" if shown in played else "Nothing is rated for"
+        note(f"{opening} the rules {shown}. Choose others with --rules: {' or '.join(others)}")

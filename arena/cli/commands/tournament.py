@@ -1,0 +1,218 @@
+"""The `arena tournament` commands."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from arena.cli import options
+from arena.cli.commands.adaptive import show_verdict
+from arena.cli.lazy import contest
+from arena.cli.options import HomeOption, TournamentName
+from arena.cli.settings import cautions, settings_from
+from arena.cli.show.hints import command
+from arena.cli.show.progress import showing_progress, waiting
+from arena.cli.show.standings import show_report
+from arena.cli.show.terminal import note, say, say_json, table
+from arena.text import counted
+from arena.units import duration_text
+
+app = typer.Typer(no_args_is_help=True, help="Run, resume and look at tournaments.")
+
+
+@app.command()
+def run(
+    bots: options.Bots = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOT", help="Play a gauntlet against this benchmark. Repeat for more."
+        ),
+    ] = None,
+    file: Annotated[
+        str | None,
+        typer.Option(metavar="TOML", help="Read the tournament here; flags override it."),
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="T", help="Default: tournament-N.")] = None,
+    series: options.Series = None,
+    seed: options.Seed = None,
+    budget: options.Budget = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say how long it would take.")
+    ] = False,
+    method: Annotated[
+        str | None, typer.Option(help="The rating: fit (default) or classic.")
+    ] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
+    tables: options.Tables = None,
+    move_time: options.MoveTime = None,
+    startup_time: options.StartupTime = None,
+    memory: options.Memory = None,
+    rules: options.RulesOption = None,
+    players: options.Players = None,
+    teams: options.Teams = False,
+    python: options.Python = None,
+    require_sandbox: options.RequireSandbox = False,
+    home: HomeOption = None,
+) -> None:
+    """Play a rated round robin, or a gauntlet, with mirrored deals."""
+    flags, state = dict(locals()), contest.Home(home)
+    if file is None and bots and len(bots) == 1 and bots[0].lower().endswith(".toml"):
+        file, bots = bots[0], None
+    described = contest.read_tournament_file(state, file) if file else None
+    settings = settings_from(described.settings if described else None, **flags)
+    if described:
+        bots, against = bots or described.bots, against or described.against
+        name, workers = name or described.name, workers or described.workers
+    bots, against = bots or [], against or []
+    if dry_run:
+        if scheduler and not workers:
+            raise typer.BadParameter("To time a cluster, give its jobs at once as --workers.")
+        with waiting("Timing the bots"):
+            estimate = contest.estimate(
+                state, bots, against=against, settings=settings, workers=workers
+            )
+        _show_estimate(estimate, settings.budget)
+        return
+    where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
+    with showing_progress(where, cautions(settings)) as how:
+        report = contest.run_tournament(
+            state, bots, against=against, name=name, settings=settings, run=how
+        )
+    _show(report)
+
+
+def _show_estimate(estimate: contest.Estimate, budget: float | None) -> None:
+    size = f"{counted(estimate.bots, 'bot')} on {counted(estimate.workers, 'worker')}"
+    say(f"{size}, {'up to ' if budget else ''}{estimate.series:,} series.")
+    for case, seconds in (
+        ("Likely", estimate.likely_seconds),
+        ("At worst", estimate.worst_seconds),
+    ):
+        if budget is not None and seconds > budget:
+            fit = int(estimate.series * budget / seconds)
+            say(f"{case}: the budget of {duration_text(budget)} covers about {fit:,} series.")
+        else:
+            say(f"{case}: {duration_text(seconds)}.")
+
+
+@app.command()
+def resume(
+    name: TournamentName,
+    wrap_up: Annotated[
+        bool, typer.Option("--wrap-up", help="Finish what was begun, and drop the rest.")
+    ] = False,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
+    require_sandbox: options.RequireSandbox = False,
+    home: HomeOption = None,
+) -> None:
+    """Play what a stopped tournament still lacks."""
+    state = contest.Home(home)
+    if wrap_up:
+        contest.wrap_up(state, name)
+    with showing_progress(contest.Run(workers=workers, scheduler=scheduler, tls=tls)) as how:
+        report = contest.resume(state, name, run=how)
+    _show(report)
+    if report.tournament.format == "duel":
+        say()
+        show_verdict(contest.duel_result(state, name))
+
+
+@app.command()
+def extend(
+    name: TournamentName,
+    bots: Annotated[list[str] | None, typer.Argument(help="Late entrants.")] = None,
+    series: Annotated[int, typer.Option(min=0, help="This many more for each pairing.")] = 0,
+    budget: options.Budget = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    tls: options.Tls = None,
+    require_sandbox: options.RequireSandbox = False,
+    home: HomeOption = None,
+) -> None:
+    """Add late entrants, more series or more time. Nothing is played again."""
+    with showing_progress(contest.Run(workers=workers, scheduler=scheduler, tls=tls)) as how:
+        report = contest.extend(
+            contest.Home(home), name, bots or (), series=series, budget=budget, run=how
+        )
+    _show(report)
+
+
+@app.command()
+def close(name: TournamentName, home: HomeOption = None) -> None:
+    """End a finished tournament for good, and publish its seed."""
+    closed = contest.close(contest.Home(home), name)
+    say(f"{closed.name} is closed.")
+    _show_seed(closed)
+    assert closed.seed is not None
+    method = [] if closed.method == "fit" else ["--method", closed.method]
+    audit = command(
+        "audit", "export.jsonl", "--seed", closed.seed, "--hash", closed.seed_hash, *method
+    )
+    note(f"\nAnyone with its export can now check it:\n  {audit}")
+
+
+@app.command()
+def show(name: TournamentName, as_json: options.Json = False, home: HomeOption = None) -> None:
+    """Show a tournament's ranking and cross table."""
+    report = contest.report(contest.Home(home), name)
+    if as_json:
+        say_json(_as_json(report))
+        return
+    _show(report, cross_table=True)
+    say()
+    _show_seed(report.tournament)
+    if report.tournament.confinements:
+        say(f"Sandbox: {', then '.join(report.tournament.confinements)}")
+
+
+def _as_json(report: contest.Report) -> dict[str, Any]:
+    """JSON's keys are text, so the cross table's cells become a list."""
+    data = asdict(report)
+    data["cross_table"]["cells"] = [
+        {"row": row, "column": column, **cell._asdict()}
+        for (row, column), cell in sorted(report.cross_table.cells.items())
+    ]
+    return data
+
+
+def _show(report: contest.Report, cross_table: bool = False) -> None:
+    show_report(report, cross_table=cross_table)
+    if not report.tournament.is_finished:
+        go_on = command("tournament", "resume", report.tournament.name)
+        note(f"\nNot finished. If it has stopped: {go_on}")
+
+
+def _show_seed(tournament: contest.Tournament) -> None:
+    say(f"Seed hash: {tournament.seed_hash}")
+    if tournament.seed is not None:
+        say(f"Seed: {tournament.seed}")
+
+
+@app.command("list")
+def list_all(as_json: options.Json = False, home: HomeOption = None) -> None:
+    """List the tournaments and matches."""
+    found = contest.tournaments(contest.Home(home))
+    if as_json:
+        say_json([asdict(each) | {"is_finished": each.is_finished} for each in found])
+    elif not found:
+        note(f"No tournaments yet. Play one with: {command('tournament', 'run')}")
+    else:
+        listing = table(["Name", "Format", "Rules", "Started", "State"], ["Bots", "Series"])
+        for each in found:
+            listing.add_row(
+                each.name,
+                each.format,
+                str(each.rules),
+                f"{each.created_at.astimezone():%Y-%m-%d %H:%M}",
+                "closed" if each.seed else "finished" if each.is_finished else "unfinished",
+                str(each.entrants),
+                f"{each.series_done:,} of {each.series:,}",
+            )
+        say(listing)

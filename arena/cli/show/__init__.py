@@ -1,0 +1,1 @@
+"""Prints results, progress and hints in the terminal."""

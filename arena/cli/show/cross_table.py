@@ -1,0 +1,55 @@
+"""Draws each pairing's share of the rounds with its interval, and the circles among them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from arena.cli.lazy import contest
+from arena.cli.show.terminal import say, table
+
+_COLUMNS_AT_ONCE = 4
+"""As many as fit in 80 characters. A larger field is shown in several blocks."""
+_CIRCLES_SHOWN = 5
+
+
+def show_cross_table(report: contest.Report) -> None:
+    standings, cells = report.standings, report.cross_table.cells
+    if not cells:
+        return
+    say("The row's share of the rounds against the column, in %, with its 95% interval:")
+    for start in range(0, len(standings), _COLUMNS_AT_ONCE):
+        columns = range(len(standings))[start : start + _COLUMNS_AT_ONCE]
+        listing = table(
+            ["#", "Bot"],
+            [f"v {standings[column].rank or standings[column].label}" for column in columns],
+        )
+        for row, each in enumerate(standings):
+            results = [cells.get((row, column)) for column in columns]
+            if any(results):
+                listing.add_row(each.place, each.label, *map(_cell, results))
+        if listing.row_count:
+            say()
+            say(listing)
+    _show_circles(report.cross_table.circles, standings)
+
+
+def _cell(result: contest.HeadToHead | None) -> str:
+    """The interval is rounded outwards, so that it never looks surer than it is."""
+    if result is None:
+        return "-"
+    low, high = math.floor(result.low * 100), math.ceil(result.high * 100)
+    return f"{result.share * 100:.0f} ({low}-{high})"
+
+
+def _show_circles(
+    circles: Sequence[tuple[int, ...]], standings: Sequence[contest.Standing]
+) -> None:
+    if not circles:
+        return
+    say()
+    say("These bots beat each other in a circle, which one rating each cannot show:")
+    for circle in circles[:_CIRCLES_SHOWN]:
+        say("  " + " beats ".join(standings[bot].label for bot in (*circle, circle[0])))
+    if len(circles) > _CIRCLES_SHOWN:
+        say("  There are more circles than these.")

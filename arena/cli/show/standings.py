@@ -1,0 +1,132 @@
+"""Draws rankings, reports and faults."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from arena.cli.lazy import contest
+from arena.cli.show.cross_table import show_cross_table
+from arena.cli.show.hints import command
+from arena.cli.show.rating_plot import WIDTH, plot
+from arena.cli.show.terminal import note, say, table
+from arena.text import counted
+
+
+def record(won: int, drawn: int, lost: int) -> str:
+    return "-".join(map(str, (won, drawn, lost) if drawn else (won, lost)))
+
+
+def records(standing: contest.Standing) -> tuple[str, str]:
+    """In rounds, and in series."""
+    return (
+        record(standing.rounds_won, standing.rounds_drawn, standing.rounds_lost),
+        record(standing.series_won, standing.series_drawn, standing.series_lost),
+    )
+
+
+def show_standings(standings: Sequence[contest.Standing]) -> None:
+    listing = table(["#", "Bot"], ["Version", "Rating", "Places", "Rounds", "Series", "Faults"])
+    for _, section in groupby(standings, lambda each: each.group):
+        listing.add_section()
+        for each in section:
+            rating = ("benched" if each.benched else "unrated", "")
+            if each.group is not None:
+                rating = (
+                    f"{each.mu:.2f}",
+                    "staff" if each.is_staff else _span(each.rank_best, each.rank_worst),
+                )
+            version = str(each.version or "-")
+            listing.add_row(
+                each.place, each.label, version, *rating, *records(each), str(each.faults)
+            )
+    say(listing)
+    show_benched(standings)
+    rated = [each for each in standings if each.group is not None]
+    groups = [list(group) for _, group in groupby(rated, lambda each: each.group)]
+    for group in groups:
+        say()
+        say("\n".join(plot(group)))
+    if groups:
+        say()
+        say(textwrap.fill(_what_is_settled(groups), WIDTH, break_on_hyphens=False))
+
+
+def _span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}-{last}"
+
+
+def _what_is_settled(groups: Sequence[Sequence[contest.Standing]]) -> str:
+    sentences = []
+    if len(groups) > 1:
+        places = _listed([_span(group[0].rank, group[-1].rank) for group in groups])
+        sentences.append(
+            f"Not comparable: the bots listed {places} are groups that never met, even through"
+            " others. Ratings and order mean something only within a group."
+        )
+    close = []
+    neighbours = [pair for group in groups for pair in pairwise(group)]
+    for (is_close, _), run in groupby(
+        neighbours, lambda it: (it[0].too_close_to_next, it[0].group)
+    ):
+        ranks = sorted({each.rank for pair in run for each in pair if each.rank})
+        if is_close and len(ranks) > 1:
+            close.append(_span(ranks[0], ranks[-1]))
+    if close:
+        sentences.append(
+            f"Too close to call: neighbours in places {_listed(close)}. The column Places shows"
+            " where each bot may truly stand; more series would narrow it."
+        )
+    else:
+        sentences.append("Each bot is ahead of the next with 95% confidence.")
+    return " ".join(sentences)
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def show_benched(standings: Sequence[contest.Standing]) -> None:
+    for each in standings:
+        if each.benched == "disqualified":
+            say(f"{each.label} is disqualified.")
+        elif each.benched:
+            say(f"{each.label} was benched: {each.benched}.")
+
+
+def show_heading(tournament: contest.Tournament) -> None:
+    done = "" if tournament.is_finished else f"{tournament.series_done:,} of "
+    say(
+        f"{tournament.name}: {counted(tournament.entrants, 'bot')}, {done}{tournament.series:,}"
+        f" series, {tournament.rules} rules, {tournament.limits.move_time * 1000:g} ms a move",
+        "bold",
+    )
+
+
+def show_report(report: contest.Report, cross_table: bool = False) -> None:
+    show_heading(report.tournament)
+    say()
+    show_standings(report.standings)
+    if cross_table:
+        say()
+        show_cross_table(report)
+    warn_of_faults(report)
+
+
+def warn_of_faults(report: contest.Report) -> None:
+    """Each bot's first fault, with its own words."""
+    charged: Counter[str] = Counter()
+    for standing in report.standings:  # a bot that plays itself has two
+        charged[standing.label] += standing.faults
+    for bot, count in charged.items():
+        faults = [fault for fault in report.faults if fault.bot == bot]
+        if not faults:
+            continue
+        fault = next((fault for fault in faults if fault.round_id), faults[0])
+        cost = counted(count, "fault") if count else "a fault that cost no round"
+        note(f"\n{bot} had {cost}. The first was {fault.reason}:", "yellow")
+        note(textwrap.indent(fault.explanation, "  "))
+        if fault.round_id:
+            note(f"  See it with: {command('replay', fault.round_id)}")

@@ -1,0 +1,1 @@
+"""Helps a newcomer with a demo, a check of the machine and starter bots."""

@@ -1,0 +1,85 @@
+"""What works on this machine, and how to get the rest."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from arena.contest.capacity import workers_that_fit
+from arena.contest.configuration import default_settings, sandbox_choice
+from arena.referee import system
+from arena.referee.capacity import memory_for_bots
+from arena.referee.confine import cgroup, sandbox
+from arena.store.home import Home
+from arena.text import counted
+from arena.units import size_text
+
+_LANGUAGES = {
+    "JavaScript bots": (("node", "npm"), "apt install nodejs npm"),
+    "Java bots": (("java", "javac"), "apt install default-jdk-headless"),
+    "C++ bots": (
+        ("c++", "make", "pkg-config", "protoc", "grpc_cpp_plugin"),
+        "apt install g++ make pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler-grpc",
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    subject: str
+    works: bool
+    detail: str
+    """What there is; or what is missing, and its cure."""
+
+
+def doctor(home: Home) -> list[Finding]:
+    python = f"Python {sys.version.split()[0]}"
+    return [
+        Finding(subject="Python bots", works=True, detail=python),
+        *(_language(subject, *needs) for subject, needs in _LANGUAGES.items()),
+        _sandbox(home),
+        _limits(),
+        _clock(),
+        _room(home),
+    ]
+
+
+def _language(subject: str, programs: tuple[str, ...], cure: str) -> Finding:
+    missing = [program for program in programs if not shutil.which(program)]
+    if not missing and "pkg-config" in programs:
+        missing = ["gRPC's library"] * subprocess.call(["pkg-config", "--exists", "grpc++"])
+    if missing:
+        detail = f"no {', '.join(missing)}; on Debian or Ubuntu: {cure}"
+        return Finding(subject=subject, works=False, detail=detail)
+    return Finding(subject=subject, works=True, detail=", ".join(programs))
+
+
+def _sandbox(home: Home) -> Finding:
+    choice = sandbox_choice(home)
+    problem = "it is turned off" if choice == "off" else sandbox.problem()
+    detail = problem or f"bubblewrap, {'required' if choice == 'required' else 'on'}"
+    return Finding(subject="Sandbox", works=not problem, detail=detail)
+
+
+def _limits() -> Finding:
+    held = bool(cgroup.parents())
+    detail = (
+        "the kernel holds memory and processes to their limits, in the sandbox"
+        if held
+        else "memory is checked five times a second instead; on Linux, see docs/sandbox.md"
+    )
+    return Finding(subject="Control groups", works=held, detail=detail)
+
+
+def _clock() -> Finding:
+    fair = sys.platform == "linux"
+    detail = "pauses and other load" if fair else "pauses, but other load only on Linux,"
+    return Finding(subject="Fair clocks", works=fair, detail=f"{detail} cost a bot no time")
+
+
+def _room(home: Home) -> Finding:
+    workers, cores = workers_that_fit(default_settings(home)), len(system.usable_cores())
+    detail = f"{workers} on {counted(cores, 'core')}, with {size_text(memory_for_bots())} for bots"
+    if workers < cores:
+        detail += "; for more, lower the memory limit"
+    return Finding(subject="Workers", works=workers == cores, detail=detail)

@@ -1,0 +1,1 @@
+"""Starts, resumes, extends and closes tournaments of any format."""

@@ -1,0 +1,179 @@
+"""The ways to have bots play."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import monotonic
+
+from arena.contest.configuration import default_settings
+from arena.contest.formats import duel as duels
+from arena.contest.formats import gauntlet, round_robin
+from arena.contest.formats import ladder as ladders
+from arena.contest.formats import match as matches
+from arena.contest.lifecycle.changing import add_to, close, pass_ends, wrap_up
+from arena.contest.play import runner
+from arena.contest.play.runner import Run
+from arena.contest.reports.reporting import Report, report
+from arena.contest.roster.preflight import make_ready
+from arena.contest.settings import Settings
+from arena.contest.tournament.catalog import Plan, Tournament, create, describe, find, free_name
+from arena.contest.tournament.stop_rules import Budget, Course, PassEnds
+from arena.ratings.sprt import Sprt
+from arena.store.files import Files
+from arena.store.home import Home, database_of, lock
+from arena.store.tables import TournamentRow
+
+Bots = Sequence[str | Path]
+"""Each is a name, a `name@version` or a path, and may end in parameters: `mine:depth=3`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LadderResult:
+    rungs: list[str]
+    """The tournaments that were played."""
+    series: int
+    is_settled: bool
+    """It rested because there was nothing left to learn, and not for its budget."""
+
+
+def match(
+    home: Home,
+    first: str | Path,
+    second: str | Path,
+    *others: str | Path,
+    settings: Settings | None = None,
+    run: Run | None = None,
+) -> Report:
+    """Play one table of bots, unrated."""
+    plan = matches.plan(home, [first, second, *others], settings or default_settings(home))
+    return resume(home, _begin(home, plan, run), run=run)
+
+
+def run_tournament(
+    home: Home,
+    bots: Bots = (),
+    *,
+    against: Bots = (),
+    name: str | None = None,
+    settings: Settings | None = None,
+    run: Run | None = None,
+) -> Report:
+    """Play a rated round robin, or a gauntlet `against` benchmarks. No bots means all submitted."""
+    with database_of(home).reading() as session:
+        free_name(session, name, "round-robin")
+    plan = plan_tournament(home, bots, against, settings or default_settings(home))
+    return resume(home, _begin(home, plan, run, name), run=run)
+
+
+def duel(
+    home: Home,
+    a: str | Path,
+    b: str | Path,
+    *,
+    test: Sprt | None = None,
+    settings: Settings | None = None,
+    run: Run | None = None,
+) -> duels.DuelResult:
+    """Find out whether `a` is stronger than `b`, unrated. `settings.series` is the cap."""
+    settings = settings or default_settings(home)
+    name = _begin(home, duels.plan(home, [a, b], settings, test or Sprt()), run)
+    _play(home, name, run)
+    return duels.duel_result(home, name)
+
+
+def ladder(
+    home: Home,
+    bots: Sequence[str] = (),
+    *,
+    top: int | None = None,
+    max_series: int | None = None,
+    settings: Settings | None = None,
+    run: Run | None = None,
+) -> LadderResult:
+    """Play where it most helps to settle the order, or the `top` places, until it is settled.
+
+    It also rests after `max_series`, or when `settings.budget` is spent.
+    """
+    settings = settings or default_settings(home)
+    begun, budget = monotonic(), settings.budget
+    # The budget is this command's, and so binds a rung that an earlier one left unfinished.
+    settings = replace(settings, budget=None)
+    rungs: list[str] = []
+    series = 0
+    database_of(home)
+    with lock(home, "ladder", "The ladder is already being played by another command."):
+        waiting = ladders.open_rungs(home, settings.rules)
+        while (most := (max_series - series) // 2 if max_series else 10**9) > 0:
+            if budget and monotonic() - begun >= budget:
+                break
+            if not waiting:
+                plan = ladders.plan(home, bots, settings, top, most)
+                if plan is None:
+                    return LadderResult(rungs=rungs, series=series, is_settled=True)
+                waiting.append(_begin(home, plan, run))
+            rungs.append(waiting.pop())
+            row, before = _stored(home, rungs[-1])
+            course = Budget(budget, monotonic() - begun, PassEnds()) if budget else Course()
+            runner.play(home, row, run or Run(), course)
+            _, after = _stored(home, row.name)
+            series += after.series_done - before.series_done
+            if after.is_finished:
+                close(home, row.name)
+            if after.series_done < before.series:  # the budget has cut it short
+                break
+    return LadderResult(rungs=rungs, series=series, is_settled=False)
+
+
+def resume(home: Home, name: str, *, run: Run | None = None) -> Report:
+    """Play what a tournament still lacks. The result is that of an unbroken run."""
+    _play(home, name, run)
+    return report(home, name)
+
+
+def extend(
+    home: Home,
+    name: str,
+    bots: Bots = (),
+    *,
+    series: int = 0,
+    budget: float | None = None,
+    run: Run | None = None,
+) -> Report:
+    """Add late entrants, more series for each pairing or more time, and play what is new."""
+    runner.require_executor(run or Run())
+    add_to(home, name, bots, series, budget)
+    return resume(home, name, run=run)
+
+
+def plan_tournament(
+    home: Home, bots: Bots, against: Bots, settings: Settings, files: Files | None = None
+) -> Plan:
+    if against:
+        return gauntlet.plan(home, bots, against, settings, files)
+    return round_robin.plan(home, bots, settings, files)
+
+
+def _begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> str:
+    runner.require_executor(run or Run(), plan.entrants)
+    make_ready(home, plan.entrants, plan.settings)
+    return create(home, plan, name)
+
+
+def _play(home: Home, name: str, run: Run | None) -> None:
+    with database_of(home).reading() as session:
+        row = find(session, name)
+    course = Course()
+    if row.format == "duel":
+        course = duels.Judge(Sprt(**row.settings["test"]))
+    elif budget := row.settings["budget"]:
+        if row.seconds_played < budget:
+            course = Budget(budget, row.seconds_played, pass_ends(row))
+        else:  # it was killed after its time ran out, and before its schedule was cut
+            wrap_up(home, name)
+    runner.play(home, row, run or Run(), course)
+
+
+def _stored(home: Home, name: str) -> tuple[TournamentRow, Tournament]:
+    with database_of(home).reading() as session:
+        row = find(session, name)
+        return row, describe(session, row)

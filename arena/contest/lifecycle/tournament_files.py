@@ -1,0 +1,87 @@
+"""Reads a tournament that is described in a TOML file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from arena.contest.configuration import SETTING_KEYS, changed, default_settings
+from arena.contest.play.runner import Run
+from arena.contest.roster import parameters
+from arena.contest.roster.submitted import find_bot
+from arena.contest.settings import Settings
+from arena.contest.shipped import SAMPLES
+from arena.errors import ArenaError
+from arena.names import key_of
+from arena.store.home import Home, database_of
+from arena.text import typed_path
+from arena.units import parse_duration
+from arena.user_files.toml_file import read_toml
+
+_KEYS: dict[str, type | tuple[type, ...]] = SETTING_KEYS | {
+    "name": (str, int),
+    "bots": list,
+    "against": (list, str),
+    "series": int,
+    "seed": (str, int),
+    "method": str,
+    "budget": str,
+    "workers": int,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TournamentFile:
+    """The arguments for `run_tournament`."""
+
+    name: str | None
+    bots: list[str]
+    against: list[str]
+    settings: Settings
+    workers: int | None
+
+
+def read_tournament_file(home: Home, path: str | Path) -> TournamentFile:
+    """What it leaves out is as in the home. Paths in it start from its own folder."""
+    path = typed_path(path)
+    if not path.is_file():
+        raise ArenaError(f"There is no file {path}.")
+    values = read_toml(path, _KEYS, str(path))
+    if not values:
+        raise ArenaError(f'{path} has no settings. Write them as in: bots = ["bot.py", "lowest"]')
+    given: dict[str, Any] = {key: values[key] for key in ("series", "method") if key in values}
+    try:
+        if "seed" in values:
+            given["seed"] = str(values["seed"])
+        if "budget" in values:
+            given["budget"] = parse_duration(values["budget"])
+        settings = replace(default_settings(home), **given)
+        run = Run(workers=values.get("workers"))
+    except (ValueError, ArenaError) as error:
+        raise ArenaError(f"{path}: {error}") from None
+    return TournamentFile(
+        name=str(values["name"]) if "name" in values else None,
+        bots=_bots(home, values.get("bots", []), path),
+        against=_bots(home, values.get("against", []), path),
+        settings=changed(settings, values, source=path),
+        workers=run.workers,
+    )
+
+
+def _bots(home: Home, listed: list[object] | str, file: Path) -> list[str]:
+    bots = []
+    for each in [listed] if isinstance(listed, str) else listed:
+        if not isinstance(each, str):
+            raise ArenaError(f"{file}: write each bot as text in quotes, not as {each!r:.40}.")
+        bot, _ = parameters.split(each)
+        spelt = Path(bot.replace("\\", "/"))
+        beside = file.absolute().parent / typed_path(spelt)
+        could_be_path = bool(bot) and (beside.exists() or spelt.suffix == ".py")
+        is_path = spelt.name != bot or (could_be_path and not _is_known(home, bot))
+        bots.append(f"{beside}{each.removeprefix(bot)}" if is_path else each)
+    return bots
+
+
+def _is_known(home: Home, bot: str) -> bool:
+    """As on the command line, a submitted bot or a sample goes before a path spelt the same."""
+    with database_of(home).reading() as session:
+        return key_of(bot) in SAMPLES or find_bot(session, bot.partition("@")[0]) is not None

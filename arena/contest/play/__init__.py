@@ -1,0 +1,1 @@
+"""Sends jobs to workers, and stores the results that come back."""

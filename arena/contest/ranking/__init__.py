@@ -1,0 +1,1 @@
+"""Turns stored results into ratings, places and a cross table."""

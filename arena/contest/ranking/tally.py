@@ -1,0 +1,170 @@
+"""Gathers the results of tournaments under one rule set, ready to be counted and rated."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from sqlmodel import Session, col, select
+
+from arena.contest.ranking.answer_times import AnswerTimes
+from arena.contest.roster.entrants import Entrant
+from arena.contest.tournament.catalog import entrants_of
+from arena.durak import Rules
+from arena.ratings.model import RatedRound
+from arena.referee.job import Meeting
+from arena.store.results import Played, read_lineup, read_series, split_series
+from arena.store.tables import BotRow, MeetingRow, TournamentRow
+
+if TYPE_CHECKING:
+    from arena.contest.ranking.counts import Counts
+    from arena.ratings.evidence import Evidence
+
+
+@dataclass
+class Tally:
+    """Bots are numbered by their place in `entrants`."""
+
+    rules: Rules
+    entrants: list[Entrant] = field(default_factory=list)
+    rated: list[Played] = field(default_factory=list)
+    """In schedule order."""
+    unrated: list[Played] = field(default_factory=list)
+    """The meetings of benched bots."""
+    benched: set[int] = field(default_factory=set)
+    """The bots that were benched wherever they played, or are disqualified."""
+    disqualified: set[int] = field(default_factory=set)
+    staff: set[int] = field(default_factory=set)
+    """They are rated, but take no place."""
+    times: dict[int, AnswerTimes] = field(default_factory=lambda: defaultdict(AnswerTimes))
+
+    @classmethod
+    def of(
+        cls,
+        rules: Rules,
+        entrants: Iterable[Entrant],
+        meetings: Iterable[tuple[Meeting, str | None]],
+        benched: Iterable[int] = (),
+    ) -> Tally:
+        """One tournament's, with no database. Meetings come in schedule order."""
+        tally = cls(rules, list(entrants), benched=set(benched))
+        for meeting, results in meetings:
+            if results:
+                kept = tally.rated if tally.benched.isdisjoint(meeting.lineup) else tally.unrated
+                kept.append((meeting.lineup, results))
+        return tally
+
+    @cached_property
+    def counts(self) -> Counts:
+        from arena.contest.ranking.counts import Counts  # NumPy is slow to import
+
+        return Counts(self.rules, len(self.entrants), self.rated, self.unrated, self.benched)
+
+    def evidence(self) -> Evidence:
+        """The rated results, as the fit and the ladder take them."""
+        return self.counts.evidence()
+
+    def games(self) -> Iterator[RatedRound]:
+        """The rated rounds in order, as the classic method takes them."""
+        for lineup, results in self.rated:
+            for rotation, series in enumerate(split_series(results)):
+                seats = lineup[rotation:] + lineup[:rotation]
+                sides = (seats[::2], seats[1::2]) if self.rules.teams else tuple(zip(seats))
+                for round_ in read_series(series):
+                    yield RatedRound(sides, round_.places[: len(sides)])
+
+
+def rated_tournaments(session: Session, rules: Rules | None) -> list[TournamentRow]:
+    """Those under `rules`, by default the latest one's, oldest first."""
+    query = select(TournamentRow).where(col(TournamentRow.rated))
+    rows = session.exec(query.order_by(col(TournamentRow.id))).all()
+    return [row for row in rows if row.rules == str(rules or rows[-1].rules)]
+
+
+def overall_tally(session: Session, rules: Rules, only: Sequence[Entrant] | None = None) -> Tally:
+    """All rated results under `rules`.
+
+    With `only`, the entrants are exactly those, in that order and whether or not they have played,
+    and the results are those among them.
+    """
+    return gather(session, rated_tournaments(session, rules), rules, only)
+
+
+def gather(
+    session: Session,
+    tournaments: Sequence[TournamentRow],
+    rules: Rules,
+    only: Sequence[Entrant] | None = None,
+) -> Tally:
+    tally = Tally(rules, list(only or ()))
+    numbers: dict[object, int] = {entrant: bot for bot, entrant in enumerate(tally.entrants)}
+    in_good_standing: set[int] = set()
+    rated: dict[object, Played] = {}
+    unrated: dict[object, Played] = {}
+    seeds = Counter(tournament.seed for tournament in tournaments)
+    disqualified = set(session.exec(select(BotRow.name).where(col(BotRow.disqualified))))
+    staff = set(session.exec(select(BotRow.name).where(col(BotRow.is_staff))))
+    for tournament in tournaments:
+        bots: dict[int, int] = {}
+        benched: set[int] = set()
+        for row in entrants_of(session, tournament):
+            entrant = Entrant.of(row)
+            # In a match a bot may play itself, and each side then has a score of its own.
+            key = entrant if tournament.rated else row.number
+            if key not in numbers:
+                if only is not None:
+                    continue
+                numbers[key] = len(numbers)
+                tally.entrants.append(entrant)
+            bots[row.number] = bot = numbers[key]
+            tally.times[bot].add(row.timings)
+            is_out = row.benched_after is not None or (
+                tournament.rated and entrant.is_one_of(disqualified)
+            )
+            (benched if is_out else in_good_standing).add(bot)
+        tally.benched |= benched
+        seed = tournament.seed
+        for number, lineup, results in _played(session, tournament, bots):
+            kept = rated if benched.isdisjoint(lineup) else unrated
+            if seeds[seed] > 1:
+                kept.setdefault((seed, number, _seating(lineup)), (lineup, results))
+            else:
+                kept[len(rated) + len(unrated)] = lineup, results
+    tally.rated = list(rated.values())
+    tally.unrated = [played for deals, played in unrated.items() if deals not in rated]
+    tally.benched -= in_good_standing
+    tally.disqualified = {
+        bot for bot in tally.benched if tally.entrants[bot].is_one_of(disqualified)
+    }
+    tally.staff = {bot for bot, entrant in enumerate(tally.entrants) if entrant.is_one_of(staff)}
+    return tally
+
+
+def _played(
+    session: Session, tournament: TournamentRow, bots: dict[int, int]
+) -> Iterator[tuple[int, tuple[int, ...], str]]:
+    """The number, lineup and results of each meeting among `bots`, which renumbers entrants."""
+
+    @cache
+    def renumbered(text: str) -> tuple[int, ...]:
+        lineup = read_lineup(text)
+        return tuple(bots[each] for each in lineup) if bots.keys() >= set(lineup) else ()
+
+    query = (
+        select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
+        .where(MeetingRow.tournament_id == tournament.id, col(MeetingRow.results) != "")
+        .order_by(col(MeetingRow.number))
+    )
+    for rows in session.connection().execute(query).partitions(500):
+        for number, text, results in rows:
+            if lineup := renumbered(text):
+                yield number, lineup, results
+
+
+def _seating(lineup: tuple[int, ...]) -> tuple[int, ...]:
+    """The same for all rotations of a lineup, which on the same decks play the same series."""
+    first = lineup.index(min(lineup))
+    return lineup[first:] + lineup[:first]

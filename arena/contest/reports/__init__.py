@@ -1,0 +1,1 @@
+"""Gathers what is said of a tournament, and of a bot's faults."""

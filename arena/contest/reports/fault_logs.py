@@ -1,0 +1,74 @@
+"""What is kept of a bot's faults, output and build."""
+
+from dataclasses import dataclass
+
+from sqlmodel import col, select
+
+from arena.contest.configuration import builds_of
+from arena.contest.reports.reporting import LoggedFault, logged_fault
+from arena.contest.roster import parameters
+from arena.contest.roster.entrants import SHOWN_DIGEST
+from arena.contest.roster.submitted import find_bot
+from arena.contest.tournament.catalog import find
+from arena.errors import ArenaError
+from arena.names import key_of
+from arena.referee.building.bots import log_path
+from arena.store.home import Home, database_of
+from arena.store.tables import BotRow, EntrantRow, IncidentRow, TournamentRow, VersionRow
+from arena.text import did_you_mean
+
+
+@dataclass(frozen=True, kw_only=True)
+class Logs:
+    faults: list[LoggedFault]
+    """The latest tournament's first."""
+    output: str
+    """The last that the bot printed."""
+    build: str
+
+
+def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10) -> Logs:
+    """For a name, or a label as rankings show it. A path goes by the name that it was given."""
+    files, variants = parameters.split(bot)
+    name, _, version = files.partition("@")
+    with database_of(home).reading() as session:
+        names = {
+            *session.exec(select(EntrantRow.name).distinct()),
+            *session.exec(select(BotRow.name)),
+        }
+        spellings = [each for each in names if key_of(each) == key_of(name)]
+        if not spellings:
+            raise ArenaError(f"No bot called {name} is known here.{did_you_mean(name, names)}")
+        query = select(EntrantRow, TournamentRow.name).join(TournamentRow)
+        query = query.where(col(EntrantRow.name).in_(spellings))
+        if tournament is not None:
+            query = query.where(TournamentRow.id == find(session, tournament).id)
+        entries = [
+            (entrant, played_in)
+            for entrant, played_in in session.exec(query.order_by(col(TournamentRow.id).desc()))
+            if version in ("", str(entrant.version), entrant.digest[:SHOWN_DIGEST])
+            and (variants == [""] or entrant.parameters in variants)
+        ]
+        faults: list[LoggedFault] = []
+        for entrant, played_in in entries:
+            incidents = select(IncidentRow).where(
+                IncidentRow.tournament_id == entrant.tournament_id,
+                IncidentRow.entrant == entrant.number,
+            )
+            rows = session.exec(incidents.order_by(col(IncidentRow.id)).limit(limit - len(faults)))
+            faults += [logged_fault(row, entrant.name, played_in) for row in rows]
+        digests = [entrant.digest for entrant, _ in entries[:1]]
+        if row := find_bot(session, name):
+            versions = session.exec(select(VersionRow).where(VersionRow.bot_id == row.id))
+            wanted = version or str(row.current)
+            digests = [each.digest for each in versions if str(each.number) == wanted] or digests
+    if version and not digests:
+        raise ArenaError(f"{name} has no version {version!r}.")
+    if variants != [""] and not entries:
+        raise ArenaError(f"{bot} has not played. Leave out the parameters to see every variant.")
+    built = [log_path(builds_of(home), digest) for digest in digests]
+    return Logs(
+        faults=faults,
+        output=next((entrant.output for entrant, _ in entries if entrant.output), ""),
+        build="".join(log.read_text(encoding="utf-8") for log in built if log.exists()),
+    )

@@ -1,0 +1,100 @@
+"""All that there is to say of one tournament or match."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from arena.contest.ranking.cross_table import CrossTable, cross_table
+from arena.contest.ranking.standings import Standing, environment_of, standings
+from arena.contest.ranking.tally import gather
+from arena.contest.rounds.records import round_id
+from arena.contest.tournament.catalog import Tournament, describe, find, meetings_of
+from arena.durak import Outcome, Reason
+from arena.store.home import Home, database_of
+from arena.store.results import read_series, split_series
+from arena.store.tables import IncidentRow, TournamentRow
+
+_SHOWN_LINES = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoggedFault:
+    bot: str
+    reason: Reason
+    detail: str
+    output: str
+    """The last that the bot printed."""
+    round_id: str | None = None
+    """None if no stored round was charged."""
+    move: int = 0
+    """How many moves of that round had been made."""
+
+    @property
+    def explanation(self) -> str:
+        """The detail, and the end of the output unless that only repeats it."""
+        printed = self.output.rstrip().splitlines()
+        if printed and self.detail.splitlines()[-1:] == printed[-1:]:
+            printed = printed[: -len(self.detail.splitlines())]
+        ending = ["Its last output:", *printed[-_SHOWN_LINES:]] if printed else []
+        return "\n".join([self.detail, *ending])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    tournament: Tournament
+    standings: list[Standing]
+    rounds_ahead: list[list[int]]
+    """In the order of `standings`, the rounds in which the row beat the column."""
+    cross_table: CrossTable
+    first_losses: list[str | None]
+    """In the order of `standings`, the id of the first round that each bot lost."""
+    entry_order: list[int]
+    """Where in `standings` each bot is, in the order in which they were named."""
+    faults: list[LoggedFault]
+
+
+def report(home: Home, name: str) -> Report:
+    with database_of(home).reading() as session:
+        row = find(session, name)
+        tournament = describe(session, row)
+        tally = gather(session, [row], tournament.rules)
+        losses = _first_losses(session, row, tournament.entrants)
+        query = select(IncidentRow).where(IncidentRow.tournament_id == row.id)
+        incidents = session.exec(query.order_by(col(IncidentRow.id))).all()
+    ranked = standings(tally, row.settings["method"], environment_of(row))
+    crossed, ahead = cross_table(tally, list(ranked))
+    return Report(
+        tournament=tournament,
+        standings=list(ranked.values()),
+        rounds_ahead=ahead,
+        cross_table=crossed,
+        first_losses=[losses.get(bot) for bot in ranked],
+        entry_order=[list(ranked).index(bot) for bot in sorted(ranked)],
+        faults=[logged_fault(each, ranked[each.entrant].label, row.name) for each in incidents],
+    )
+
+
+def logged_fault(row: IncidentRow, bot: str, tournament: str) -> LoggedFault:
+    return LoggedFault(
+        bot=bot,
+        reason=Reason(row.reason),
+        detail=row.detail,
+        output=row.output,
+        round_id=round_id(tournament, row.series, row.round) if row.series and row.round else None,
+        move=row.move or 0,
+    )
+
+
+def _first_losses(session: Session, row: TournamentRow, entrants: int) -> dict[int, str]:
+    losses: dict[int, str] = {}
+    for meeting, results in meetings_of(session, row):
+        if len(losses) == entrants:
+            break
+        if all(entrant in losses for entrant in meeting.lineup):
+            continue
+        for rotation, series in enumerate(split_series(results or "")):
+            for number, round_ in enumerate(read_series(series), 1):
+                for seat in Outcome(round_.places).losers:
+                    lost = round_id(row.name, meeting.series_number(rotation), number)
+                    losses.setdefault(meeting.seats(rotation)[seat], lost)
+    return losses

@@ -1,0 +1,145 @@
+"""Works out which bot is meant by a name, a `name@version` or a path."""
+
+from collections import Counter
+from collections.abc import Container, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlmodel import Session, select
+
+from arena.contest.roster import parameters
+from arena.contest.roster.submitted import find_bot, last_version, version_with
+from arena.contest.shipped import SAMPLES
+from arena.errors import ArenaError
+from arena.intake import Upload, open_upload
+from arena.names import key_of
+from arena.referee.job import Program
+from arena.store.files import Files, digest_of
+from arena.store.home import Home, database_of, files_of
+from arena.store.tables import BotRow, EntrantRow, VersionRow
+from arena.text import did_you_mean, typed_path
+
+SHOWN_DIGEST = 7
+"""So many characters of its hash stand for the version of a bot that was never submitted."""
+
+
+class Entrant(NamedTuple):
+    """What is rated: one version of one bot."""
+
+    name: str
+    version: int
+    """0 if it was never submitted."""
+    digest: str
+    python: str | None = None
+    parameters: str = ""
+
+    @classmethod
+    def of(cls, row: EntrantRow) -> "Entrant":
+        return cls(row.name, row.version, row.digest, row.python, row.parameters)
+
+    def is_one_of(self, submitted: Container[str]) -> bool:
+        """A path or a sample may have a submitted bot's name, and not be it."""
+        return self.version > 0 and self.name in submitted
+
+
+def labels(entrants: Sequence[Entrant]) -> list[str]:
+    """Names and parameters, with the version only where different files share a name."""
+    shared = Counter(name for name, *_ in {(it.name, it.version, it.digest) for it in entrants})
+    return [
+        it.name
+        + ("" if shared[it.name] == 1 else f"@{it.version or it.digest[:SHOWN_DIGEST]}")
+        + (f":{it.parameters}" if it.parameters else "")
+        for it in entrants
+    ]
+
+
+def variant_count(bots: Sequence[str | Path]) -> int:
+    return sum(len(_split(bot)[1]) for bot in bots)
+
+
+def enter(
+    home: Home,
+    bots: Sequence[str | Path],
+    *,
+    distinct: bool = True,
+    beside: Sequence[Entrant] = (),
+    python: str | None = None,
+    files: Files | None = None,
+) -> list[Entrant]:
+    """An entrant for each variant of each bot. No files are stored unless all are accepted."""
+    with ExitStack() as stack:
+        uploads, entrants = [], []
+        for bot, variants in map(_split, bots):
+            found = _look_up(home, bot)
+            if isinstance(found, Path):
+                uploads.append(stack.enter_context(open_upload(found)))
+                found = _entrant(home, uploads[-1], None if found in SAMPLES.values() else python)
+            entrants += [found._replace(parameters=variant) for variant in variants]
+        for entrant, times in Counter([*beside, *entrants]).items():
+            if distinct and times > 1:
+                raise ArenaError(
+                    f"{entrant.name} is named twice. Only `arena match` plays a bot against itself."
+                )
+        for upload in uploads:
+            if (files or files_of(home)).add(upload.files) not in {it.digest for it in entrants}:
+                raise ArenaError(f"{upload.name} changed while it was being read. Try again.")
+    return entrants
+
+
+def program_of(entrant: Entrant, files: Files) -> Program:
+    given = parameters.as_dict(entrant.parameters)
+    return Program(entrant.name, files.folder(entrant.digest), entrant.python, given)
+
+
+def locate(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
+    """Where a bot's files lie, unchanged if it is a path, and its parameters."""
+    name, variants = _split(bot)
+    found = _look_up(home, name)
+    path = found if isinstance(found, Path) else files_of(home).folder(found.digest)
+    return path, parameters.as_dict(variants[0])
+
+
+def _split(bot: str | Path) -> tuple[str | Path, list[str]]:
+    return (bot, [""]) if isinstance(bot, Path) else parameters.split(bot)
+
+
+def _look_up(home: Home, bot: str | Path) -> Entrant | Path:
+    """A submitted bot goes before a sample, and both before a path that is spelt the same."""
+    path = typed_path(bot)
+    if isinstance(bot, Path):
+        return path
+    with database_of(home).reading() as session:
+        if submitted := _submitted(session, bot):
+            return submitted
+        known = [*session.exec(select(BotRow.name)), *SAMPLES]
+    if key_of(bot) in SAMPLES:
+        return SAMPLES[key_of(bot)]
+    hint = did_you_mean(bot.partition("@")[0], known)
+    if bot and (path.exists() or path.name != bot or path.suffix == ".py"):
+        return path
+    if bot and Path(f"{bot}.py").is_file():
+        hint = f" Did you mean {bot}.py?"
+    raise ArenaError(f"There is no bot called {bot}.{hint or ' `arena bots` lists them.'}")
+
+
+def _submitted(session: Session, text: str) -> Entrant | None:
+    name, at, number = text.partition("@")
+    bot = find_bot(session, name)
+    if bot is None:
+        return None
+    last = last_version(session, bot)
+    if at and number not in map(str, range(1, last + 1)):
+        raise ArenaError(f"{bot.name} has no version {number!r}: its last is {bot.name}@{last}.")
+    version = session.get_one(VersionRow, (bot.id, int(number) if at else bot.current))
+    return Entrant(bot.name, version.number, version.digest)
+
+
+def _entrant(home: Home, upload: Upload, python: str | None) -> Entrant:
+    """Files that were submitted under the same name are that version."""
+    digest = digest_of(upload.files)
+    with database_of(home).reading() as session:
+        bot = find_bot(session, upload.name)
+        if bot and not python and (version := version_with(session, bot, digest)):
+            return Entrant(bot.name, version.number, digest)
+    return Entrant(upload.name, 0, digest, python)

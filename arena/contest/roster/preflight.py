@@ -1,0 +1,47 @@
+"""The steps that every format takes before it plays."""
+
+from collections.abc import Sequence
+
+from arena.contest.configuration import host_of
+from arena.contest.roster.declarations import plays, require_declared, warn_left_out
+from arena.contest.roster.entrants import Entrant, program_of
+from arena.contest.roster.submitted import bots
+from arena.contest.settings import Settings
+from arena.durak import Rules
+from arena.errors import ArenaError
+from arena.referee.building.bots import build
+from arena.referee.building.step import BuildError
+from arena.referee.host import Host
+from arena.referee.job import Limits, Program
+from arena.store.home import Home, files_of
+
+
+def active_bots(home: Home, rules: Rules) -> list[str]:
+    """The submitted bots that are not withdrawn or disqualified, and that play these rules."""
+    active = [bot for bot in bots(home) if not (bot.withdrawn or bot.disqualified)]
+    left_out = [bot.name for bot in active if not plays(files_of(home).folder(bot.digest), rules)]
+    warn_left_out(left_out, rules)
+    return [bot.name for bot in active if bot.name not in left_out]
+
+
+def require_bots(count: int, settings: Settings) -> None:
+    if count < settings.rules.players:
+        raise ArenaError(
+            f"A tournament needs at least {settings.rules.players} bots, and has {count}. Submit"
+            " more with `arena submit`, or name samples: random, lowest, thrifty, counter."
+        )
+
+
+def make_ready(home: Home, entrants: Sequence[Entrant], settings: Settings) -> None:
+    """Whatever would stop the first job stops the command now, before a tournament is stored."""
+    require_declared(home, entrants, settings.rules)
+    host = host_of(home)
+    for entrant in {each._replace(parameters="") for each in entrants}:
+        build_or_refuse(program_of(entrant, files_of(home)), host, settings.limits)
+
+
+def build_or_refuse(program: Program, host: Host, limits: Limits) -> None:
+    try:
+        build(program, host, limits)
+    except BuildError as error:
+        raise ArenaError(f"{program.name} cannot be built. {error}") from None

@@ -1,0 +1,135 @@
+"""Submitted bots and their versions."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlmodel import Session, col, func, select
+
+from arena.errors import ArenaError
+from arena.names import key_of
+from arena.store.home import Home, database_of
+from arena.store.tables import BotRow, VersionRow
+from arena.text import did_you_mean
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bot:
+    """A submitted bot, at the version that now plays."""
+
+    name: str
+    version: int
+    digest: str
+    """The SHA-256 hash of its files."""
+    submitted_at: datetime
+    withdrawn: bool
+    """It keeps its history, but plays only where it is named."""
+    is_staff: bool
+    disqualified: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    name: str
+    version: int
+    digest: str
+    is_new: bool
+    """False if these files were already a version of this bot. That version plays again."""
+    withdrawn: bool = False
+    """Its files have not changed since it was withdrawn, so it stays out."""
+
+
+def bots(home: Home) -> list[Bot]:
+    """By name."""
+    query = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
+    with database_of(home).reading() as session:
+        rows = sorted(session.exec(query), key=lambda row: row[0].key)
+    return [
+        Bot(
+            name=bot.name,
+            version=version.number,
+            digest=version.digest,
+            submitted_at=datetime.fromtimestamp(version.submitted_at, UTC),
+            withdrawn=bot.withdrawn,
+            is_staff=bot.is_staff,
+            disqualified=bot.disqualified,
+        )
+        for bot, version in rows
+    ]
+
+
+def withdraw(home: Home, name: str) -> None:
+    """Leave a bot out of tournaments that do not name it."""
+    _set_withdrawn(home, name, True)
+
+
+def restore(home: Home, name: str) -> None:
+    """Bring back a withdrawn bot."""
+    _set_withdrawn(home, name, False)
+
+
+def digests(home: Home, name: str) -> set[str]:
+    """Of all the versions under this name."""
+    with database_of(home).reading() as session:
+        bot = _bot_named_exactly(session, name)
+        query = select(VersionRow.digest).where(VersionRow.bot_id == (bot.id if bot else None))
+        return set(session.exec(query))
+
+
+def add_version(home: Home, name: str, digest: str, answer_seconds: float) -> Submission:
+    """Make these stored files the version that plays. A change brings a withdrawn bot back."""
+    with database_of(home).writing() as session:
+        bot = _bot_named_exactly(session, name) or BotRow(name=name, key=key_of(name), current=0)
+        session.add(bot)
+        session.flush()
+        known = version_with(session, bot, digest)
+        if not known or known.number != bot.current:
+            bot.current = known.number if known else last_version(session, bot) + 1
+            bot.withdrawn = False
+        if not known:
+            session.add(
+                VersionRow(
+                    bot_id=bot.id, number=bot.current, digest=digest, answer_seconds=answer_seconds
+                )
+            )
+    return Submission(
+        name=name, version=bot.current, digest=digest, is_new=not known, withdrawn=bot.withdrawn
+    )
+
+
+def find_bot(session: Session, name: str) -> BotRow | None:
+    return session.exec(select(BotRow).where(BotRow.key == key_of(name))).first()
+
+
+def version_with(session: Session, bot: BotRow, digest: str) -> VersionRow | None:
+    query = select(VersionRow).where(VersionRow.bot_id == bot.id, VersionRow.digest == digest)
+    return session.exec(query).first()
+
+
+def last_version(session: Session, bot: BotRow) -> int:
+    query = select(func.max(col(VersionRow.number))).where(VersionRow.bot_id == bot.id)
+    return session.exec(query).one() or 0
+
+
+def roster_stamp(session: Session) -> tuple[object, ...]:
+    """It changes whenever the field does."""
+    bots = session.exec(select(BotRow).order_by(col(BotRow.id)))
+    return tuple(tuple(bot.model_dump().values()) for bot in bots)
+
+
+def _bot_named_exactly(session: Session, name: str) -> BotRow | None:
+    bot = find_bot(session, name)
+    if bot is not None and bot.name != name:
+        raise ArenaError(
+            f"{name} differs only in case from the bot {bot.name}. Use --name {bot.name} for a new"
+            " version of it, or choose another name."
+        )
+    return bot
+
+
+def _set_withdrawn(home: Home, name: str, withdrawn: bool) -> None:
+    with database_of(home).writing() as session:
+        bot = find_bot(session, name)
+        if bot is None:
+            hint = did_you_mean(name, session.exec(select(BotRow.name)))
+            raise ArenaError(f"No bot called {name} has been submitted.{hint}")
+        bot.withdrawn = withdrawn

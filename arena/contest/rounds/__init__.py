@@ -1,0 +1,1 @@
+"""Reads stored rounds, to export, audit, debug or review them."""

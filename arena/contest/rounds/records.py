@@ -1,0 +1,138 @@
+"""Stored rounds, one by one or as an export."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from arena.contest.roster.entrants import Entrant, labels
+from arena.contest.tournament.catalog import entrants_of, find
+from arena.durak import Record, Rules
+from arena.durak.decks import Decks
+from arena.durak.records.packing import unpack
+from arena.errors import ArenaError
+from arena.referee.job import Meeting
+from arena.store.home import Home, database_of
+from arena.store.results import read_lineup
+from arena.store.tables import MAX_INTEGER, IncidentRow, MeetingRow, RoundRow, TournamentRow
+
+_ROUND_ID = re.compile(r"(.+):(\d{1,9}):(\d{1,9})")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredRound:
+    tournament: str
+    series: int
+    round: int
+    dealer: int
+    bots: tuple[str, ...]
+    """By seat."""
+    record: Record
+    prints: dict[int, str]
+    """What the mover printed, by the number of moves made before, if that was kept."""
+    score: tuple[int, ...] = ()
+    """By seat, before this round. Given by `find_round` alone, as are the seeds."""
+    seat_seeds: dict[int, int] = field(default_factory=dict)
+    """What each seat's random seeds came from. They say nothing of any deck."""
+
+    @property
+    def id(self) -> str:
+        return round_id(self.tournament, self.series, self.round)
+
+    def to_json(self) -> dict[str, Any]:
+        """One line of an export."""
+        where = {"id": self.id, "series": self.series, "round": self.round}
+        return where | {"dealer": self.dealer, "bots": self.bots} | self.record.to_json()
+
+
+def round_id(tournament: str, series: int, round_number: int) -> str:
+    return f"{tournament}:{series}:{round_number}"
+
+
+def export(
+    home: Home, tournament: str, *, series: int | range | None = None
+) -> Iterator[StoredRound]:
+    """A tournament's rounds in schedule order, or those of some series. They are read as needed."""
+    span = range(series, series + 1) if isinstance(series, int) else series
+    only = []
+    if span is not None:
+        first, last = (min(max(end, 0), MAX_INTEGER) for end in (span.start, span.stop - 1))
+        only.append(col(RoundRow.series).between(first, last))
+    with database_of(home).reading() as session:
+        yield from _rounds(session, find(session, tournament), *only)
+
+
+def read_round_id(text: str) -> tuple[str, int, int]:
+    """The tournament, the series and the round."""
+    parts = _ROUND_ID.fullmatch(text.strip())
+    if parts is None:
+        raise ArenaError(
+            f"{text} is not a round's id, which is tournament:series:round, as in match-1:1:1."
+        )
+    return parts[1], int(parts[2]), int(parts[3])
+
+
+def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's own word
+    name, series, number = read_round_id(id)
+    rounds = list(export(home, name, series=series))
+    if not rounds:
+        raise ArenaError(f"{name} has no played series {series}.")
+    if not 1 <= number <= len(rounds):
+        raise ArenaError(f"Series {series} of {name} has rounds 1 to {len(rounds)}, not {number}.")
+    stored, seats = rounds[number - 1], range(rounds[0].record.rules.players)
+    winners = [seat for each in rounds[: number - 1] for seat in each.record.outcome.winners]
+    with database_of(home).reading() as session:
+        decks = Decks(find(session, name).seed, (series - 1) // len(seats) + 1)
+    seeds = {seat: decks.seat_seed(number, seat) for seat in seats}
+    return replace(stored, score=tuple(map(winners.count, seats)), seat_seeds=seeds)
+
+
+def fault_details(home: Home, stored: StoredRound) -> list[str]:
+    """What the referee logged about this round's faults."""
+    with database_of(home).reading() as session:
+        query = select(IncidentRow.detail).where(
+            IncidentRow.tournament_id == find(session, stored.tournament).id,
+            IncidentRow.series == stored.series,
+            IncidentRow.round == stored.round,
+        )
+        return list(session.exec(query.order_by(col(IncidentRow.id))))
+
+
+def _rounds(
+    session: Session, row: TournamentRow, *only: ColumnElement[bool]
+) -> Iterator[StoredRound]:
+    rules = Rules.parse(row.rules)
+    names = labels([Entrant.of(entrant) for entrant in entrants_of(session, row)])
+    its_meeting = (col(RoundRow.series) - 1) // rules.players + 1
+    query = (
+        select(RoundRow.series, RoundRow.number, RoundRow.packed, RoundRow.prints)
+        .add_columns(col(MeetingRow.lineup))
+        .where(col(RoundRow.tournament_id) == row.id, col(MeetingRow.tournament_id) == row.id)
+        .where(col(MeetingRow.number) == its_meeting, *only)
+        .order_by(col(RoundRow.series), col(RoundRow.number))
+        .execution_options(yield_per=1000)
+    )
+    with session.connection().execute(query) as rows:  # on PostgreSQL, a cursor in the server
+        for series, number, packed, prints, lineup in rows:
+            meeting, rotation = divmod(series - 1, rules.players)
+            seats = Meeting(meeting + 1, read_lineup(lineup)).seats(rotation)
+            try:
+                record, dealer = unpack(packed, rules)
+            except (ValueError, IndexError) as error:
+                spoiled = round_id(row.name, series, number)
+                raise ArenaError(f"The stored round {spoiled} is spoiled: {error}.") from None
+            yield StoredRound(
+                tournament=row.name,
+                series=series,
+                round=number,
+                dealer=dealer,
+                bots=tuple(names[entrant] for entrant in seats),
+                record=record,
+                prints={int(move): text for move, text in json.loads(prints).items()}
+                if prints
+                else {},
+            )

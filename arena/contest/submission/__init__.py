@@ -1,0 +1,1 @@
+"""Takes an upload through its build and its trial, and stores it as a version."""

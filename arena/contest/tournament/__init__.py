@@ -1,0 +1,1 @@
+"""Stores a tournament with its settings and its schedule, and says when play stops."""

@@ -1,0 +1,1 @@
+"""Stores a round's record as compact bytes, and checks one that comes as JSON."""

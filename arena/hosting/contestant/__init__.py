@@ -1,0 +1,1 @@
+"""Does what contestants ask for their own entry: uploads, versions and sources."""

@@ -1,0 +1,117 @@
+"""A contestant's or team's entry: its alias, its versions, and which of them is final."""
+
+import time
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from arena.contest.roster.submitted import find_bot
+from arena.contest.shipped import SAMPLES
+from arena.errors import ArenaError
+from arena.hosting.access import ForbiddenError, Person, own_entry_id, owner_or_organiser, signed_in
+from arena.names import checked_name, key_of
+from arena.store.home import Home, database_of
+from arena.store.hosting_tables import ContestRow, EntryRow, PersonRow, UploadRow
+from arena.store.tables import VersionRow
+
+
+@dataclass(frozen=True, kw_only=True)
+class Version:
+    number: int
+    digest: str
+    submitted_at: float
+    """When its upload was received."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    id: int
+    alias: str | None
+    members: list[str]
+    versions: list[Version]
+    """The latest first."""
+    current: int | None
+    """The version on the ladder."""
+    final: int | None
+    """The version for the final: the chosen one, or else the current."""
+    final_is_chosen: bool
+    deadline: float | None
+    """With any extension."""
+    closed_because: str | None
+    """Why it can no longer be changed, if so."""
+    is_disqualified: bool
+
+
+def own_entry(home: Home, person: Person | None) -> Entry:
+    with database_of(home).reading() as session:
+        return describe(session, session.get_one(EntryRow, own_entry_id(person)))
+
+
+def choose_final(home: Home, person: Person | None, version: int | None) -> None:
+    """With None, the final takes whichever version is current then."""
+    with database_of(home).writing() as session:
+        row = session.get_one(EntryRow, own_entry_id(person))
+        entry = describe(session, row)
+        if entry.closed_because:
+            raise ForbiddenError(entry.closed_because)
+        if version is not None and version not in [each.number for each in entry.versions]:
+            raise ArenaError(f"Your entry has no version {version}.")
+        row.final_version = version
+
+
+def require_owner(home: Home, person: Person | None, bot: str) -> None:
+    """Or an organiser. `bot` is a name or a `name@version`."""
+    signed_in(person)
+    with database_of(home).reading() as session:
+        entry = entry_called(session, bot.partition("@")[0])
+    owner_or_organiser(person, entry.id if entry else None)
+
+
+def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
+    """As it stands at the time `at`, by default now."""
+    contest = session.get(ContestRow, 1) or ContestRow()
+    bot = find_bot(session, row.alias) if row.alias else None
+    deadline = contest.deadline and max(contest.deadline, row.extension or 0)
+    closed_because = None
+    if bot and bot.disqualified:
+        closed_because = "This entry is disqualified."
+    elif contest.frozen:
+        closed_because = "Entries are frozen."
+    elif deadline and (at or time.time()) > deadline:
+        closed_because = "The deadline has passed."
+    current = bot.current if bot else None
+    members = select(PersonRow.name).where(PersonRow.entry_id == row.id)
+    return Entry(
+        id=row.id,
+        alias=row.alias,
+        members=list(session.exec(members.order_by(col(PersonRow.id)))),
+        versions=versions_of(session, row.alias) if row.alias else [],
+        current=current,
+        final=row.final_version or current,
+        final_is_chosen=row.final_version is not None,
+        deadline=deadline,
+        closed_because=closed_because,
+        is_disqualified=bool(bot and bot.disqualified),
+    )
+
+
+def versions_of(session: Session, name: str) -> list[Version]:
+    bot = find_bot(session, name)
+    query = select(VersionRow).where(VersionRow.bot_id == (bot.id if bot else None))
+    return [
+        Version(number=row.number, digest=row.digest, submitted_at=row.submitted_at)
+        for row in session.exec(query.order_by(col(VersionRow.number).desc()))
+    ]
+
+
+def entry_called(session: Session, alias: str) -> EntryRow | None:
+    return session.exec(select(EntryRow).where(EntryRow.key == key_of(alias))).first()
+
+
+def set_alias(session: Session, entry: EntryRow, alias: str) -> None:
+    alias = checked_name(alias, "bot")
+    staff = session.exec(select(UploadRow.bot).where(col(UploadRow.entry_id).is_(None)))
+    reserved = {*SAMPLES, *map(key_of, staff)}
+    if entry_called(session, alias) or find_bot(session, alias) or key_of(alias) in reserved:
+        raise ArenaError(f"The alias {alias} is taken. Choose another.")
+    entry.alias, entry.key = alias, key_of(alias)

@@ -1,0 +1,117 @@
+"""Joining by invitation, and signing in and out."""
+
+import threading
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import argon2
+from sqlmodel import Session, select
+
+from arena.errors import ArenaError
+from arena.hosting.access import NotFoundError, NotSignedInError, Person
+from arena.hosting.contestant.entries import set_alias
+from arena.hosting.identity import tokens
+from arena.hosting.identity.people import Invitee, add_person, login_key
+from arena.hosting.identity.tokens import Kind
+from arena.store.home import Home, database_of
+from arena.store.hosting_tables import EntryRow, PersonRow, TokenRow
+
+PASSWORD_LENGTHS = range(10, 257)
+
+_HASHER = argon2.PasswordHasher()
+_HASHING = threading.Semaphore(2)  # each hash takes 64 MB
+
+
+@dataclass(frozen=True, kw_only=True)
+class Invitation:
+    login: str | None
+    """None for the open link, where a newcomer gives a login and a name."""
+    name: str | None
+    needs_alias: bool
+
+
+def invitation(home: Home, token: str) -> Invitation:
+    with database_of(home).reading() as session:
+        person_id = _invitation(session, token).person_id
+        if person_id is None:
+            return Invitation(login=None, name=None, needs_alias=True)
+        person = session.get_one(PersonRow, person_id)
+        entry = session.get(EntryRow, person.entry_id) if person.entry_id else None
+    return Invitation(
+        login=person.login, name=person.name, needs_alias=bool(entry and not entry.alias)
+    )
+
+
+def accept(
+    home: Home, token: str, password: str, *, alias: str = "", login: str = "", name: str = ""
+) -> str:
+    """Set a password, use up a personal invitation, and return a session's token."""
+    invitation(home, token)  # before the work of hashing
+    if len(password) not in PASSWORD_LENGTHS:
+        raise ArenaError(
+            f"A password has {PASSWORD_LENGTHS[0]} to {PASSWORD_LENGTHS[-1]} characters."
+        )
+    with _HASHING:
+        password_hash = _HASHER.hash(_as_bytes(password))
+    with database_of(home).writing() as session:
+        person_id = _invitation(session, token).person_id
+        if person_id is None:
+            person = add_person(session, Invitee(login=login, name=name))
+        else:
+            person = session.get_one(PersonRow, person_id)
+        person.password_hash = password_hash
+        if person.entry_id and not (entry := session.get_one(EntryRow, person.entry_id)).alias:
+            set_alias(session, entry, alias)
+        tokens.cancel_all(session, person.id)
+        return tokens.issue(session, Kind.SESSION, person.id)
+
+
+def sign_in(home: Home, login: str, password: str, kind: Kind = Kind.SESSION) -> str:
+    """A token for this person. The caller limits how often it may be tried."""
+    with database_of(home).reading() as session:
+        person = session.exec(select(PersonRow).where(PersonRow.login == login_key(login))).first()
+    known = person.password_hash if person else None
+    # An unknown login takes as long as a wrong password, so that time does not tell them apart.
+    if _matches(known or _decoy(), password) and person and known:
+        with database_of(home).writing() as session:
+            if session.get_one(PersonRow, person.id).password_hash == known:
+                return tokens.issue(session, kind, person.id)
+    raise NotSignedInError("That login and password do not match. An organiser can reset yours.")
+
+
+def sign_out(home: Home, token: str) -> None:
+    with database_of(home).writing() as session:
+        if row := tokens.find(session, token, Kind.SESSION, Kind.COMMAND_LINE):
+            session.delete(row)
+
+
+def person_with(home: Home, token: str, kind: Kind) -> Person | None:
+    with database_of(home).reading() as session:
+        row = tokens.find(session, token, kind)
+        return Person.of(session.get_one(PersonRow, row.person_id)) if row else None
+
+
+def _invitation(session: Session, token: str) -> TokenRow:
+    row = tokens.find(session, token, Kind.INVITATION, Kind.OPEN_INVITATION)
+    if row is None:
+        raise NotFoundError("This invitation is used up or too old. Ask an organiser for another.")
+    return row
+
+
+def _matches(password_hash: str, password: str) -> bool:
+    with _HASHING:
+        try:
+            return _HASHER.verify(password_hash, _as_bytes(password[:1024]))
+        except argon2.exceptions.VerificationError:
+            return False
+
+
+def _as_bytes(password: str) -> bytes:
+    """The same whichever way a keyboard composes its accents."""
+    return unicodedata.normalize("NFC", password).encode(errors="replace")
+
+
+@cache
+def _decoy() -> str:
+    return _HASHER.hash("nobody's")

@@ -1,0 +1,204 @@
+"""Reads a class list as spreadsheets save it. What could be read in two ways is refused."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.errors import ArenaError
+from arena.hosting.identity.headings import Column, column_headed
+from arena.hosting.identity.people import MAX_PEOPLE, Invitee, login_key
+from arena.user_files.toml_file import decode
+
+MAX_LIST_BYTES = 2**20
+_TITLE_ROWS = 20
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NO_TEAM = re.compile(r"\W*|0|#?n/?a|nan|none|null|no|no team|solo|tb[ad]|keine?s?|нет", re.I)
+_EMAIL = re.compile(r"[^@\s,;<>\"]+@[^@\s,;<>\"]+")
+# 1.2E+07, 1234.0 and 1,234 are what a spreadsheet makes of digits that it took for a number.
+_NUMBER = re.compile(r"(?![\d.,']*[.,'][\d.,']*(?:E[+-]?\d+)?$)(?=.*\d)[\w./-]+", re.I)
+_LOGINS = {
+    Column.LOGIN: (re.compile(r"[^\s,;]+"), "a login"),
+    Column.EMAIL: (_EMAIL, "an email address"),
+    Column.NUMBER: (_NUMBER, "a whole student number. Format that column as text"),
+}
+"""Where logins come from, the best first."""
+_USE_HEADINGS = "Put headings above the columns: Email or Student number, Name, and Team if any."
+
+
+class ClassList(NamedTuple):
+    invitees: list[Invitee]
+    notes: list[str]
+    """How it was read, for the organiser to check."""
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    swallows: bool
+    """A quote that is not closed has taken the people below into one of its cells."""
+
+    def cell(self, at: int | None) -> str:
+        return self.cells[at] if at is not None and at < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+def read_class_list(data: bytes) -> ClassList:
+    rows = _rows(_text(data))
+    headings = _headings(rows)
+    start = rows.index(headings) + 1 if headings else _after_titles(rows)
+    body = [row for row in rows[start:] if not headings or row.cells != headings.cells]
+    if not 0 < len(body) <= MAX_PEOPLE:
+        raise ArenaError(f"A list holds 1 to {MAX_PEOPLE:,} people, and this has {len(body):,}.")
+    columns = _columns_under(headings) if headings else {}
+    if not columns.keys() & _LOGINS:
+        columns |= _columns_by_content(body, with_names=not headings)
+    source = next(kind for kind in _LOGINS if kind in columns)
+
+    invitees: dict[str, Invitee] = {}
+    for row in body:
+        if headings and any(row.cells[len(headings.cells) :]):
+            raise ArenaError(
+                f"Line {row.line} has more cells than there are headings. Give each column a"
+                " heading, and put quotes round a name that holds a comma."
+            )
+        invitee = _invitee(row, columns, source)
+        if invitees.setdefault(invitee.login, invitee) != invitee:
+            raise ArenaError(f"Line {row.line} lists {invitee.login} again, differently. Keep one.")
+
+    heading = headings.cell(columns[source]) if headings else ""
+    notes = [f"The logins are from the column {heading or columns[source] + 1}."]
+    titles = (row for row in rows[:start] if row is not headings)
+    notes += [f"Line {it.line} is taken for a title: {' '.join(it.cells):.60}" for it in titles]
+    if headings:
+        unused = [it for at, it in enumerate(headings.cells) if it and at not in columns.values()]
+        notes += [f"Not used: {', '.join(unused):.200}."] if unused else []
+    return ClassList(list(invitees.values()), notes)
+
+
+def _text(data: bytes) -> str:
+    if len(data) > MAX_LIST_BYTES:
+        raise ArenaError(f"A class list may be up to {MAX_LIST_BYTES >> 20} MB.")
+    text = decode(data)
+    if data.startswith(_WORKBOOKS) or "\0" in text:
+        raise ArenaError("That is a workbook, or not text. Save the list as CSV.")
+    if "\ufffd" in text or re.search("[\xc3\xd0][\x80-\xbf]", text):  # UTF-8 read as Western
+        raise ArenaError("Some letters of the list are garbled. Save it again as CSV in UTF-8.")
+    return text
+
+
+def _rows(text: str) -> list[_Row]:
+    """By the delimiter that finds the most headings, or failing that the most logins."""
+
+    def merit(rows: list[_Row]) -> tuple[int, int]:
+        headings = _headings(rows)
+        cells = (cell for row in rows for cell in row.cells)
+        logins = sum(bool(_EMAIL.fullmatch(cell)) or cell.isdecimal() for cell in cells)
+        return _known(headings) if headings else 0, logins
+
+    try:
+        rows = max((_split(text, delimiter) for delimiter in "\t;,|"), key=merit)
+    except csv.Error:
+        raise ArenaError("The list has a quote that is not closed, or is not CSV.") from None
+    return [row for row in rows if not re.fullmatch("sep=.?", "".join(row.cells))]
+
+
+def _split(text: str, delimiter: str) -> list[_Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows, line = [], 1
+    for cells in reader:
+        swallows = any(re.search(f"\n.*[@{delimiter}]", cell) for cell in cells)
+        rows.append(_Row(line, list(map(_cleaned, cells)), swallows))
+        line = reader.line_num + 1
+    return [row for row in rows if row.filled]
+
+
+def _cleaned(cell: str) -> str:
+    seen = "".join(it for it in cell if it.isspace() or unicodedata.category(it)[0] != "C")
+    text = unicodedata.normalize("NFC", " ".join(seen.split()))
+    # The two ways in which spreadsheets keep leading zeros.
+    kept = re.fullmatch(r'="(.*)"', text) or re.fullmatch(r"'(\d+)", text)
+    return kept[1].replace('""', '"') if kept else text.removeprefix("mailto:")
+
+
+def _known(row: _Row) -> int:
+    return sum(column_headed(cell) is not None for cell in row.cells)
+
+
+def _headings(rows: Sequence[_Row]) -> _Row | None:
+    """They come before the first email address."""
+    above = []
+    for row in rows[:_TITLE_ROWS]:
+        if row.filled > 1 and any(_EMAIL.fullmatch(cell) for cell in row.cells):
+            break
+        above.append(row)
+    best = max(above, key=_known, default=None)
+    return best if best and _known(best) else None
+
+
+def _after_titles(rows: Sequence[_Row]) -> int:
+    def is_title(row: _Row) -> bool:
+        text = "".join(row.cells)
+        return row.filled == 1 and "@" not in text and not _NUMBER.fullmatch(text)
+
+    return next((at for at, row in enumerate(rows) if not is_title(row)), 0)
+
+
+def _columns_under(headings: _Row) -> dict[Column, int]:
+    found: dict[Column, list[int]] = {}
+    for at, heading in enumerate(headings.cells):
+        if kind := column_headed(heading):
+            found.setdefault(kind, []).append(at)
+    for kind in [kind for kind in _LOGINS if kind in found][1:]:
+        del found[kind]
+    if (group := found.pop(Column.GROUP, None)) and Column.TEAM not in found:
+        raise ArenaError(
+            f"The column {headings.cell(group[0])} could hold teams or classes. Rename it Team if"
+            " its members share one entry, and Class if they do not."
+        )
+    for kind, places in found.items():
+        if len(places) > 1:
+            rivals = " and ".join(map(headings.cell, places))
+            raise ArenaError(f"The columns {rivals} could each hold the {kind}. Keep one.")
+    return {kind: places[0] for kind, places in found.items()}
+
+
+def _columns_by_content(body: Sequence[_Row], with_names: bool) -> dict[Column, int]:
+    width = max(len(row.cells) for row in body)
+    cells = {at: [row.cell(at) for row in body] for at in range(width)}
+    emails = [at for at in cells if any(map(_EMAIL.fullmatch, cells[at]))]
+    # Short numbers count rows or teams.
+    numbers = [at for at in cells if all(re.fullmatch(r"\w{0,3}\d{4,}", it) for it in cells[at])]
+    if len(emails or numbers) != 1:
+        raise ArenaError(f"It is not clear which column holds the logins. {_USE_HEADINGS}")
+    columns = {Column.EMAIL: emails[0]} if emails else {Column.NUMBER: numbers[0]}
+    others = [at for at in cells if any(cells[at]) and at not in emails + numbers]
+    if with_names and len(others) > 1:
+        raise ArenaError(f"It is not clear which columns are names or teams. {_USE_HEADINGS}")
+    return columns | ({Column.NAME: others[0]} if with_names and others else {})
+
+
+def _invitee(row: _Row, columns: dict[Column, int], source: Column) -> Invitee:
+    login, name, first, last, team = (
+        row.cell(columns.get(kind))
+        for kind in (source, Column.NAME, Column.FIRST_NAME, Column.LAST_NAME, Column.TEAM)
+    )
+    form, wanted = _LOGINS[source]
+    if row.swallows:
+        raise ArenaError(f"Line {row.line} has a quote that is not closed. Remove it.")
+    if not login:
+        raise ArenaError(f"Line {row.line} has no {source}. Fill it in, or remove the line.")
+    if not form.fullmatch(login):
+        raise ArenaError(f"Line {row.line}: {login!r:.80} is not {wanted}.")
+    # Beside Vorname, Name is the last name. Beside Apellidos, Nombre is the first.
+    parts = (first, last) if first and last else (first, name, last)
+    return Invitee(
+        login=login_key(login),
+        name=" ".join(filter(None, parts)),
+        team="" if _NO_TEAM.fullmatch(team) else team,
+    )

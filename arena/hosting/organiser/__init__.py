@@ -1,0 +1,1 @@
+"""Does what only organisers may ask for: running play, grading and backups."""

@@ -1,0 +1,172 @@
+"""What an organiser grades by: a row for each person, and the final sources."""
+
+from dataclasses import dataclass
+from typing import IO
+from zipfile import ZipFile
+
+from sqlmodel import Session, col, select
+
+from arena.contest.ranking.cross_table import cross_table
+from arena.contest.ranking.standings import Standing, environment_of, standings
+from arena.contest.ranking.tally import gather, overall_tally
+from arena.contest.roster.entrants import Entrant
+from arena.contest.settings import environment_for
+from arena.contest.tournament import catalog
+from arena.hosting.access import Person, organiser
+from arena.hosting.contestant import entries
+from arena.hosting.contestant.sources import add_source
+from arena.hosting.contestant.uploads import WAITING
+from arena.hosting.terms import Terms, terms
+from arena.store.home import Home, database_of
+from arena.store.hosting_tables import EntryRow, PersonRow, UploadRow
+from arena.store.tables import BotRow, VersionRow
+from arena.user_files.spreadsheet import as_csv
+
+HANDED_IN, NOTHING = "handed in", "nothing handed in"
+_COLUMNS = (
+    *("login", "name", "team", "alias", "status", "version", "received", "files_sha256"),
+    *("ranked_by", "place", "place_best", "place_worst"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    login: str
+    name: str
+    team: str | None
+    alias: str | None
+    status: str
+    version: entries.Version | None
+    standing: Standing | None
+    """None unless it holds a place."""
+    shares: dict[str, float]
+    """Of its rounds against each benchmark that it has met, a draw counting half."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grades:
+    terms: Terms
+    ranked_by: str
+    benchmarks: list[str]
+    rows: list[Grade]
+    """In the order of the list."""
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    source: str
+    standings: dict[str, Standing]
+    shares: dict[tuple[str, str], float]
+
+
+def grades(home: Home, by: Person | None) -> Grades:
+    """By the final if there is one, and otherwise by all rated rounds of the final versions."""
+    organiser(by)
+    now = terms(home)
+    listed = select(PersonRow, EntryRow).join(EntryRow).order_by(col(PersonRow.id))
+    with database_of(home).reading() as session:
+        ranking = _ranking(session, now)
+        benchmarks = sorted(
+            name for name, it in ranking.standings.items() if it.is_staff and not it.benched
+        )
+        rows = [
+            _grade(session, person, entry, ranking, benchmarks)
+            for person, entry in session.exec(listed).all()
+        ]
+    return Grades(terms=now, ranked_by=ranking.source, benchmarks=benchmarks, rows=rows)
+
+
+def grades_csv(grades: Grades) -> str:
+    def cells(it: Grade) -> list[str | float | None]:
+        version, standing = it.version, it.standing
+        handed_in: list[str | float | None] = [None] * 3
+        if version:
+            handed_in = [version.number, grades.terms.local(version.submitted_at), version.digest]
+        placed: list[str | float | None] = [None] * 4
+        if standing:
+            placed = [grades.ranked_by, standing.rank, standing.rank_best, standing.rank_worst]
+        shares = (round(it.shares[to], 4) if to in it.shares else None for to in grades.benchmarks)
+        return [it.login, it.name, it.team, it.alias, it.status, *handed_in, *placed, *shares]
+
+    headings = [*_COLUMNS, *(f"share_against_{name}" for name in grades.benchmarks)]
+    return as_csv([headings, *map(cells, grades.rows)])
+
+
+def write_final_sources(home: Home, by: Person | None, file: IO[bytes]) -> int:
+    """A zip with a folder `alias@version` for each entry, and grades.csv. Returns how many."""
+    graded = grades(home, by)
+    folders = {f"{it.alias}@{it.version.number}/": it.version for it in graded.rows if it.version}
+    with ZipFile(file, "w") as archive:
+        archive.writestr("grades.csv", grades_csv(graded).encode("utf-8-sig"))
+        for folder, version in folders.items():
+            add_source(home, archive, version.digest, folder)
+    return len(folders)
+
+
+def _ranking(session: Session, now: Terms) -> _Ranking:
+    if now.final is None:
+        rules, source = now.settings.rules, "overall ranking"
+        tally = overall_tally(session, rules, only=_final_versions(session))
+        method, environment = "fit", environment_for(rules)
+    else:
+        row = catalog.find(session, now.final)
+        final = catalog.describe(session, row)
+        source = f"{'final' if final.is_finished else 'unfinished final'} {final.name}"
+        tally = gather(session, [row], final.rules)
+        method, environment = final.method, environment_of(row)
+    if not tally.entrants:
+        return _Ranking(source, {}, {})
+    ranked = standings(tally, method, environment)
+    names = [standing.name for standing in ranked.values()]
+    cells = cross_table(tally, list(ranked))[0].cells
+    return _Ranking(
+        source,
+        dict(zip(names, ranked.values(), strict=True)),
+        {(names[one], names[other]): cell.share for (one, other), cell in cells.items()},
+    )
+
+
+def _final_versions(session: Session) -> list[Entrant]:
+    chosen = dict(session.exec(select(EntryRow.key, EntryRow.final_version)).all())
+    playing = select(BotRow).where(~col(BotRow.withdrawn), ~col(BotRow.disqualified))
+    field = []
+    for bot in session.exec(playing.order_by(col(BotRow.id))).all():
+        version = session.get_one(VersionRow, (bot.id, chosen.get(bot.key) or bot.current))
+        field.append(Entrant(bot.name, version.number, version.digest))
+    return field
+
+
+def _grade(
+    session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking, benchmarks: list[str]
+) -> Grade:
+    entry, alias = entries.describe(session, row), row.alias or ""
+    standing = ranking.standings.get(alias)
+    number = standing.version if standing else entry.final
+    version = next((each for each in entry.versions if each.number == number), None)
+    status = _status(session, entry, standing)
+    return Grade(
+        login=person.login,
+        name=person.name,
+        team=row.team,
+        alias=row.alias,
+        status=status,
+        version=version,
+        standing=standing if status == HANDED_IN else None,
+        shares={
+            to: ranking.shares[alias, to] for to in benchmarks if (alias, to) in ranking.shares
+        },
+    )
+
+
+def _status(session: Session, entry: entries.Entry, standing: Standing | None) -> str:
+    if not entry.versions:
+        tried = select(UploadRow.state).where(
+            UploadRow.entry_id == entry.id, ~col(UploadRow.only_check)
+        )
+        states = set(session.exec(tried))
+        return "in the queue" if states & {*WAITING} else "nothing accepted" if states else NOTHING
+    if entry.is_disqualified:
+        return "disqualified"
+    if standing and standing.benched:
+        return f"benched: {standing.benched}"
+    return HANDED_IN if standing and standing.group and standing.rank else "handed in, not ranked"

@@ -1,0 +1,203 @@
+"""The public figures of a contest. They are slow to work out, so a server keeps them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from sqlmodel import Session, col, func, select
+
+from arena.contest.ranking.cross_table import cross_table
+from arena.contest.ranking.standings import Standing, standings
+from arena.contest.ranking.tally import overall_tally, rated_tournaments
+from arena.contest.reports.reporting import Report, report
+from arena.contest.roster.entrants import Entrant
+from arena.contest.roster.submitted import roster_stamp
+from arena.contest.rounds.records import round_id
+from arena.contest.settings import environment_for
+from arena.contest.tournament import catalog
+from arena.durak import Outcome, Rules
+from arena.hosting.contestant.entries import Version, versions_of
+from arena.hosting.public import sparring
+from arena.hosting.public.rating_history import RatingPoint, note_ratings, rating_history
+from arena.hosting.public.viewing import shares_an_open_seed, visible_name
+from arena.hosting.terms import Terms, terms
+from arena.names import key_of
+from arena.referee.job import Meeting
+from arena.store.home import Home, database_of
+from arena.store.results import read_lineup, read_series, split_series
+from arena.store.tables import BotRow, MeetingRow, TournamentRow, VersionRow
+
+RECENT_LOSSES = 8
+RECENT_RUNGS = 10
+_LOSSES_TO_ONE = 3
+"""A round robin's last meetings are all of one pairing, which would fill the list."""
+_MEETINGS_SEARCHED = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opponent:
+    name: str
+    rounds_ahead: int
+    rounds_behind: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loss:
+    round_id: str
+    against: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BotFigures:
+    name: str
+    standing: Standing | None
+    """None if it is withdrawn or disqualified."""
+    is_staff: bool
+    disqualified: bool
+    versions: list[Version]
+    history: list[RatingPoint]
+    opponents: list[Opponent]
+    """Best first."""
+    losses: list[Loss]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board:
+    at: float
+    terms: Terms
+    standings: list[Standing]
+    """Of the current versions, on their rounds against each other."""
+    bots: dict[str, BotFigures]
+    """By `key_of` their names."""
+    tournaments: list[catalog.Tournament]
+    """The latest first. Of the ladder's, only the last few."""
+    playable: list[str]
+    """The bots that a guest may play."""
+
+
+def stamp(home: Home, tournament: str | None = None) -> object:
+    """Quick to get, and different whenever the board, or this tournament's report, would be."""
+    query = select(func.count(), func.sum(TournamentRow.seconds_played))
+    query = query.where(TournamentRow.name == tournament) if tournament else query
+    with database_of(home).reading() as session:
+        states = [
+            tuple(session.exec(query.where(flag)).one())
+            for flag in (True, col(TournamentRow.closed), col(TournamentRow.queued))
+        ]
+        roster = roster_stamp(session)
+    return states, roster, terms(home)
+
+
+def board(home: Home) -> Board:
+    """It also notes the ratings, for each bot's history."""
+    in_force = terms(home)
+    rules = in_force.settings.rules
+    current = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
+    with database_of(home).reading() as session:
+        bots = session.exec(current.order_by(col(BotRow.id))).all()
+        field = [
+            Entrant(bot.name, version.number, version.digest)
+            for bot, version in bots
+            if not (bot.withdrawn or bot.disqualified)
+        ]
+        tally = overall_tally(session, rules, only=field)
+        losses = _recent_losses(session, rules, {bot.name: bot.current for bot, _ in bots})
+        versions = {bot.name: versions_of(session, bot.name) for bot, _ in bots}
+        tournaments = _tournaments(session)
+    ranked = standings(tally, "fit", environment_for(rules)) if field else {}
+    best_first = list(ranked.values())
+    ahead = cross_table(tally, list(ranked))[1] if field else []
+    note_ratings(home, best_first)
+    history, places = rating_history(home), {it.name: at for at, it in enumerate(best_first)}
+
+    def figures(bot: BotRow) -> BotFigures:
+        own = places.get(bot.name)
+        opponents = [
+            Opponent(name=other.name, rounds_ahead=ahead[own][at], rounds_behind=ahead[at][own])
+            for at, other in enumerate(best_first)
+            if own is not None and ahead[own][at] + ahead[at][own]
+        ]
+        return BotFigures(
+            name=bot.name,
+            standing=None if own is None else best_first[own],
+            is_staff=bot.is_staff,
+            disqualified=bot.disqualified,
+            versions=versions[bot.name],
+            history=history[bot.name],
+            opponents=opponents,
+            losses=losses[bot.name],
+        )
+
+    by_key = {key_of(bot.name): figures(bot) for bot, _ in bots}
+    return Board(
+        at=time.time(),
+        terms=in_force,
+        standings=best_first,
+        bots=by_key,
+        tournaments=tournaments,
+        playable=sparring.opponents(home),
+    )
+
+
+def public_report(home: Home, name: str) -> Report:
+    """Without the logs of faults, which are for a bot's owner."""
+    whole = report(home, visible_name(home, name))
+    with database_of(home).reading() as session:
+        return replace(whole, tournament=_public(session, whole.tournament), faults=[])
+
+
+def _public(session: Session, tournament: catalog.Tournament) -> catalog.Tournament:
+    hidden = tournament.seed and shares_an_open_seed(
+        session, catalog.find(session, tournament.name)
+    )
+    return replace(tournament, seed=None if hidden else tournament.seed, problem=None)
+
+
+def _tournaments(session: Session) -> list[catalog.Tournament]:
+    rated = (
+        select(TournamentRow).where(col(TournamentRow.rated)).order_by(col(TournamentRow.id).desc())
+    )
+    rungs = session.exec(rated.where(TournamentRow.format == "ladder").limit(RECENT_RUNGS)).all()
+    others = session.exec(rated.where(TournamentRow.format != "ladder")).all()
+    rows = sorted([*rungs, *others], key=lambda row: -row.id)
+    return [_public(session, catalog.describe(session, row)) for row in rows]
+
+
+def _recent_losses(
+    session: Session, rules: Rules, current: Mapping[str, int]
+) -> dict[str, list[Loss]]:
+    """One from each of the current version's latest meetings, so that they show different decks."""
+    losses: dict[str, list[Loss]] = defaultdict(list)
+    left = _MEETINGS_SEARCHED
+    for row in reversed(rated_tournaments(session, rules)):
+        entrants = catalog.entrants_of(session, row)
+        names = [entrant.name for entrant in entrants]
+        shown = {bot for bot, it in enumerate(entrants) if current.get(it.name) == it.version}
+        played = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
+        played = played.where(MeetingRow.tournament_id == row.id, col(MeetingRow.results) != "")
+        for number, lineup, results in session.exec(
+            played.order_by(col(MeetingRow.number).desc()).limit(left)
+        ):
+            left -= 1
+            meeting = Meeting(number, read_lineup(lineup))
+            wanted = shown.intersection(meeting.lineup)
+            if any(len(losses[names[bot]]) < RECENT_LOSSES for bot in wanted):
+                for bot, lost in _last_losses(row.name, meeting, results or "").items():
+                    against = tuple(names[other] for other in meeting.lineup if other != bot)
+                    own = losses[names[bot]]
+                    alike = sum(loss.against == against for loss in own)
+                    if bot in wanted and len(own) < RECENT_LOSSES and alike < _LOSSES_TO_ONE:
+                        own.append(Loss(round_id=lost, against=against))
+        if not left:
+            break
+    return losses
+
+
+def _last_losses(tournament: str, meeting: Meeting, results: str) -> dict[int, str]:
+    return {
+        meeting.seats(rotation)[seat]: round_id(tournament, meeting.series_number(rotation), number)
+        for rotation, series in enumerate(split_series(results))
+        for number, round_ in enumerate(read_series(series), 1)
+        for seat in Outcome(round_.places).losers
+    }

@@ -1,0 +1,127 @@
+"""Finds rounds for anyone to watch."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from sqlmodel import col, literal, select
+
+from arena.contest.roster.entrants import Entrant, labels
+from arena.contest.rounds import records
+from arena.contest.rounds.records import StoredRound, round_id
+from arena.contest.tournament import catalog
+from arena.durak import Outcome
+from arena.errors import ArenaError
+from arena.hosting.access import NotFoundError
+from arena.hosting.public import viewing
+from arena.referee.job import Meeting
+from arena.store.home import Home, database_of
+from arena.store.results import read_lineup, read_series, split_series
+from arena.store.tables import MeetingRow
+
+MEETINGS_A_PAGE = 25
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayedSeries:
+    tournament: str
+    number: int
+    bots: tuple[str, ...]
+    """By seat."""
+    outcomes: list[Outcome]
+
+    @property
+    def score(self) -> list[int]:
+        winners = [seat for outcome in self.outcomes for seat in outcome.winners]
+        return [winners.count(seat) for seat in range(len(self.bots))]
+
+    def round_id(self, number: int) -> str:
+        return round_id(self.tournament, self.number, number)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    stored: StoredRound
+    """With its score, and without any seat's seed."""
+    series: PlayedSeries
+    mirrors: list[StoredRound]
+    """The other rounds on the same deck. A shorter series may have none."""
+
+
+def replay(home: Home, of_round: str) -> Replay:
+    """It reads the round's whole meeting at once, since it is asked for often."""
+    try:
+        tournament, series, number = records.read_round_id(of_round)
+    except ArenaError as error:
+        raise NotFoundError(str(error)) from None
+    players = viewing.require_played_out(home, tournament).players
+    first = series - (series - 1) % players
+    meeting = list(records.export(home, tournament, series=range(first, first + players)))
+    own = [each for each in meeting if each.series == series]
+    if not 1 <= number <= len(own):
+        raise NotFoundError(f"No round {of_round} has been played.")
+    twins = {it.series: replace(it, prints={}) for it in meeting if it.round == number}
+    whole = _series_of(own)
+    score = replace(whole, outcomes=whole.outcomes[: number - 1]).score
+    stored = replace(twins.pop(series), score=tuple(score))
+    return Replay(stored=stored, series=whole, mirrors=list(twins.values()))
+
+
+def played_series(
+    home: Home, tournament: str, bots: Sequence[str] = (), first: int = 1
+) -> tuple[list[PlayedSeries], int | None]:
+    """A page of those from `first` on in which all of `bots` sat, and the next page's `first`."""
+    players = viewing.require_played_out(home, tournament).players
+    with database_of(home).reading() as session:
+        row = catalog.find(session, tournament)
+        names = labels([Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)])
+        query = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results).where(
+            MeetingRow.tournament_id == row.id,
+            col(MeetingRow.results) != "",
+            MeetingRow.number > (first - 1) // players,
+        )
+        for bot in bots:
+            if bot not in names:
+                raise NotFoundError(f"No bot called {bot:.80} played in {row.name}.")
+            lineup = literal(",") + col(MeetingRow.lineup) + ","
+            query = query.where(lineup.contains(f",{names.index(bot)},"))
+        found = session.exec(query.order_by(col(MeetingRow.number)).limit(MEETINGS_A_PAGE + 1))
+        meetings = [(Meeting(at, read_lineup(text)), results or "") for at, text, results in found]
+    listed = [
+        PlayedSeries(
+            tournament=row.name,
+            number=meeting.series_number(rotation),
+            bots=tuple(names[bot] for bot in meeting.seats(rotation)),
+            outcomes=[Outcome(round_.places) for round_ in read_series(series)],
+        )
+        for meeting, results in meetings[:MEETINGS_A_PAGE]
+        for rotation, series in enumerate(split_series(results))
+    ]
+    later = [meeting.series_number(0) for meeting, _ in meetings[MEETINGS_A_PAGE:]]
+    return [each for each in listed if each.number >= first], min(later, default=None)
+
+
+def last_series(home: Home, tournament: str) -> int:
+    """The number of the latest in the schedule that has been played."""
+    players = viewing.require_played_out(home, tournament).players
+    with database_of(home).reading() as session:
+        return catalog.last_played(session, catalog.find(session, tournament)) * players
+
+
+def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> list[str]:
+    """The ids of up to `most` rounds: the wanted, then early ones from all over the schedule."""
+    chosen = list(dict.fromkeys(wanted))[:most]
+    last = last_series(home, tournament)
+    count = min(last, most - len(chosen))
+    spread = [1 + at * last // count for at in range(count)]
+    rounds = [it for at in spread for it in viewing.export(home, tournament, range(at, at + 1))]
+    chosen += [each.id for each in sorted(rounds, key=lambda each: each.round)]
+    return list(dict.fromkeys(chosen))[:most]
+
+
+def _series_of(rounds: Sequence[StoredRound]) -> PlayedSeries:
+    return PlayedSeries(
+        tournament=rounds[0].tournament,
+        number=rounds[0].series,
+        bots=rounds[0].bots,
+        outcomes=[each.record.outcome for each in rounds],
+    )

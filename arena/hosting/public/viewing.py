@@ -1,0 +1,91 @@
+"""What may be seen of tournaments, rounds and logs, and by whom."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlmodel import Session, col, select
+
+from arena.contest.reports import fault_logs
+from arena.contest.rounds import records
+from arena.contest.rounds.records import StoredRound
+from arena.contest.tournament import catalog
+from arena.durak import Rules
+from arena.errors import ArenaError, DatabaseError
+from arena.hosting.access import ForbiddenError, NotFoundError, Person, signed_in
+from arena.hosting.contestant import entries
+from arena.store.home import Home, database_of
+from arena.store.hosting_tables import EntryRow
+from arena.store.tables import TournamentRow
+
+
+def visible_name(home: Home, name: str) -> str:
+    """The proper name of a tournament whose results anyone may see: a rated one."""
+    with database_of(home).reading() as session:
+        return _visible(session, name).name
+
+
+def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
+    """Without what the bots printed, and with the random seeds of one's own seats alone."""
+    require_played_out(home, round_id.rsplit(":", 2)[0])
+    try:
+        stored = records.find_round(home, round_id)
+    except DatabaseError:
+        raise
+    except ArenaError as error:
+        raise NotFoundError(str(error)) from None
+    alias = _alias_of(home, person)
+    own = {
+        seat: seed
+        for seat, seed in stored.seat_seeds.items()
+        if stored.bots[seat].partition("@")[0] == alias or (person and person.is_organiser)
+    }
+    return replace(stored, prints={}, seat_seeds=own)
+
+
+def export(home: Home, name: str, series: range | None = None) -> Iterator[StoredRound]:
+    require_played_out(home, name)
+    return (replace(stored, prints={}) for stored in records.export(home, name, series=series))
+
+
+def logs(
+    home: Home, person: Person | None, bot: str, tournament: str | None = None, limit: int = 10
+) -> fault_logs.Logs:
+    entries.require_owner(home, person, bot)
+    if tournament is not None and not signed_in(person).is_organiser:
+        tournament = visible_name(home, tournament)
+    return fault_logs.logs(home, bot, tournament, limit=min(limit, 100))
+
+
+def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
+    """Then its deals are also those of a tournament in which more may still be played."""
+    others = select(TournamentRow.id).where(
+        TournamentRow.seed == row.seed, TournamentRow.id != row.id
+    )
+    return session.exec(others.where(~col(TournamentRow.closed))).first() is not None
+
+
+def _visible(session: Session, name: str) -> TournamentRow:
+    try:
+        row = catalog.find(session, name)
+    except ArenaError:  # its hint could name a private match
+        row = None
+    if row is None or not row.rated:
+        raise NotFoundError(f"There is no tournament called {name:.80}.")
+    return row
+
+
+def require_played_out(home: Home, name: str) -> Rules:
+    """A deck is stored only with all its mirrors, so stored rounds give away nothing else."""
+    with database_of(home).reading() as session:
+        if shares_an_open_seed(session, row := _visible(session, name)):
+            raise ForbiddenError(
+                "These rounds are hidden until another with the same seed is closed."
+            )
+        return Rules.parse(row.rules)
+
+
+def _alias_of(home: Home, person: Person | None) -> str | None:
+    if person is None or person.entry_id is None:
+        return None
+    with database_of(home).reading() as session:
+        return session.get_one(EntryRow, person.entry_id).alias

@@ -1,0 +1,1 @@
+"""Works through the uploads and the tournaments that wait in the database."""

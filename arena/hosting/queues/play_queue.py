@@ -1,0 +1,73 @@
+"""Plays what the organisers have asked for: queued tournaments first, and otherwise the ladder."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from sqlmodel import col, select
+
+from arena.contest.lifecycle.starting import ladder, resume
+from arena.contest.play.runner import Progress, Run
+from arena.contest.roster.preflight import active_bots
+from arena.contest.roster.submitted import roster_stamp
+from arena.contest.tournament.catalog import find
+from arena.errors import ArenaError, DatabaseError
+from arena.hosting.terms import is_low_on_disk, terms
+from arena.store.home import Home, database_of
+from arena.store.tables import TournamentRow
+
+
+class _CalledOffError(Exception):
+    pass
+
+
+class PlayQueue:
+    def __init__(self, home: Home, workers: int | None = None) -> None:
+        self._home = home
+        self._workers = workers
+        self._settled_field: object = None
+
+    def play_next(self) -> bool:
+        """Returns when that ends or is called off. False if there is nothing to play."""
+        with suppress(_CalledOffError):
+            if name := self._queued():
+                self._play_tournament(name)
+            elif self._wants_ladder() and (field := self._field()) != self._settled_field:
+                if len(active_bots(self._home, terms(self._home).settings.rules)) >= 2:
+                    ladder(self._home, run=self._run(self._wants_ladder))
+                self._settled_field = field
+            else:
+                return False
+        return True
+
+    def _play_tournament(self, name: str) -> None:
+        problem = None
+        try:
+            resume(self._home, name, run=self._run(lambda: self._queued() == name))
+        except DatabaseError:
+            raise  # it stays queued
+        except ArenaError as error:
+            problem = str(error)
+        with database_of(self._home).writing() as session:
+            row = find(session, name)
+            row.queued, row.problem = False, problem
+
+    def _run(self, is_wanted: Callable[[], bool]) -> Run:
+        def go_on_if_wanted(_: Progress) -> None:
+            if not is_wanted():
+                raise _CalledOffError
+
+        return Run(workers=self._workers, on_progress=go_on_if_wanted)
+
+    def _queued(self) -> str | None:
+        query = select(TournamentRow.name).where(col(TournamentRow.queued))
+        with database_of(self._home).reading() as session:
+            return session.exec(query.order_by(col(TournamentRow.id))).first()
+
+    def _wants_ladder(self) -> bool:
+        now = terms(self._home)
+        is_possible = now.settings.rules.players == 2 and not is_low_on_disk(self._home)
+        return now.ladder_on and is_possible and not self._queued()
+
+    def _field(self) -> object:
+        with database_of(self._home).reading() as session:
+            return terms(self._home).settings.rules, roster_stamp(session)

@@ -1,0 +1,113 @@
+"""Works out which file starts the bot, and refuses what plainly cannot play."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from pathlib import Path, PurePosixPath
+
+from arena.errors import ArenaError
+from arena.intake.python_source import Source
+
+_MAX_SEARCHED_FILES = 200
+_MAX_SEARCHED_BYTES = 4 << 20
+_TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.py)|_test\.py$")
+_NAMED = ("bot.toml", "bot.py")
+
+
+def find_entry(files: dict[str, Path], prefix: str) -> str:
+    """The bot.toml or Python file. `prefix` is what was unwrapped, for the author's own names."""
+    for name in _NAMED:
+        if name in files:
+            return name
+    python = [name for name in files if name.endswith(".py")]
+    named = _outermost([name for name in files if posixpath.basename(name) in _NAMED])
+    named = list({_folder_of(name): name for name in sorted(named)}.values())  # bot.toml wins
+    if not named and len(python) == 1 and not _is_another_language(files):
+        return python[0]
+    homes = tuple(_folder_of(name) for name in named)
+    sources = _read([name for name in python if not name.startswith(homes)], files)
+    candidates = sorted(named + _outermost(_players(sources)))
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        raise ArenaError(
+            f"any of {listed(candidates, prefix)} could be the bot. Hand in one of them, call it"
+            ' bot.py in the top folder, or name it in bot.toml: python = "main.py".'
+        )
+    for name, source in sources.items():
+        if source.problem and source.mentions_play:
+            raise ArenaError(f"{prefix}{name}{source.problem}")
+    raise ArenaError(_why_no_bot(files, python, prefix))
+
+
+def check_python(files: dict[str, Path], name: str, shown_as: str) -> None:
+    source = Source(files[name])
+    if source.problem:
+        raise ArenaError(shown_as + source.problem)
+    beside = (each.removeprefix(_folder_of(name)) for each in files if each != name)
+    if not source.may_play({re.split("[./]", each)[0] for each in beside}):
+        raise ArenaError(
+            f"{shown_as} has no play. Add `def play(view):`, or a class with that method."
+        )
+
+
+def listed(names: Collection[str], prefix: str = "") -> str:
+    shown = ", ".join(prefix + name for name in sorted(names)[:8])
+    return shown if len(names) <= 8 else f"{shown} and {len(names) - 8:,} more"
+
+
+def _read(names: list[str], files: dict[str, Path]) -> dict[str, Source]:
+    names = [name for name in names if not _TEST.search(name)] or names
+    sources, size = {}, 0
+    for name in sorted(names, key=lambda name: (name.count("/"), name))[:_MAX_SEARCHED_FILES]:
+        sources[name] = source = Source(files[name])
+        size += files[name].stat().st_size if source.is_read else 0
+        if size > _MAX_SEARCHED_BYTES:
+            break
+    return sources
+
+
+def _players(sources: dict[str, Source]) -> list[str]:
+    """The files with a play, but for those that another of them imports."""
+    classes = {each for source in sources.values() for each in source.playing_classes}
+    players = [
+        name
+        for name, source in sources.items()
+        if source.defines_play(classes) or (source.problem and source.mentions_play)
+    ]
+    imported = {
+        part
+        for name in players
+        for module in sources[name].imports
+        for part in module.split(".")
+        if part != PurePosixPath(name).stem
+    }
+    return [name for name in players if PurePosixPath(name).stem not in imported] or players
+
+
+def _folder_of(name: str) -> str:
+    return name[: name.rfind("/") + 1]
+
+
+def _outermost(names: list[str]) -> list[str]:
+    """Those that lie in no subfolder of another's folder, as old versions and opponents do."""
+    folders = {PurePosixPath(name).parent for name in names}
+    return [name for name in names if folders.isdisjoint(PurePosixPath(name).parent.parents)]
+
+
+def _is_another_language(files: dict[str, Path]) -> bool:
+    return not files.keys().isdisjoint(("package.json", "Cargo.toml", "go.mod", "pom.xml"))
+
+
+def _why_no_bot(files: dict[str, Path], python: list[str], prefix: str) -> str:
+    if not files:
+        return "it is empty, or holds only what is left out. Add a bot.py, or check .arenaignore."
+    if python and not _is_another_language(files):
+        return (
+            f"it has no bot.py, and no play was found in {listed(python, prefix)}. Call the file"
+            " with `def play(view):` bot.py."
+        )
+    found = f"it has no bot.py or bot.toml, only {listed(files, prefix)}."
+    if any(name.lower().endswith(".ipynb") for name in files):
+        return f"{found} Export the notebook as a .py file."
+    return f'{found} A bot in another language needs a bot.toml, such as: run = "node bot.js".'

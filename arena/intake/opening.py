@@ -1,0 +1,209 @@
+"""Takes a path through every step, from finding its files to the form in which they are stored."""
+
+import json
+import posixpath
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import ArenaError
+from arena.intake import limits
+from arena.intake.archive_formats import ARCHIVE_SUFFIX, is_archive
+from arena.intake.archives import unpack
+from arena.intake.batches import Label, label_of
+from arena.intake.entry_point import check_python, find_entry, listed
+from arena.intake.folders import Folder, readable
+from arena.intake.layout import inside, usual_name, with_usual_names, wrapping
+from arena.intake.line_endings import mended, written
+from arena.intake.local_imports import with_local_imports
+from arena.intake.python_source import Source
+from arena.names import name_from
+from arena.referee.manifest import MANIFEST, Manifest, read_manifest_file
+from arena.temp_folder import temp_folder
+from arena.text import did_you_mean, printable
+
+
+class Upload(NamedTuple):
+    name: str
+    """What the path suggests calling the bot."""
+    files: dict[str, Path]
+    """By relative name, with forward slashes. They last until the upload is closed."""
+    own_names: dict[str, str]
+    """What the author called each of those files."""
+
+
+@contextmanager
+def open_upload(path: Path, *, alone: bool = False) -> Iterator[Upload]:
+    """With `alone`, a file brings nothing from beside it: among hand-ins, that is not its own."""
+    with temp_folder(Path(tempfile.gettempdir()), "arena-upload-") as scratch:
+        try:
+            if not path.exists():
+                raise FileNotFoundError
+            upload = _read(path, scratch, alone)
+        except FileNotFoundError:
+            raise ArenaError(printable(f"There is no file or folder {path}.")) from None
+        except OSError as error:
+            cause = error.strerror or str(error)
+            if error.filename and str(error.filename) not in (str(path), str(path.resolve())):
+                cause += f": {error.filename}"
+            raise ArenaError(printable(f"Cannot read {path}: {cause}.")) from None
+        except ArenaError as error:
+            # A message about the file itself already begins with its name.
+            is_named = re.match(rf"{re.escape(path.name)}[, ]", str(error)) and path.is_file()
+            message = str(error).removeprefix(path.name) if is_named else f": {error}"
+            raise ArenaError(printable(f"{path}{message}")) from None
+        yield upload
+
+
+def _name_of(path: Path) -> str:
+    if path.is_file() and usual_name(path.name) == MANIFEST:
+        path = path.parent
+    name = readable(path.resolve().name if path.is_dir() else path.name)
+    if label := label_of(name):
+        return name_from(label.author)
+    if path.is_dir():
+        return name_from(name)
+    stem, found = ARCHIVE_SUFFIX.subn("", name)
+    return name_from(stem if found else re.sub(r"(?i)\.py$", "", Path(name).stem))
+
+
+def _read(path: Path, scratch: Path, alone: bool) -> Upload:
+    budget, suggested = limits.SizeCounter(), _name_of(path)
+    label = label_of(unicodedata.normalize("NFC", readable(path.name)))
+    if path.is_file() and usual_name(path.name) == MANIFEST and not alone:
+        path = path.parent
+    entry, depth = None, 0
+    if path.is_dir():
+        files = dict(Folder(path, budget).files("", path.resolve()))
+    elif not path.is_file():
+        raise limits.device_refusal(path.name)
+    elif label and label.file:
+        files = _labelled_alike(path, label, budget)
+    elif is_archive(path):
+        files, depth = unpack(path, scratch, budget), 1
+    else:
+        _check_is_python(path)
+        entry, files = with_local_imports(path, budget, alone)
+    while entry is None and (inner := _packed_bot(files)):
+        if (depth := depth + 1) > limits.MAX_ARCHIVE_DEPTH:
+            raise ArenaError(
+                f"it has archives in archives over {limits.MAX_ARCHIVE_DEPTH} deep. Pack it once."
+            )
+        files = unpack(files[inner], scratch, budget)
+    called = {file: posixpath.basename(name) for name, file in files.items()}
+    arranged = sorted(_arranged(files, entry, scratch).items())
+    return Upload(
+        suggested,
+        {name: mended(name, file, scratch) for name, file in arranged},
+        {
+            name: posixpath.join(posixpath.dirname(name), called[file])
+            for name, file in arranged
+            if file in called
+        },
+    )
+
+
+def _labelled_alike(path: Path, label: Label, budget: limits.SizeCounter) -> dict[str, Path]:
+    """One author's files in a course's download, under the names that the author gave them."""
+    folder = Folder(path.parent, budget)
+    files: dict[str, Path] = {}
+    for name, sibling in folder.children("", folder.root).items():
+        other = label_of(name)
+        if other and other.file and other[:2] == label[:2] and sibling.is_file():
+            if sibling.is_symlink():
+                raise limits.link_refusal(name)
+            own = limits.inside_name(other.file)
+            files.update(folder.files(name if own in files or not own else own, sibling))
+    return files
+
+
+def _check_is_python(path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix in (".py", ".pyw") or (suffix in ("", ".txt") and Source(path).mentions_play):
+        return
+    if suffix == ".ipynb":
+        raise ArenaError(f"{path.name} is a notebook. Export it as a .py file.")
+    raise ArenaError(
+        f"{path.name} is not a bot. Hand in a .py file, a folder, a .zip or a .tar.gz. A bot in"
+        " another language is a folder with a bot.toml."
+    )
+
+
+def _packed_bot(files: dict[str, Path]) -> str | None:
+    """The archive among these files, if they hold no bot themselves."""
+    if any(usual_name(name).endswith((".py", MANIFEST)) for name in files):
+        return None
+    archives = [name for name in files if ARCHIVE_SUFFIX.search(name)]
+    if len(archives) > 1:
+        raise ArenaError(f"any of {listed(archives)} could be the bot. Hand in one of them.")
+    return archives[0] if archives else None
+
+
+def _arranged(found: dict[str, Path], entry: str | None, scratch: Path) -> dict[str, Path]:
+    files, prefix = with_usual_names(found), ""
+    if entry is None:
+        prefix = wrapping(files)
+        files = inside(files, prefix)
+        entry = find_entry(files, prefix)
+    elif entry not in files:
+        entry = usual_name(entry)
+    manifest = declared = Manifest()
+    if entry.rpartition("/")[2] == MANIFEST:
+        folder = entry.removesuffix(MANIFEST)
+        files, prefix = inside(files, folder), prefix + folder
+        folders = {name.split("/")[0] for name in files if "/" in name}
+        manifest = declared = read_manifest_file(files[MANIFEST], folders)
+        # A command knows a file by the name that its author gave it.
+        commands = f"{manifest.run} {manifest.build}"
+        files |= {name: file for name, file in inside(found, prefix).items() if name in commands}
+        entry = _python_entry(manifest, files, prefix)
+        if entry is None:
+            return files
+    names = [name for name in found if usual_name(name) == usual_name(prefix + entry)]
+    check_python(files, entry, names[0] if len(names) == 1 else prefix + entry)
+    is_lone = not any(name.endswith(".py") for name in files if name != entry)
+    if is_lone and "/" not in entry and MANIFEST not in files:
+        return {"bot.py" if name == entry else name: file for name, file in files.items()}
+    if not entry.endswith(".py"):
+        files[f"{entry}.py"] = files.pop(entry)
+        entry = f"{entry}.py"
+    manifest = replace(manifest, python=entry)
+    if manifest != declared:
+        files[MANIFEST] = written(_as_toml(manifest), scratch)
+    return files
+
+
+def _python_entry(manifest: Manifest, files: dict[str, Path], prefix: str) -> str | None:
+    """None if a command starts the bot, or if the build may be what makes the file."""
+    if manifest.run:
+        return None
+    if manifest.python in files:
+        return manifest.python
+    by_key = {name.casefold(): name for name in files}
+    if name := by_key.get(limits.inside_name(manifest.python).casefold()):
+        return name
+    python = {name: file for name, file in files.items() if name.endswith(".py")}
+    is_default = manifest.python == Manifest.python
+    if manifest.build and (not is_default or manifest.python in manifest.build):
+        return None
+    if is_default and python:
+        return find_entry(python, prefix)
+    if is_default:
+        raise ArenaError(
+            f'{MANIFEST} has no run, and there is no bot.py. Add a line such as: run = "./bot".'
+        )
+    hint = did_you_mean(manifest.python, python)
+    raise ArenaError(f"{MANIFEST} names {manifest.python}, which is not among the files.{hint}")
+
+
+def _as_toml(manifest: Manifest) -> bytes:
+    settings = {key: value for key, value in asdict(manifest).items() if value}
+    lines = (
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
+    )
+    return "".join(lines).encode()

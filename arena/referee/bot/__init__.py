@@ -1,0 +1,1 @@
+"""Runs one bot: its process, its gRPC connection and its clock."""

@@ -1,0 +1,1 @@
+"""Starts a process within limits, and watches that it keeps to them."""

@@ -1,0 +1,135 @@
+"""The command, folder and environment with which a bot or its build starts."""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.referee.confine import runtimes, sandbox
+from arena.referee.confine.sandbox import Cell
+from arena.referee.host import Host
+from arena.referee.job import Limits
+from arena.referee.system import INHERITED_VARIABLES
+
+# Two NumPy processes with a thread for each core slow each other tenfold.
+_THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON")
+_FIXED_VARIABLES = {
+    "LANG": "C.UTF-8",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONUTF8": "1",
+    "GRPC_ENABLE_FORK_SUPPORT": "0",
+    "GRPC_VERBOSITY": "ERROR",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "GOMAXPROCS": "1",
+    **{f"{library}_NUM_THREADS": "1" for library in _THREAD_COUNTS},
+}
+_SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
+
+
+class Runnable(NamedTuple):
+    """A bot that has been built."""
+
+    command: Sequence[str]
+    folder: Path
+    python: runtimes.Python
+    packages: Sequence[Path]
+    parameters: Mapping[str, str]
+
+
+class Launch(NamedTuple):
+    command: Sequence[str]
+    folder: Path
+    environment: dict[str, str]
+
+
+def for_play(
+    runnable: Runnable, host: Host, limits: Limits, room: Path, address: str, token: str
+) -> Launch:
+    """`room` is the process's own folder, which holds its socket and goes when it does."""
+    # The JVM sizes itself by the machine, and not by our limit.
+    java = f"-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -Xmx{limits.memory * 2 // 3 // 2**20}m"
+    variables = {"ARENA_TOKEN": token, "JAVA_TOOL_OPTIONS": java}
+    variables["ARENA_PARAMETERS"] = json.dumps(runnable.parameters)
+    if host.sandbox:
+        cell = Cell(
+            folder=runnable.folder,
+            readable=_readable(runnable, host),
+            secrets=host.secrets,
+            scratch=limits.scratch,
+            processes=limits.processes,
+            socket=Path(address.removeprefix("unix:")),
+        )
+        variables["ARENA_ADDRESS"] = f"unix:{sandbox.SOCKET}"
+        command = sandbox.announced(runnable.command)
+        return _confined(runnable._replace(command=command), host, cell, variables)
+    # It plays in a copy of its files, so that nothing it writes there lasts.
+    copy_folder(runnable.folder, room / "bot")
+    variables["ARENA_ADDRESS"] = address
+    return _unconfined(runnable._replace(folder=room / "bot"), host, room, variables)
+
+
+def for_build(runnable: Runnable, host: Host, work_folder: Path, processes: int) -> Launch:
+    if not host.sandbox:
+        return _unconfined(runnable, host, work_folder, {})
+    (work_folder / "scratch").mkdir()
+    cell = Cell(
+        folder=runnable.folder,
+        readable=_readable(runnable, host),
+        secrets=host.secrets,
+        scratch=work_folder / "scratch",
+        processes=processes,
+        network=host.build_network,
+    )
+    return _confined(runnable, host, cell, {})
+
+
+def copy_folder(source: Path, target: Path, share: bool = False) -> None:
+    """The copies can be written and run. With `share` they are hard links, where those work."""
+
+    def copy(original: str, copied: str) -> None:
+        try:
+            if share:
+                return os.link(original, copied)
+        except OSError:
+            pass
+        shutil.copyfile(original, copied)
+        return Path(copied).chmod(0o755)
+
+    shutil.copytree(source, target, symlinks=True, copy_function=copy, dirs_exist_ok=True)
+
+
+def _readable(runnable: Runnable, host: Host) -> list[Path]:
+    return [
+        *runnable.python.folders,
+        *runnable.packages,
+        *runtimes.other_runtimes(),
+        *host.runtimes,
+    ]
+
+
+def _confined(runnable: Runnable, host: Host, cell: Cell, variables: dict[str, str]) -> Launch:
+    path = [
+        *(str(each) for each in runtimes.other_runtimes() if each.name == "bin"),
+        *sandbox.SYSTEM_PATH,
+    ]
+    environment = _environment(runnable, host, sandbox.SCRATCH, path) | variables
+    return Launch(sandbox.confined(runnable.command, cell), Path("/"), environment)
+
+
+def _unconfined(runnable: Runnable, host: Host, room: Path, variables: dict[str, str]) -> Launch:
+    (room / "scratch").mkdir()
+    inherited = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
+    ours = _environment(runnable, host, str(room / "scratch"), os.get_exec_path())
+    return Launch(runnable.command, runnable.folder, inherited | ours | variables)
+
+
+def _environment(runnable: Runnable, host: Host, scratch: str, path: list[str]) -> dict[str, str]:
+    first = [Path(runnable.python.executable).parent, *(each / "bin" for each in host.runtimes)]
+    environment = _FIXED_VARIABLES | dict.fromkeys(_SCRATCH_VARIABLES, scratch)
+    environment["PATH"] = os.pathsep.join([*map(str, first), *path])
+    if runnable.packages:
+        environment["PYTHONPATH"] = os.pathsep.join(map(str, runnable.packages))
+    return environment

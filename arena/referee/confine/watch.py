@@ -1,0 +1,100 @@
+"""Watches a bot's process tree: its memory, its processes, and what it does out of turn."""
+
+import asyncio
+from time import perf_counter
+
+from arena.durak import Reason
+from arena.referee import system
+from arena.referee.blame import BotFaultError
+from arena.referee.confine.cgroup import Cgroup
+from arena.referee.job import Limits
+from arena.units import size_text
+
+INTERVAL_SECONDS = 0.2
+_IDLE_SHARE = 0.2
+"""Of a core: what a bot may use beyond its turns before it is frozen between them."""
+_CROWD = 8
+"""With more threads than this at work at once, a bot yields its cores to all others."""
+
+
+class Watch:
+    def __init__(self, limits: Limits) -> None:
+        self.peak_memory = 0
+        self._breach: BotFaultError | None = None
+        self._group: Cgroup | None = None
+        self._pid = 0
+        self._task: asyncio.Task[None] | None = None
+        self._limits = limits
+        self._restless = False
+        self._demoted: set[int] = set()
+        self._frozen: list[int] = []
+        self._turn_began: float | None = None
+        self._turn_seconds = 0.0
+        self._cpu_seconds = 0.0
+
+    def begin(self, pid: int, group: Cgroup) -> None:
+        self._pid, self._group = pid, group
+        self._task = asyncio.create_task(self._keep())
+
+    def end(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+            self.peak_memory = max(self.peak_memory, system.usage_of(self._pid).memory)
+
+    def breach(self) -> BotFaultError | None:
+        """The limit that the tree has broken. The kernel may have killed just one child for it."""
+        if self._breach is None and self._group is not None and self._group.ran_out_of_memory():
+            self._breach = self._out_of_memory()
+            self.peak_memory = max(self.peak_memory, self._limits.memory)
+        return self._breach
+
+    def turn_begins(self) -> None:
+        """Start-up counts as a turn."""
+        self._turn_began = perf_counter()
+        if self._frozen:
+            system.thaw(self._frozen)
+            self._frozen = []
+
+    def turn_ends(self) -> None:
+        self._count_turn_time()
+        self._turn_began = None
+        if self._restless:
+            self._frozen = system.freeze(self._pid)
+
+    async def _keep(self) -> None:
+        while self._breach is None:
+            await asyncio.sleep(INTERVAL_SECONDS)
+            self._look()
+
+    def _look(self) -> None:
+        usage, limits = system.usage_of(self._pid), self._limits
+        self.peak_memory = max(self.peak_memory, usage.memory)
+        if usage.exceeds(limits.memory):
+            self._breach = self._out_of_memory()
+        elif usage.threads > limits.processes:
+            detail = f"it started more than {limits.processes} processes and threads"
+            self._breach = BotFaultError(Reason.CRASH, detail)
+        if self.breach():
+            system.kill_tree(self._pid)
+            return
+
+        self._count_turn_time()
+        computed, self._cpu_seconds = usage.cpu_seconds - self._cpu_seconds, usage.cpu_seconds
+        self._restless |= computed - self._turn_seconds > _IDLE_SHARE * INTERVAL_SECONDS
+        self._turn_seconds = 0.0
+        if self._restless:
+            if self._demoted or sum(map(system.runnable_threads, usage.pids)) > _CROWD:
+                self._demoted &= usage.pids
+                self._demoted |= set(filter(system.demote, usage.pids - self._demoted))
+            if self._turn_began is None:
+                self._frozen = system.freeze(self._pid)
+
+    def _out_of_memory(self) -> BotFaultError:
+        detail = f"it used more than {size_text(self._limits.memory)} of memory"
+        return BotFaultError(Reason.MEMORY, detail)
+
+    def _count_turn_time(self) -> None:
+        if self._turn_began is not None:
+            now = perf_counter()
+            self._turn_seconds += now - self._turn_began
+            self._turn_began = now

@@ -1,0 +1,52 @@
+"""A seat that is played from outside the arena: by a person, or by a bot on another machine.
+
+A guest's memory cannot be wiped, so it plays each deck once, with no mirror.
+"""
+
+import asyncio
+import math
+from collections.abc import Callable
+
+from arena.referee import system
+from arena.referee.bot.connection import Request, checked_reply
+from arena.referee.confine.output import Output
+from arena.referee.job import Job, JobResult
+from arena.referee.tables.play import players_of
+from arena.referee.tables.player import Player
+from arena.referee.tables.rotation import Rotation
+from arena.v1 import bot_pb2 as pb
+from arena.wire import PROTOCOL_VERSION
+
+
+class Guest:
+    """Stands in for a bot's process, with one table and no clock."""
+
+    peak_memory = 0
+
+    def __init__(self, exchange: Callable[[bytes], bytes]) -> None:
+        self.output = Output()
+        self._exchange = exchange
+
+    async def start(self) -> pb.Hello:
+        return pb.Hello(protocol_version=PROTOCOL_VERSION)
+
+    async def ask(self, request: Request) -> pb.Reply:
+        return checked_reply(await asyncio.to_thread(self._exchange, request.data), request)
+
+    async def stop(self) -> None:
+        pass
+
+
+async def play_with_guest(job: Job, exchange: Callable[[bytes], bytes]) -> JobResult:
+    """`exchange` gives the guest a serialized `Request`, and waits for its `BotMessage`."""
+    assert job.guest is not None
+    players = players_of(job) | {job.guest: Player(job.guest, lambda: Guest(exchange), job)}
+    rotation = Rotation(job, 0, job.meetings, players)
+    try:
+        await rotation.start()
+        await rotation.play(open_for=math.inf, give_up_after=math.inf)
+    finally:
+        await rotation.stop()
+        system.kill_descendants()
+    played = {meeting: [rounds] for meeting, rounds in rotation.finished.items()}
+    return JobResult(played, {entrant: it.conduct for entrant, it in players.items()}, 0.0, 0.0)

@@ -1,0 +1,145 @@
+"""One bot through a job: its process of the moment, its pace, and how it has behaved."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import Protocol
+
+from arena.referee.blame import HOST_FAULT_TRIES, BotFaultError, HostFaultError
+from arena.referee.bot.connection import Request
+from arena.referee.confine.output import Output
+from arena.referee.job import Conduct, Incident, Job, time_bucket
+from arena.referee.tables.table import Table
+from arena.v1 import bot_pb2 as pb
+from arena.wire import rules_message
+
+START_TRIES = 3
+"""After this many failed starts in a row a bot forfeits the job's other rounds without a wait."""
+MAX_INCIDENTS = 50
+
+
+class Process(Protocol):
+    """A `BotProcess`, or a guest in its place."""
+
+    output: Output
+
+    @property
+    def peak_memory(self) -> int: ...
+
+    async def start(self) -> pb.Hello: ...
+
+    async def ask(self, request: Request) -> pb.Reply: ...
+
+    async def stop(self) -> None: ...
+
+
+class Player:
+    def __init__(self, entrant: int, new_process: Callable[[], Process], job: Job) -> None:
+        self.entrant = entrant
+        self.conduct = Conduct()
+        self.tables: set[Table] = set()
+        self.waiting: list[Table] = []
+        """The tables at which it is this bot's turn."""
+        self.results: list[bytes] = []
+        """The ends of rounds, still to be told."""
+        self.max_tables = 1
+        self.pace = 1
+        """How many turns to send: twice as many as were last answered."""
+        self._new_process = new_process
+        self._job = job
+        self._terms = pb.Request(
+            time_limit_ms=round(job.limits.move_time * 1000), rules=rules_message(job.rules)
+        ).SerializeToString()
+        self._process: Process | None = None
+        self._failed_starts: list[BotFaultError] = []
+        self._requests = 0
+        self._host_faults = 0
+        self._single_turns = job.keep_prints
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    @property
+    def has_room(self) -> bool:
+        return len(self.tables) < min(self.pace, self.max_tables)
+
+    def next_tables(self) -> list[Table]:
+        """The earliest tables go first, so that a slow bot finishes them in order."""
+        if len(self.waiting) > self.pace:
+            self.waiting.sort(key=lambda table: table.id)
+        return self.waiting[: self.pace]
+
+    async def start(self) -> None:
+        if len(self._failed_starts) == START_TRIES:
+            raise self._failed_starts[-1].with_traceback(None)
+        begun = perf_counter()
+        self._process = self._new_process()
+        try:
+            hello = await self._process.start()
+        except BotFaultError as fault:
+            self._failed_starts.append(fault)
+            raise
+        self._failed_starts.clear()
+        self._requests = 0
+        self.max_tables = min(hello.max_tables or 1, self._job.limits.tables)
+        self.conduct.slowest_start = max(self.conduct.slowest_start, perf_counter() - begun)
+
+    async def ask(self, tables: Sequence[Table]) -> Sequence[pb.Answer]:
+        """The answers for the first of these tables. Any results go with the request."""
+        if self._process is None:
+            await self.start()
+        assert self._process is not None
+        request = self._request(tables)
+        begun = perf_counter()
+        answers = (await self._process.ask(request)).answers
+        if answers:
+            self._note_reply(perf_counter() - begun, len(answers))
+        return answers
+
+    async def prints(self) -> str:
+        await asyncio.sleep(0.001)  # they were written before the reply, and need only be read
+        return self._process.output.news() if self._process else ""
+
+    async def stop(self) -> None:
+        """End the process. The next one is told each open round from its start."""
+        if self._process is not None:
+            process, self._process = self._process, None
+            await process.stop()
+            self.conduct.output = process.output.tail()
+            self.conduct.peak_memory = max(self.conduct.peak_memory, process.peak_memory)
+        self.results.clear()
+        for table in self.tables:
+            table.forget(self.entrant)
+
+    async def stop_after_fault(self) -> None:
+        """From now on one turn is open at a time, so that the next fault has a round to blame."""
+        self._single_turns, self.pace, self._host_faults = True, 1, 0
+        await self.stop()
+
+    async def stop_after_host_fault(self, fault: HostFaultError) -> None:
+        self._host_faults += 1
+        if self._host_faults == HOST_FAULT_TRIES:
+            raise HostFaultError(f"{fault} ({HOST_FAULT_TRIES} tries)")
+        await self.stop()
+
+    def log(self, fault: BotFaultError, charged: Table | None) -> None:
+        if len(self.conduct.incidents) < MAX_INCIDENTS:
+            output = self._process.output.tail() if self._process else self.conduct.output
+            where = charged.whereabouts() if charged else ()
+            incident = Incident(self.entrant, fault.reason, fault.detail, output, *where)
+            self.conduct.incidents.append(incident)
+
+    def _request(self, tables: Sequence[Table]) -> Request:
+        self._requests += 1
+        number = pb.Request(id=self._requests).SerializeToString()
+        parts = [number, self._terms, *self.results, *[table.turn() for table in tables]]
+        self.results.clear()
+        return Request(self._requests, len(tables), b"".join(parts))
+
+    def _note_reply(self, seconds: float, answers: int) -> None:
+        self._host_faults = 0
+        self.conduct.most_tables = max(self.conduct.most_tables, len(self.tables))
+        self.pace = 1 if self._single_turns else 2 * answers
+        self.conduct.answer_times[time_bucket(seconds / answers)] += answers
+        self.conduct.slowest_reply = max(self.conduct.slowest_reply, seconds)

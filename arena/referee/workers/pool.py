@@ -1,0 +1,164 @@
+"""Runs jobs on worker processes of this machine.
+
+They are plain subprocesses: `multiprocessing` would import the caller's script again in each,
+and could not tell them that the arena was killed.
+"""
+
+import contextlib
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import LifoQueue
+from typing import Protocol
+
+from arena.referee import system
+from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
+from arena.referee.capacity import cores_for, memory_for_bots
+from arena.referee.job import Job, JobResult
+
+_DEATHS = (EOFError, OSError, ValueError, pickle.UnpicklingError)
+
+
+class Executor(Protocol):
+    @property
+    def slots(self) -> int:
+        """How many jobs can run at once."""
+
+    @property
+    def memory_for_job(self) -> int:
+        """How many bytes the bots of one job may take together."""
+
+    @property
+    def series_in_flight(self) -> float:
+        """About how many series the running jobs have played so far."""
+
+    def submit(self, job: Job) -> Future[JobResult]: ...
+
+    def close(self) -> None:
+        """Stop at once, giving up any jobs in flight."""
+
+
+class Worker:
+    """The owner of one worker process, which it starts when needed and again if it dies."""
+
+    def __init__(self, core: int | None = None) -> None:
+        self.series_in_flight = 0.0
+        self._core = core
+        self._lock = threading.Lock()
+        self._closed = False
+        self._process: subprocess.Popen[bytes] | None = None
+        self._folder = ""
+
+    def play(self, job: Job) -> JobResult:
+        for _ in range(HOST_FAULT_TRIES):
+            try:
+                answer = self._exchange(job)
+            except _DEATHS:
+                self._stop()
+                continue
+            finally:
+                self.series_in_flight = 0.0
+            assert isinstance(answer, JobResult)
+            return answer
+        raise HostFaultError(f"a worker process died {HOST_FAULT_TRIES} times on one job")
+
+    def with_guest(self, job: Job) -> Generator[bytes, bytes, None]:
+        """Yields each serialized request to the job's guest, and takes the guest's message."""
+        try:
+            answer = self._exchange(job)
+            while isinstance(answer, bytes):
+                answer = self._exchange((yield answer))
+        except _DEATHS:
+            raise HostFaultError("The game has ended, because its worker died.") from None
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _exchange(self, message: Job | bytes) -> JobResult | bytes:
+        process = self._running()
+        assert process.stdin and process.stdout
+        pickle.dump(message, process.stdin)
+        process.stdin.flush()
+        while isinstance(answer := pickle.load(process.stdout), float):
+            self.series_in_flight = answer
+        if isinstance(answer, JobResult | bytes):
+            return answer
+        raise answer
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._closed:
+                raise HostFaultError("the run was stopped")
+            if self._process is None:
+                self._folder = tempfile.mkdtemp(
+                    prefix="arena-", dir=system.short_temporary_folder()
+                )
+                core = "" if self._core is None else str(self._core)
+                self._process = subprocess.Popen(
+                    [
+                        sys.executable,
+                        "-P",
+                        "-m",
+                        "arena.referee.workers.worker",
+                        self._folder,
+                        core,
+                    ],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env=os.environ | {"GRPC_ENABLE_FORK_SUPPORT": "0", "GRPC_VERBOSITY": "NONE"},
+                    **system.detached(),
+                )
+            return self._process
+
+    def _stop(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+            if process is None:
+                return
+            assert process.stdin and process.stdout
+            with contextlib.suppress(OSError):
+                process.stdin.close()
+            try:
+                process.wait(timeout=5)
+            except subprocess.TimeoutExpired:
+                system.kill_tree(process.pid)
+                process.wait()
+            process.stdout.close()
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class WorkerPool:
+    def __init__(self, workers: int | None = None) -> None:
+        self.slots = workers or len(system.usable_cores())
+        self.memory_for_job = memory_for_bots() // self.slots
+        self._workers = [Worker(core) for core in cores_for(self.slots)]
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(self.slots)
+
+    @property
+    def series_in_flight(self) -> float:
+        return sum(worker.series_in_flight for worker in self._workers)
+
+    def submit(self, job: Job) -> Future[JobResult]:
+        return self._threads.submit(self._play, job)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _play(self, job: Job) -> JobResult:
+        worker = self._idle.get()
+        try:
+            return worker.play(job)
+        finally:
+            self._idle.put(worker)

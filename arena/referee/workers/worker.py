@@ -1,0 +1,88 @@
+"""The worker process: pickled jobs come on standard input, and results go on standard output.
+
+When its input ends, however the arena ended, it kills its bots and exits.
+"""
+
+import asyncio
+import gc
+import logging
+import os
+import pickle
+import shutil
+import sys
+import tempfile
+import threading
+import traceback
+from queue import SimpleQueue
+from typing import Any, NoReturn
+
+from arena.errors import ArenaError
+from arena.referee import system
+from arena.referee.confine import cgroup
+from arena.referee.job import Job, JobResult
+
+
+def main(folder: str, core: str = "") -> None:
+    if core:
+        system.stay_on(int(core))
+    system.take_turns()
+    system.adopt_orphans(when_dead=lambda: _leave(folder))
+    tempfile.tempdir = folder
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_fill, args=(inbox, folder), daemon=True).start()
+
+    # Only now, since gRPC's threads must start on the chosen core.
+    from arena.referee.tables.guest import play_with_guest
+    from arena.referee.tables.play import call_roll, play_job
+    from arena.referee.tables.trial import play_trial
+
+    def send(message: float | bytes | JobResult | ArenaError) -> None:
+        try:
+            pickle.dump(message, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        except OSError:
+            _leave(folder)
+
+    def ask_guest(request: bytes) -> Any:
+        send(request)
+        return inbox.get()
+
+    async def play(job: Job) -> JobResult:
+        if job.guest is not None:
+            return await play_with_guest(job, ask_guest)
+        if job.trial_series:
+            return await play_trial(job)
+        return await (play_job(job, send) if job.meetings else call_roll(job))
+
+    gc.freeze()
+    gc.set_threshold(50_000)  # play makes many objects, and hardly any cycles
+    with asyncio.Runner() as runner:
+        while True:
+            try:
+                send(runner.run(play(inbox.get())))
+            except ArenaError as fault:
+                send(fault)
+            except Exception:
+                traceback.print_exc()
+                _leave(folder)  # an ordinary exit would stick on the thread that reads the input
+            cgroup.sweep()
+
+
+def _fill(inbox: SimpleQueue[Any], folder: str) -> None:
+    try:
+        while True:
+            inbox.put(pickle.load(sys.stdin.buffer))
+    except (EOFError, OSError, pickle.UnpicklingError):
+        _leave(folder)
+
+
+def _leave(folder: str) -> NoReturn:
+    logging.disable()  # asyncio would complain of the children that are reaped here
+    system.kill_descendants()
+    cgroup.sweep()
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Runs the server's slow work in other processes, so that no page waits for it."""

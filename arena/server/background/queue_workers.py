@@ -1,0 +1,69 @@
+"""The two processes behind a server: one judges uploads, and one plays tournaments and the ladder.
+
+All that they have to do is in the database, so either can be killed and started again.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from arena.contest import ArenaError, Home
+from arena.contest.capacity import leave_a_core
+from arena.hosting.queues.play_queue import PlayQueue
+from arena.hosting.queues.upload_queue import judge_next
+from arena.server.background.side_process import SPAWN, HomeRef, follow_parent, home_at, ref_of
+
+_IDLE_SECONDS = 0.5
+_RETRY_SECONDS = 10.0
+
+
+@contextmanager
+def queue_workers(home: Home, workers: int | None) -> Iterator[None]:
+    stopping, ref = threading.Event(), ref_of(home)
+    keepers = [
+        threading.Thread(target=_keep_running, args=(duty, stopping))
+        for duty in (partial(_judge, ref), partial(_play, ref, workers))
+    ]
+    for keeper in keepers:
+        keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        for keeper in keepers:
+            keeper.join()
+
+
+def _keep_running(duty: Callable[[], None], stopping: threading.Event) -> None:
+    while not stopping.is_set():
+        process = SPAWN.Process(target=duty)
+        process.start()
+        while process.is_alive() and not stopping.wait(_IDLE_SECONDS):
+            pass
+        process.kill()
+        process.join()
+        stopping.wait(1)
+
+
+def _judge(ref: HomeRef) -> None:
+    _repeat(partial(judge_next, home_at(ref)))
+
+
+def _play(ref: HomeRef, workers: int | None) -> None:
+    if workers is None:
+        leave_a_core()  # for the pages and the trials
+    _repeat(PlayQueue(home_at(ref), workers).play_next)
+
+
+def _repeat(step: Callable[[], bool]) -> None:
+    follow_parent()
+    while True:
+        try:
+            if not step():
+                time.sleep(_IDLE_SECONDS)
+        except (ArenaError, OSError) as error:
+            print(f"Will try again: {error}", file=sys.stderr, flush=True)
+            time.sleep(_RETRY_SECONDS)

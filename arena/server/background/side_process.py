@@ -1,0 +1,71 @@
+"""A process for slow work, which in the server's own would hold up every page."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from arena.contest import Home
+from arena.contest.capacity import give_way
+
+SPAWN = multiprocessing.get_context("spawn")
+
+
+def follow_parent() -> None:
+    """Call first in a child. Its workers see its end in turn, and kill their bots."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def leave_with_it() -> None:
+        parent.join()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_it, daemon=True).start()
+
+
+T = TypeVar("T")
+HomeRef = tuple[Path, str]
+"""A home's folder and database URL, for another process, which cannot be handed an open home."""
+
+
+class SideProcess:
+    """It does one task at a time. It starts with the first, and again if it has died."""
+
+    def __init__(self) -> None:
+        self._pool = _new_pool()
+
+    def submit(self, task: Callable[[], T]) -> Future[T]:
+        try:
+            return self._pool.submit(task)
+        except BrokenProcessPool:
+            self._pool = _new_pool()
+            return self._pool.submit(task)
+
+    def close(self) -> None:
+        """It waits for the task in hand: otherwise Python may trip over the pool as it exits."""
+        self._pool.shutdown(cancel_futures=True)
+
+
+def ref_of(home: Home) -> HomeRef:
+    return home.path, home.database_url
+
+
+@cache
+def home_at(ref: HomeRef) -> Home:
+    return Home(*ref)
+
+
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, mp_context=SPAWN, initializer=_begin)
+
+
+def _begin() -> None:
+    follow_parent()
+    give_way()

@@ -1,0 +1,1 @@
+"""Renders pages from the templates, for the site and for a static report."""

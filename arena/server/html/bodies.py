@@ -1,0 +1,69 @@
+"""Renders the bodies of public pages. They are the same for every reader, so they can be kept."""
+
+import json
+from typing import Any
+
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+from arena.contest import EndgameReview, Report, StoredRound
+from arena.hosting.public.board import Board, BotFigures
+from arena.hosting.public.replays import Replay
+from arena.server.html import charts
+from arena.server.html.frames import replay_frames
+from arena.server.html.links import SITE, Links
+from arena.server.html.rendering import render
+from arena.text import seat_names
+
+
+def ranking(board: Board) -> str:
+    return _body("ranking", SITE, board=board)
+
+
+def tournaments(board: Board) -> str:
+    return _body("tournaments", SITE, board=board)
+
+
+def bot(board: Board, figures: BotFigures) -> str:
+    return _body("bot", SITE, board=board, bot=figures)
+
+
+def tournament(report: Report, links: Links = SITE) -> str:
+    return _body("tournament", links, report=report, rows=list(charts.cross_rows(report, links)))
+
+
+def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = None) -> str:
+    stored, mirrors = shown.stored, shown.mirrors
+
+    def playing(each: StoredRound) -> dict[str, Any]:
+        names, frames = seat_names(each.bots), None
+        if each is stored or not links.can_fetch:  # a mirror's are fetched when it is asked for
+            frames = [vars(frame) for frame in replay_frames(each.record, names)]
+        return {"link": links.round(each.id), "names": names, "frames": frames}
+
+    data = {"rounds": [playing(each) for each in (stored, *mirrors)]}
+    return _body(
+        "replay",
+        links,
+        stored=stored,
+        mirrors=mirrors,
+        names=seat_names(stored.bots),
+        series=shown.series,
+        has_review=review or links.review(stored.id),
+        data=as_attribute(data | {"review": review and vars(review)}),
+    )
+
+
+def record_file(stored: StoredRound) -> str:
+    """All that `arena debug` needs. A seed that is not the reader's own is null."""
+    seeds = [stored.seat_seeds.get(seat) for seat in range(len(stored.bots))]
+    return json.dumps(stored.to_json() | {"score": stored.score, "seat_seeds": seeds}) + "\n"
+
+
+def as_attribute(data: object) -> Markup:
+    """JSON for an attribute in single quotes, where its many double ones need no escape."""
+    return htmlsafe_json_dumps(data, separators=(",", ":"))
+
+
+def _body(name: str, links: Links, **values: Any) -> str:
+    return render(f"public/{name}.html", links=links, Scale=charts.Scale, **values)

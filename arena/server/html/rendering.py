@@ -1,0 +1,29 @@
+"""The templates. They escape everything, so a name or a log that holds markup stays text."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from arena.text import counted
+from arena.units import duration_text, size_text
+
+STATIC = Path(__file__).parents[1] / "static"
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parents[1] / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {"counted": counted, "duration": duration_text, "size": size_text}
+
+
+def render(template: str, *, csrf: str = "", **values: Any) -> str:
+    def csrf_field() -> Markup:
+        return Markup('<input type="hidden" name="csrf" value="{}">').format(csrf)
+
+    return TEMPLATES.get_template(template).render(csrf=csrf, csrf_field=csrf_field, **values)

@@ -1,0 +1,66 @@
+"""Writes a tournament as a static site, which needs no server."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from arena.contest import ArenaError, Home, review_endgame
+from arena.hosting.access import NotFoundError
+from arena.hosting.public import board, replays
+from arena.server.html import bodies
+from arena.server.html.links import ReportLinks
+from arena.server.html.rendering import STATIC, render
+
+_ASSETS = ("icon.svg", "site.css", "figures.css", "table.css", "table.js", "replay.js")
+
+
+def write_report(
+    home: Home,
+    name: str,
+    folder: Path,
+    *,
+    most_rounds: int,
+    with_reviews: bool = True,
+    progress: Callable[[list[str]], Iterable[str]] = iter,
+) -> int:
+    """It holds only what the site shows a visitor. Returns the number of replays in it."""
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise ArenaError(f"{folder} already exists. Remove it, or choose another --out.")
+    try:
+        report = board.public_report(home, name)
+    except NotFoundError as error:
+        raise ArenaError(
+            f"{error} `arena tournament list` lists them. Matches and duels have no report."
+        ) from None
+    name = report.tournament.name
+    chosen = replays.sample(home, name, filter(None, report.first_losses), most_rounds)
+    links = ReportLinks(set(chosen))
+
+    def write(file: str, template: str, **values: Any) -> None:
+        html = render(
+            f"public/{template}.html",
+            frame="public/report_frame.html",
+            assets="assets/",
+            front="index.html",
+            title=name,
+            here=file,
+            **values,
+        )
+        (folder / file).write_text(html, encoding="utf-8")
+
+    (folder / "assets").mkdir(parents=True)
+    for asset in _ASSETS:
+        shutil.copyfile(STATIC / asset, folder / "assets" / asset)
+    series = {}
+    for round_id in progress(chosen):
+        shown = replays.replay(home, round_id)
+        series[shown.series.number] = shown.series
+        review = review_endgame(shown.stored.record) if with_reviews else None
+        body = bodies.replay(shown, links, review)
+        write(f"{links.stem(round_id)}.html", "replay_page", heading=f"Round {round_id}", body=body)
+        (folder / links.record(round_id)).write_text(bodies.record_file(shown.stored), "utf-8")
+    listed = [series[number] for number in sorted(series)]
+    write("series.html", "series", links=links, name=name, listed=listed, replays=len(chosen))
+    write("index.html", "figures_page", heading="Results", body=bodies.tournament(report, links))
+    return len(chosen)

@@ -1,0 +1,1 @@
+"""Handles what all pages share: the guard, the visitor, forms and downloads."""

@@ -1,0 +1,174 @@
+"""The games that people are playing in their browsers."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from arena.contest import ArenaError, Game, Home
+from arena.durak import DECK, IllegalMove, RoundResult, View
+from arena.durak.rules import HAND_SIZE
+from arena.hosting.access import NotFoundError
+from arena.hosting.public import sparring
+from arena.server.html.frames import ANSWERS, Frame, ended, frames_between, seat_frame
+from arena.text import seat_names
+
+IDLE_SECONDS = 300
+LONGEST_SECONDS = 2 * 3600
+"""So that nobody keeps a table for good by moving now and then."""
+
+
+class OpenGame:
+    """One series. All that it tells comes from the person's own views."""
+
+    def __init__(self, game: Game, owner: str, free_table: Callable[[], object]) -> None:
+        self.id = secrets.token_urlsafe(12)
+        self.owner = owner
+        self.names = seat_names(["You", *game.opponents])
+        self.begun = self.touched = monotonic()
+        self._game = game
+        self._free_table = free_table
+        self._lock = threading.Lock()
+        self._frame: Frame | None = None
+        self._events_told = self._rounds_told = self._turn = 0
+        self.state = self._news()
+        """What `game.js` is given: the frames since the person's last move, and their choices."""
+
+    @property
+    def is_over(self) -> bool:
+        return not self.state["legal"]
+
+    def play(self, move: str, turn: str) -> dict[str, Any]:
+        """A move for an earlier turn, as from a second tab, is dropped."""
+        with self._lock:
+            if turn == str(self._turn):
+                self._game.play(move)
+                self._turn, self.touched = self._turn + 1, monotonic()
+                self.state = self._news()
+            return self.state
+
+    def close(self) -> None:
+        self._game.close()
+        self._free_table()
+
+    def _news(self) -> dict[str, Any]:
+        view, results = self._game.view, self._game.results
+        rounds = [self._rest_of(result) for result in results[self._rounds_told :]]
+        self._rounds_told = len(results)
+        if view is None:
+            self.close()
+        else:
+            rounds.append(_told_round(view.round_number, view.score, self._up_to(view)))
+        legal = view.legal_moves if view else ()
+        return {
+            "turn": self._turn,
+            "names": self.names,
+            "rounds": rounds,
+            "legal": [{"move": it, "card": it.card, "transfer": it.is_transfer} for it in legal],
+            "prompt": _prompt(view) if view else _verdict(results[-1]),
+        }
+
+    def _up_to(self, view: View) -> list[Frame]:
+        now, frames = seat_frame(view), []
+        if self._frame is None:
+            frames.append(_dealt(view))
+        before = self._frame or frames[0]
+        frames += frames_between(before, view.history[self._events_told :], now, self.names)
+        self._frame, self._events_told = now, len(view.history)
+        return frames
+
+    def _rest_of(self, result: RoundResult) -> dict[str, Any]:
+        """It has no frames if the round ended before the person's first turn."""
+        frames: list[Frame] = []
+        if before := self._frame:
+            events = result.history[self._events_told :]
+            *frames, last = frames_between(before, events, None, self.names) or [before]
+            faults = [f"{self.names[seat]} forfeited by a fault." for seat in result.faulted_seats]
+            last = replace(last, words=" ".join([last.words, *faults]))
+            frames.append(ended(last, result.outcome, self.names))
+        self._frame, self._events_told = None, 0
+        return _told_round(result.round_number, result.score, frames)
+
+
+class Games:
+    def __init__(self, home: Home, tables: sparring.GuestTables) -> None:
+        self._home = home
+        self._tables = tables
+        self._open: dict[str, OpenGame] = {}
+
+    def begin(self, opponent: str, owner: str, who: str) -> OpenGame:
+        """`owner` tells browsers apart, and `who` is what the limit on tables counts against."""
+        settings = sparring.guest_settings(self._home, [opponent])
+        with ExitStack() as unless_begun:
+            unless_begun.callback(free_table := self._tables.take(who))
+            game = unless_begun.enter_context(Game(self._home, [opponent], settings=settings))
+            begun = OpenGame(game, owner, free_table)
+            unless_begun.pop_all()
+        self._open[begun.id] = begun
+        return begun
+
+    def of(self, owner: str) -> list[OpenGame]:
+        return [game for game in list(self._open.values()) if game.owner == owner]
+
+    def find(self, game_id: str, owner: str) -> OpenGame:
+        game = self._open.get(game_id)
+        if game is None or game.owner != owner:
+            raise NotFoundError(
+                f"You have no such game. One that is left for {IDLE_SECONDS // 60} minutes ends."
+            )
+        return game
+
+    def play(self, game: OpenGame, move: str, turn: str) -> dict[str, Any]:
+        try:
+            return game.play(move, turn)
+        except IllegalMove as error:
+            raise ArenaError(f"{error!s:.200}.") from None
+        except ArenaError:  # its worker is gone
+            self.end(game)
+            raise
+
+    def end(self, game: OpenGame) -> None:
+        if self._open.pop(game.id, None):
+            game.close()
+
+    def end_stale(self, now: float) -> None:
+        for game in list(self._open.values()):
+            if now - game.touched > IDLE_SECONDS or now - game.begun > LONGEST_SECONDS:
+                self.end(game)
+
+    def close(self) -> None:
+        for game in list(self._open.values()):
+            self.end(game)
+
+
+def _dealt(view: View) -> Frame:
+    """The table before the first move. A seat's hand at its first turn is the one it was dealt."""
+    seats = range(view.rules.players)
+    defenders = (event.seat for event in view.history if event.kind in ANSWERS)
+    return Frame(
+        hands=tuple(view.hand if seat == view.seat else (None,) * HAND_SIZE for seat in seats),
+        trump=view.trump_card,
+        stock=len(DECK) - HAND_SIZE * len(seats),
+        attacker=view.history[0].seat if view.history else view.attacker,
+        defender=next(defenders, view.defender),
+        words=f"Round {view.round_number} was dealt.",
+    )
+
+
+def _told_round(number: int, score: tuple[int, ...], frames: list[Frame]) -> dict[str, Any]:
+    return {"number": number, "score": score, "frames": [vars(frame) for frame in frames]}
+
+
+def _prompt(view: View) -> str:
+    if view.is_defending:
+        return "Beat the card, or take." if len(view.legal_moves) > 1 else "You can only take."
+    if not view.table:
+        return "Attack with any card."
+    return "Add a card, or pass." if len(view.legal_moves) > 1 else "You can only pass."
+
+
+def _verdict(last: RoundResult) -> str:
+    return "You won the series." if last.won else "You lost the series."

@@ -1,0 +1,150 @@
+"""One request to the site: who makes it, its checked form, and how to answer it."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
+from starlette.requests import ClientDisconnect
+
+from arena.contest import ArenaError, Home
+from arena.hosting import access
+from arena.hosting.access import Person
+from arena.hosting.identity import accounts, tokens
+from arena.server import rates
+from arena.server.html.rendering import render
+from arena.server.site import Site
+from arena.server.web.guard import UPLOAD_PATHS
+
+SESSION_COOKIE, VISITOR_COOKIE = "arena_session", "arena_visitor"
+
+_STATUSES = {
+    access.NotSignedInError: 401,
+    access.ForbiddenError: 403,
+    access.NotFoundError: 404,
+    access.OverLimitError: 429,
+}
+_FORGED = "This form is too old, or came from another site. Load the page again."
+
+
+@dataclass
+class _Visit:
+    site: Site
+    request: Request
+    person: Person | None
+    secret: str
+    """The session's token, or for a visitor a random stand-in. Forms are bound to it."""
+    form: FormData
+    received_at: float | None = None
+    """When the last byte of its form came."""
+    refusal: ArenaError | None = None
+    """Why its form is being sent back."""
+
+    @property
+    def home(self) -> Home:
+        return self.site.home
+
+    @property
+    def address(self) -> str:
+        return self.request.client.host if self.request.client else ""
+
+    @property
+    def who(self) -> str:
+        """What limits are counted against."""
+        return f"person {self.person.id}" if self.person else self.address
+
+    @property
+    def csrf(self) -> str:
+        return hashlib.sha256(f"csrf {self.secret}".encode(errors="replace")).hexdigest()
+
+    def field(self, name: str) -> str:
+        value = self.form.get(name, "")
+        return value if isinstance(value, str) else ""
+
+    def spend_costly(self) -> None:
+        self.site.rates.spend(rates.COSTLY, self.who)
+
+    def link(self, path: str) -> str:
+        """The whole address, for use outside the site."""
+        return (self.site.serving.public_url or str(self.request.base_url)).rstrip("/") + path
+
+    def page(self, template: str, status: int = 200, **values: Any) -> Response:
+        """Each form in it needs `{{ csrf_field() }}`, and a script's POST the header X-CSRF."""
+        shared = {
+            "person": self.person,
+            "title": self.site.title,
+            "here": self.request.scope["path"],
+            "refusal": self.refusal,
+            "typed": {name: self.field(name) for name in self.form if self.refusal},
+        }
+        html = render(template, csrf=self.csrf, **(shared | values))
+        status = status_of(self.refusal) if self.refusal else status
+        response = HTMLResponse(html, status, headers={"cache-control": "no-store"})
+        if self.person is None and self.csrf in html:
+            self._set_cookie(response, VISITOR_COOKIE, self.secret, None)
+        return response
+
+    def go_to(self, path: str, session: str | None = None) -> Response:
+        """With a session's token it signs the browser in, and with an empty one out."""
+        response = RedirectResponse(path, 303)
+        if session is not None:
+            seconds = tokens.DAYS[tokens.Kind.SESSION] * 86400 if session else 0
+            self._set_cookie(response, SESSION_COOKIE, session, seconds)
+        return response
+
+    def _set_cookie(self, response: Response, name: str, value: str, seconds: int | None) -> None:
+        secure = self.site.serving.is_secure
+        response.set_cookie(
+            name, value, max_age=seconds, httponly=True, samesite="lax", secure=secure
+        )
+
+
+def status_of(error: ArenaError) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+
+
+async def identify(request: Request) -> _Visit:
+    site: Site = request.app.state.site
+    person, secret = None, request.cookies.get(VISITOR_COOKIE) or secrets.token_urlsafe(32)
+    if session := request.cookies.get(SESSION_COOKIE):
+        person = await run_in_threadpool(
+            accounts.person_with, site.home, session, tokens.Kind.SESSION
+        )
+    return _Visit(site, request, person, session if session and person else secret, FormData())
+
+
+async def begin_visit(request: Request) -> AsyncIterator[_Visit]:
+    """Every route depends on this, so none can forget the check against forged requests."""
+    visit = await identify(request)
+    try:
+        if request.method not in ("GET", "HEAD"):
+            await _read_form(visit)
+        yield visit
+    finally:
+        await visit.form.close()
+
+
+async def _read_form(visit: _Visit) -> None:
+    request = visit.request
+    if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
+        raise access.ForbiddenError(_FORGED)
+    if request.scope["path"] in UPLOAD_PATHS:  # a large body goes to the disk as it is read
+        access.signed_in(visit.person)
+        visit.site.rates.spend(rates.UPLOADS, visit.who)
+    try:
+        visit.form = await request.form(max_files=1, max_fields=50)
+    except ClientDisconnect:
+        raise ArenaError("The connection broke before all of the form had come.") from None
+    visit.received_at = time.time()
+    given = request.headers.get("x-csrf") or visit.field("csrf")
+    if not secrets.compare_digest(given.encode(errors="replace"), visit.csrf.encode()):
+        raise access.ForbiddenError(_FORGED)
+
+
+Visit = Annotated[_Visit, Depends(begin_visit)]

@@ -1,0 +1,90 @@
+import pytest
+
+from arena.errors import ArenaError
+from arena.hosting.identity.class_list import read_class_list
+
+LIST = "Email,Name,Team\nstudent1@example.org,Stüdent One,Red\nstudent2@example.org,Student Two,\n"
+READ = [("student1@example.org", "Stüdent One", "Red"), ("student2@example.org", "Student Two", "")]
+
+
+def read(text, encoding="utf-8"):
+    return [(it.login, it.name, it.team) for it in read_class_list(text.encode(encoding)).invitees]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", ", "])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_any_encoding_delimiter_and_line_ending_reads_alike(encoding, delimiter, ending):
+    assert read(LIST.replace(",", delimiter).replace("\n", ending), encoding) == READ
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Students,,\nAlgorithms; spring; 2027\n\n{LIST},,\n\n",
+        f"sep=;\n{LIST.replace(',', ';')}",
+        LIST + LIST,
+        LIST.replace("Two,", "Two,n/a"),
+        LIST.replace("student1", " STUDENT1").replace("Email", " E-Mail (school)"),
+        LIST.replace("Email", "Contact"),
+        "".join(f",{line},\n" for line in LIST.splitlines()),
+    ],
+)
+def test_titles_empty_rows_repeats_and_other_spellings_change_nothing(text):
+    assert read(text) == READ
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Student ID;Surname;First name",
+        "Matrikel-Nr.;Name;Vorname",
+        "N° étudiant;NOM;Prénom",
+        "Matrícula;Apellidos;Nombre",
+        "Логин;Фамилия;Имя",
+    ],
+)
+def test_first_and_last_names_are_joined_and_zeros_kept(headings):
+    assert read(f"{headings}\n00123;One;Student\n") == [("00123", "Student One", "")]
+
+
+def test_cyrillic_is_read_from_windows():
+    assert read("Почта;ФИО\ns@example.org;Студент Один", "cp1251")[0][1] == "Студент Один"
+
+
+@pytest.mark.parametrize("cell", ["00123", "'00123", '"=""00123"""'])
+def test_a_list_needs_no_headings(cell):
+    assert read(f'Spring class\n"One, Student";{cell}\n') == [("00123", "One, Student", "")]
+
+
+def test_the_notes_say_what_was_used_and_what_was_not():
+    listed = read_class_list(b"Spring\nID,Email,Grade\n1001,student1@example.org,A\n")
+    assert listed.notes == [
+        "The logins are from the column Email.",
+        "Line 1 is taken for a title: Spring",
+        "Not used: ID, Grade.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "has 0"),
+        ("Email,Name\n", "has 0"),
+        ("PK\x03\x04", "workbook"),
+        ("Email,E-mail\na@example.org,b@example.org", "Email and E-mail could each"),
+        ("Email,Group\na@example.org,A", "Group could hold teams or classes"),
+        ("a@example.org,Student,One", "which columns are names or teams"),
+        ("Name\nStudent One", "which column holds the logins"),
+        (LIST + ",Student Three,", "Line 4 has no email address"),
+        (LIST + "Total: 2", "Line 4: 'Total: 2' is not an email"),
+        (LIST + "student1@example.org,Other,", "Line 4 lists student1@example.org again"),
+        (LIST + "c@example.org,Three, Student,Red", "Line 4 has more cells"),
+        (LIST.replace("Stü", '"Stü'), "Line 2 has a quote"),
+        (LIST.replace("ü", "Ã¼"), "garbled"),
+        *((f"ID;Name\n{it};A", "Format that column as text") for it in ("1,2E+07", "1234.0")),
+    ],
+)
+def test_what_is_doubtful_is_refused_with_its_cause(text, cause):
+    with pytest.raises(ArenaError, match=cause):
+        read(text)

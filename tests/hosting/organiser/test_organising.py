@@ -1,0 +1,149 @@
+import csv
+import io
+import secrets
+import zipfile
+
+import pytest
+
+from arena import contest
+from arena.errors import ArenaError
+from arena.hosting import terms
+from arena.hosting.access import CONSOLE
+from arena.hosting.contestant import entries, uploads
+from arena.hosting.identity import people
+from arena.hosting.organiser import grading, organising
+from arena.hosting.queues import play_queue
+from arena.hosting.queues.play_queue import PlayQueue
+from arena.referee.confine import sandbox
+from tests.server.browsing import stored_version
+from tests.server.serving import GOOD_BOT, joined
+
+SECOND = "def play(view):\n    return view.legal_moves[-1]\n"
+
+
+@pytest.fixture
+def student(home):
+    """Their bot mine has two versions, and there is a staff bot."""
+    person = joined(home, "student1", "mine").person
+    (home.path / "arena.toml").write_text('move_time = "30s"\n')
+    for name, source in [("mine", GOOD_BOT), ("mine", SECOND), ("bench", SECOND)]:
+        stored_version(home, name, source)
+    organising.set_staff(home, CONSOLE, "bench", True)
+    return person
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        "42",
+        "ab" * 20,
+        "0123456789" * 4,
+        "abcdefghijklmnopqrstuvwxyz012345",
+        "the final of our spring contest, 2027",
+    ],
+)
+def test_a_guessable_seed_is_refused(home, seed):
+    with pytest.raises(ArenaError, match="could be guessed"):
+        organising.start_tournament(home, CONSOLE, seed=seed)
+
+
+def test_a_random_seed_is_taken_once(home, student):
+    seed = secrets.token_hex(16)
+    assert organising.start_tournament(home, CONSOLE, name="cup", seed=seed) == "cup"
+    with pytest.raises(ArenaError, match="has been used"):
+        organising.start_tournament(home, CONSOLE, seed=seed)
+
+
+def test_a_paused_tournament_rests_and_goes_on_when_resumed(home, student, monkeypatch):
+    organising.set_ladder(home, CONSOLE, False)
+    organising.start_tournament(home, CONSOLE, name="cup", series=2)
+
+    def paused_as_it_begins(*arguments, **options):
+        organising.set_playing(home, CONSOLE, "cup", False)
+        return contest.resume(*arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(play_queue, "resume", paused_as_it_begins)
+        assert PlayQueue(home).play_next()
+    assert not PlayQueue(home).play_next()
+    with pytest.raises(ArenaError, match="not finished"):
+        organising.close_tournament(home, CONSOLE, "cup")
+
+    organising.set_playing(home, CONSOLE, "cup", True)
+    assert PlayQueue(home).play_next()
+    organising.close_tournament(home, CONSOLE, "cup")
+    (cup,) = organising.tournaments(home, CONSOLE)
+    assert (cup.series_done, cup.queued, len(cup.seed)) == (2, False, 32)
+    acts = [act.what.split()[0] for act in organising.acts(home, CONSOLE, limit=4)]
+    assert acts == ["closed", "resumed", "paused", "started"]
+
+
+def test_the_ladder_rests_while_it_is_paused_or_the_disk_is_low(home, student, monkeypatch):
+    climbs = []
+    monkeypatch.setattr(play_queue, "ladder", lambda *_, run: climbs.append(run))
+    keeper = PlayQueue(home)
+    with monkeypatch.context() as patch:
+        patch.setattr(terms, "LEAST_FREE_BYTES", 2**70)
+        assert not keeper.play_next()
+    organising.set_ladder(home, CONSOLE, False)
+    assert not keeper.play_next()
+    organising.set_ladder(home, CONSOLE, True)
+    assert keeper.play_next() and len(climbs) == 1
+
+
+def test_the_final_waits_for_the_freeze_and_for_the_queue(home, student, monkeypatch):
+    monkeypatch.setattr(sandbox, "problem", lambda: None)  # no bot runs
+    uploads.receive(home, student, "bot.py", [b"# queued"])
+    with pytest.raises(ArenaError, match="Freeze the entries"):
+        organising.start_tournament(home, CONSOLE, is_final=True)
+    organising.set_frozen(home, CONSOLE, True)
+    with pytest.raises(ArenaError, match="still holds 1"):
+        organising.start_tournament(home, CONSOLE, is_final=True)
+
+
+def test_the_final_and_the_grades_take_the_chosen_version(home, student, cli, tmp_path):
+    people.invite(home, CONSOLE, [people.Invitee(login="007", name="=1+1")])
+    entries.choose_final(home, student, 1)
+    organising.set_frozen(home, CONSOLE, True)
+    organising.start_tournament(home, CONSOLE, name="cup", series=4, is_final=True)
+    assert grading.grades(home, CONSOLE).ranked_by == "unfinished final cup"
+    PlayQueue(home).play_next()
+
+    said = cli("contest", "grades").stdout
+    graded, absent = rows(said)
+    (played,) = (it for it in contest.rankings(home, "cup") if it.name == "mine")
+    share = played.rounds_won / (played.rounds_won + played.rounds_lost)
+    assert played.version == 1
+    assert (graded["status"], graded["version"], graded["ranked_by"]) == (
+        "handed in",
+        "1",
+        "final cup",
+    )
+    assert [graded[it] for it in ("place", "place_best", "place_worst")] == ["1"] * 3
+    assert float(graded["share_against_bench"]) == round(share, 4)
+    assert graded["received"].endswith(" UTC")
+    assert list(filter(None, absent.values())) == ['="007"', '="=1+1"', "nothing handed in"]
+
+    cli("contest", "sources", "all.zip")
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        files = {name: archive.read(name).decode("utf-8-sig") for name in archive.namelist()}
+    assert files == {"grades.csv": said, "mine@1/bot.py": GOOD_BOT}
+
+    organising.set_disqualified(home, CONSOLE, "mine", True)
+    graded, _ = rows(cli("contest", "grades").stdout)
+    assert (graded["status"], graded["place"]) == ("disqualified", "")
+
+
+def test_without_a_final_the_grades_go_by_all_rounds_of_the_final_version(home, student):
+    organising.start_tournament(home, CONSOLE, series=2)
+    PlayQueue(home).play_next()
+    (graded,) = rows(grading.grades_csv(grading.grades(home, CONSOLE)))
+    assert (graded["version"], graded["ranked_by"]) == ("2", "overall ranking")
+    assert graded["share_against_bench"] == "0.5"  # they are the same program
+    entries.choose_final(home, student, 1)
+    (graded,) = rows(grading.grades_csv(grading.grades(home, CONSOLE)))
+    assert (graded["version"], graded["status"]) == ("1", "handed in, not ranked")

@@ -1,0 +1,196 @@
+"""Walks every route that the app has, as each kind of person."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from arena import contest
+from arena.hosting.access import CONSOLE
+from arena.hosting.contestant import uploads
+from arena.hosting.identity import people
+from arena.hosting.organiser import organising
+from arena.referee.confine import sandbox
+from arena.server.app import create_app
+from tests.server.browsing import Client, alert, site_of, stored_version
+from tests.server.serving import GOOD_BOT, joined
+
+ROLES = ("visitor", "owner", "other", "organiser")
+SIGN_IN = "sent to sign in"
+SECRET = "a line of private source"
+
+ANYONE = (200, 200, 200, 200)
+CONTESTANTS = (SIGN_IN, 200, 200, 403)
+OWNER = (SIGN_IN, 200, 403, 200)
+ORGANISER = (SIGN_IN, 403, 403, 200)
+
+
+def anyone(status):
+    return (status,) * 4
+
+
+def act(status=303, **form):
+    """Of an organiser. The form is a good one, so only the role can be what refuses it."""
+    return (401, 403, 403, status), form
+
+
+PAGES = {
+    "/": ANYONE,
+    "/.well-known/durak-arena": ANYONE,
+    "/tournaments": ANYONE,
+    "/tournaments/{name}": ANYONE,
+    "/tournaments/{name}/series": ANYONE,
+    "/tournaments/{name}/export": ANYONE,
+    "/bots/{name}": ANYONE,
+    "/rules": ANYONE,
+    "/starters/{language}.zip": ANYONE,
+    "/rounds/{round_id}": ANYONE,
+    "/rounds/{round_id}/record": ANYONE,
+    "/rounds/{round_id}/review": ANYONE,
+    "/play": ANYONE,
+    "/play/{game_id}": anyone(404),
+    "/join/{token}": ANYONE,
+    "/sign-in": ANYONE,
+    "/entry": CONTESTANTS,
+    "/faults/{bot}": OWNER,
+    "/sources/{bot}/{version}": OWNER,
+    "/organiser": ORGANISER,
+    "/organiser/people": ORGANISER,
+    "/organiser/people/{number}": ORGANISER,
+    "/organiser/bots": ORGANISER,
+    "/organiser/play": ORGANISER,
+    "/organiser/grades": ORGANISER,
+    "/organiser/grades.csv": ORGANISER,
+    "/organiser/sources.zip": ORGANISER,
+    "/organiser/log": ORGANISER,
+}
+FORMS = {
+    "/play": (anyone(404), {"bot": "nobody"}),
+    "/play/{game_id}/moves": (anyone(404), {}),
+    "/play/{game_id}/end": (anyone(303), {}),
+    "/join/{token}": (anyone(400), {"password": "short"}),
+    "/sign-in": (anyone(401), {"login": "owner", "password": "not the password"}),
+    "/sign-out": (anyone(303), {}),
+    "/entry/uploads": ((401, 303, 303, 403), {"file": GOOD_BOT}),
+    "/entry/final": ((401, 303, 400, 403), {"version": "1"}),
+    "/organiser/terms": act(title="Cup", time_zone="UTC", quota="5"),
+    "/organiser/invitations": act(200, login="student8@example.org"),
+    "/organiser/class-list": act(200, pasted="student9@example.org"),
+    "/organiser/open-link": act(200, turn="on"),
+    "/organiser/people/{number}/extension": act(until=""),
+    "/organiser/people/{number}/reset": act(200),
+    "/organiser/people/{number}/revoke": act(),
+    "/organiser/staff/uploads": act(name="staff", file=GOOD_BOT),
+    "/organiser/staff/samples": act(sample="random"),
+    "/organiser/staff": act(bot="bench", turn="on"),
+    "/organiser/disqualified": act(bot="mine", turn="off"),
+    "/organiser/ladder": act(turn="off"),
+    "/organiser/frozen": act(turn="off"),
+    "/organiser/tournaments": act(series="2"),
+    "/organiser/tournaments/playing": act(tournament="cup", turn="off"),
+    "/organiser/tournaments/close": act(tournament="cup"),
+}
+
+
+@pytest.fixture(scope="module")
+def walk(tmp_path_factory):
+    if sandbox.problem():
+        pytest.skip("bubblewrap (bwrap) is missing, or does not work here")
+    with contest.Home(tmp_path_factory.mktemp("walk"), "") as home, site_of(home) as site:
+        members = {
+            "visitor": None,
+            "owner": joined(home, "owner", "mine"),
+            "other": joined(home, "other", "theirs"),
+            "organiser": joined(home, "organiser"),
+        }
+        stored_version(home, "mine", f"def play(view):\n    raise ValueError({SECRET!r})\n")
+        stored_version(home, "bench")
+        settings = contest.Settings(series=2, limits=contest.Limits(move_time=30))
+        contest.run_tournament(home, [], name="cup", settings=settings)
+        spare = joined(home, "spare", "spare")
+        (invited,) = people.invite(home, CONSOLE, [people.Invitee(login="newcomer")])
+        values = {
+            "name": "cup",
+            "language": "python",
+            "round_id": "cup:1:1",
+            "game_id": "none",
+            "token": invited.token,
+            "bot": "mine",
+            "version": 1,
+            "number": spare.person.id,
+        }
+        clients = {role: Client(site.serving.port, members[role]) for role in ROLES}
+        yield SimpleNamespace(site=site, home=home, clients=clients, values=values)
+        for client in clients.values():
+            client.close()
+
+
+def address(walk, route):
+    return route.replace("/bots/{name}", "/bots/{bot}").format(**walk.values)
+
+
+def outcome(response):
+    is_sent = response.headers.get("location", "").startswith("/sign-in?then=")
+    return SIGN_IN if is_sent else response.status_code
+
+
+def traces(home):
+    """What any act or upload would change."""
+    return organising.acts(home, CONSOLE), uploads.uploads(home, CONSOLE)
+
+
+def routes_of(router):
+    for route in router.routes:
+        if included := getattr(route, "original_router", None):
+            yield from routes_of(included)
+        else:
+            yield from ((method, route.path) for method in getattr(route, "methods", ["MOUNT"]))
+
+
+def test_every_route_has_an_expectation(walk):
+    expected = {("GET", path) for path in PAGES} | {("POST", path) for path in FORMS}
+    assert set(routes_of(create_app(walk.site))) == expected | {("MOUNT", "/static")}
+
+
+@pytest.mark.parametrize("route", PAGES)
+def test_a_page_shows_to_those_it_is_for(walk, route):
+    answers = {role: walk.clients[role].get(address(walk, route)) for role in ROLES}
+    assert tuple(map(outcome, answers.values())) == PAGES[route]
+    assert SECRET not in answers["visitor"].text + answers["other"].text
+    for answer in answers.values():
+        assert "default-src 'none'" in answer.headers["content-security-policy"]
+        if answer.headers.get("content-type", "").startswith("text/html"):
+            assert not re.search(r"<style|<script(?![^>]* src=)|<[^>]* (style|on\w+)=", answer.text)
+
+
+def test_the_owner_sees_a_faults_words_and_a_link_to_its_position(walk):
+    page = walk.clients["owner"].get("/faults/mine").text
+    assert SECRET in page
+    position = re.search(r'href="(/rounds/\S+)#move=\d+"', page)[1]
+    assert walk.clients["owner"].get(position).status_code == 200
+
+
+@pytest.mark.parametrize("route", FORMS)
+def test_a_form_is_taken_from_those_it_is_for(walk, route):
+    statuses, form = FORMS[route]
+    clients = walk.clients
+    if route == "/sign-out":  # with sessions of its own to end
+        people_ = (None, *(joined(walk.home, it, it) for it in "ab"), joined(walk.home, "c"))
+        clients = {
+            it: Client(walk.site.serving.port, who) for it, who in zip(ROLES, people_, strict=True)
+        }
+    for role, status in zip(ROLES, statuses, strict=True):
+        before = traces(walk.home)
+        assert clients[role].submit(address(walk, route), **form).status_code == status, role
+        assert status < 400 or traces(walk.home) == before
+
+
+@pytest.mark.parametrize("route", FORMS)
+def test_a_form_without_its_own_token_is_refused(walk, route):
+    form, before = FORMS[route][1], traces(walk.home)
+    for role in ROLES[1:] if route.endswith("/uploads") else ROLES:
+        client, stranger = walk.clients[role], walk.clients["owner" if role == "other" else "other"]
+        for token in ({}, {"csrf": stranger.csrf}):
+            answer = client.post(address(walk, route), data=form | token)
+            assert (answer.status_code, alert(answer)[:20]) == (403, "This form is too old")
+    assert traces(walk.home) == before

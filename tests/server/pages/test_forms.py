@@ -1,0 +1,205 @@
+"""Signing in, refused forms, downloads, and the limits on rates and sizes."""
+
+import csv
+import io
+import re
+import socket
+import zipfile
+from urllib.parse import unquote
+
+import argon2
+import pytest
+
+from arena.hosting import terms
+from arena.hosting.access import CONSOLE, OverLimitError
+from arena.hosting.contestant import uploads
+from arena.hosting.identity import accounts, people
+from arena.referee.confine import sandbox
+from arena.server import rates
+from arena.server.web import guard
+from tests.server.browsing import Client, alert, site_of, stored_version
+from tests.server.serving import GOOD_BOT, PASSWORD, joined
+
+MARKUP = "<script>alert(1)</script>"
+
+
+@pytest.fixture
+def site(home, monkeypatch):
+    monkeypatch.setattr(sandbox, "problem", lambda: None)  # no bot runs
+    monkeypatch.setattr(rates, "monotonic", lambda: 1000.0)  # and no allowance comes back
+    cheapest = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
+    monkeypatch.setattr(accounts, "_HASHER", cheapest)
+    with site_of(home) as site:
+        yield site
+
+
+@pytest.fixture
+def visitor(site):
+    with Client(site.serving.port) as client:
+        yield client
+
+
+@pytest.fixture
+def student(site):
+    with Client(site.serving.port, joined(site.home, "student1@example.org", "mine")) as client:
+        yield client
+
+
+@pytest.fixture
+def organiser(site):
+    with Client(site.serving.port, joined(site.home, "organiser")) as client:
+        yield client
+
+
+def sign_in(client, **fields):
+    return client.submit(
+        "/sign-in", **{"login": "Student1@example.org ", "password": PASSWORD} | fields
+    )
+
+
+def test_signing_in_goes_on_to_a_local_path_only(student, visitor):
+    assert (
+        visitor.get("/faults/a b?x=1").headers["location"]
+        == "/sign-in?then=/faults/a%2520b%3Fx%3D1"
+    )
+    assert sign_in(visitor, then="/faults/a%20b?x=1").headers["location"] == "/faults/a%20b?x=1"
+    for then in ("//example.org", "https://example.org", "/\\example.org", "/\t/example.org", ""):
+        assert sign_in(visitor, then=then).headers["location"] == "/entry"
+
+
+def test_the_session_is_kept_from_scripts_and_ends_on_signing_out(student, visitor):
+    cookie = sign_in(visitor).headers["set-cookie"]
+    assert "HttpOnly" in cookie and "SameSite=lax" in cookie
+    visitor.submit("/sign-out")
+    assert visitor.get("/entry", headers={"cookie": cookie.partition(";")[0]}).status_code == 303
+
+
+def test_a_wrong_password_keeps_the_login_and_is_not_sent_back(student, visitor):
+    answer = sign_in(visitor, password="my other password", then="/rules")
+    assert "do not match" in alert(answer)
+    assert 'value="Student1@example.org "' in answer.text and 'value="/rules"' in answer.text
+    assert "my other password" not in answer.text
+
+
+def test_the_eleventh_try_at_a_login_is_refused_even_if_right(student, visitor):
+    assert [sign_in(visitor, password="guess").status_code for _ in range(10)] == [401] * 10
+    assert alert(sign_in(visitor)) == "Too many attempts to sign in. Try again in 61 s."
+    assert sign_in(visitor, login="someone else").status_code == 401
+
+
+def test_an_allowance_comes_back_evenly(monkeypatch):
+    limits, rate = rates.Rates(), rates.Rate("tries", 2, 60)
+    for now in (0.0, 0.0, 30.0):
+        monkeypatch.setattr(rates, "monotonic", lambda now=now: now)
+        limits.spend(rate, "one")
+    with pytest.raises(OverLimitError):
+        limits.spend(rate, "one")
+
+
+@pytest.mark.parametrize("name", ["REQUESTS", "WRITES", "UPLOADS"])
+def test_too_many_requests_changes_or_uploads_are_refused(student, monkeypatch, name):
+    form = {"csrf": student.csrf}
+    monkeypatch.setattr(rates, name, getattr(rates, name)._replace(times=2))
+    answers = [student.post("/entry/uploads", data=form) for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [400, 400, 429]
+
+
+def test_a_large_form_is_refused_whether_or_not_it_gives_its_length(visitor):
+    body = b"&".join([b"a=" + b"x" * 2**19] * 5)
+    headers = {"content-type": "application/x-www-form-urlencoded"}
+    for content in (body, iter([body])):
+        answer = visitor.post("/sign-in", content=content, headers=headers)
+        assert answer.status_code == 413 and "larger than 2 MB" in answer.text
+
+
+def test_an_upload_may_be_larger_than_a_form_but_not_than_its_limit(site, student, monkeypatch):
+    for module in (guard, uploads):
+        monkeypatch.setattr(module, "MAX_UPLOAD_BYTES", 3 * 2**20)
+    sizes = (3 * 2**20, 3 * 2**20 + 1, 6 * 2**20)
+    answers = [student.submit("/entry/uploads", b"#" * size) for size in sizes]
+    assert [answer.status_code for answer in answers] == [303, 429, 413]
+    assert len(list((site.home.path / "uploads").iterdir())) == 1
+
+
+def test_an_upload_that_breaks_off_stores_nothing_and_is_no_error(site, student, caplog):
+    with socket.create_connection(("127.0.0.1", site.serving.port)) as connection:
+        connection.sendall(
+            f"POST /entry/uploads HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 999\r\n"
+            f"Cookie: arena_session={student.cookies['arena_session']}\r\n"
+            "Content-Type: multipart/form-data; boundary=b\r\n\r\n--b\r\n".encode()
+        )
+    assert "Nothing has been uploaded" in student.get("/entry").text
+    assert not caplog.records
+
+
+def test_another_host_name_or_another_sites_form_is_refused(student):
+    assert student.get("/sign-in", headers={"host": "example.org"}).status_code == 421
+    form, headers = {"csrf": student.csrf}, {"sec-fetch-site": "cross-site"}
+    assert student.post("/sign-out", data=form, headers=headers).status_code == 403
+
+
+def test_refused_terms_come_back_as_typed_and_good_ones_name_the_site(site, organiser, visitor):
+    form = {"title": MARKUP, "deadline": "2030-03-01T17:00", "quota": "7"}
+    answer = organiser.submit("/organiser/terms", time_zone="Europe/Berlinn", **form)
+    assert answer.status_code == 400 and "Did you mean Europe/Berlin?" in alert(answer)
+    assert 'value="2030-03-01T17:00"' in answer.text and MARKUP not in answer.text
+    assert terms.terms(site.home).quota == 20
+
+    organiser.submit("/organiser/terms", time_zone="Europe/Berlin", **form)
+    assert "2030-03-01 17:00:00 CET" in organiser.get("/organiser").text
+    assert "&lt;script&gt;alert(1)&lt;/script&gt;</title>" in visitor.get("/sign-in").text
+
+
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [({"series": "1e3"}, "whole number"), ({"budget": "soon"}, "not a duration"), ({}, "2 bots")],
+)
+def test_a_tournament_that_cannot_start_says_why(organiser, form, cause):
+    answer = organiser.submit("/organiser/tournaments", name="Spring", **form)
+    assert cause in alert(answer) and 'value="Spring"' in answer.text
+
+
+def test_a_class_list_gives_links_as_a_table_and_a_csv(site, organiser, visitor):
+    listed = f"Kurs\r\nMatrikelnummer;Name\r\n00123;Stüdent\r\n;\r\n00124;={MARKUP}\r\n"
+    page = organiser.submit("/organiser/class-list", listed.encode("cp1252")).text
+    saved = unquote(re.search(r'href="data:[^,]*,(.*?)"', page)[1], "utf-8-sig")
+    first, second = csv.DictReader(io.StringIO(saved))
+    assert (first["login"], first["name"], second["name"]) == (
+        '="00123"',
+        "Stüdent",
+        f'="={MARKUP}"',
+    )
+    assert f">{first['link']}<" in page
+    assert "Stüdent" in visitor.get(first["link"]).text
+    others = (organiser.get(f"/organiser/{it}").text for it in ("people", "people/3", "grades"))
+    for text in (page, visitor.get(second["link"]).text, *others):
+        assert "&lt;script&gt;" in text and MARKUP not in text
+
+
+def test_a_doubtful_class_list_stores_nobody(site, organiser):
+    answer = organiser.submit("/organiser/class-list", pasted="ID\n1001\n1.2E+07")
+    assert "Line 3" in alert(answer) and "1.2E+07</textarea>" in answer.text
+    assert len(people.people(site.home, CONSOLE)) == 1
+
+
+def test_a_taken_alias_leaves_the_open_link_usable(student, organiser, visitor):
+    link = re.search(
+        r'href="(\S+/join/\S+)"', organiser.submit("/organiser/open-link", turn="on").text
+    )[1]
+    form = {"login": "student2@example.org", "name": "Student Two", "password": PASSWORD}
+    answer = visitor.submit(link, alias="MINE", **form)
+    assert "is taken" in alert(answer) and 'value="Student Two"' in answer.text
+    assert visitor.submit(link, alias="ours", **form).headers["location"] == "/entry"
+    organiser.submit("/organiser/open-link", turn="off")
+    assert visitor.get(link).status_code == 404
+
+
+def test_a_contestant_downloads_any_of_their_versions(site, student):
+    stored_version(site.home, "mine")
+    stored_version(site.home, "mine", f"{GOOD_BOT}# the second\n")
+    with zipfile.ZipFile(io.BytesIO(student.get("/sources/mine/1").content)) as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == {
+            "bot.py": GOOD_BOT.encode()
+        }
+    for version in (3, 10**30, "last"):
+        assert student.get(f"/sources/mine/{version}").status_code == 404

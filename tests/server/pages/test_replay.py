@@ -1,0 +1,112 @@
+import re
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from arena import contest
+from arena.contest.lifecycle.starting import plan_tournament
+from arena.contest.tournament.catalog import create
+from arena.durak import Round
+from tests.server.browser import chromium
+from tests.server.serving import GOOD_BOT, joined, serving
+from tests.server.watched import cards_shown, settings, watched_home
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(watched_home(tmp_path_factory)) as server:
+        yield server
+
+
+def after(stored, moves):
+    round_ = Round(stored.record.deal, stored.record.rules)
+    for _, move in stored.record.moves[:moves]:
+        round_.play(move)
+    return round_
+
+
+def hands_shown(page, figure="#own"):
+    page.locator(f"{figure} .seat").first.wait_for()
+    seats = range(page.locator(f"{figure} .seat").count())
+    return tuple(tuple(cards_shown(page, f"{figure} [data-seat='{seat}']")) for seat in seats)
+
+
+def test_a_round_can_be_stepped_scrubbed_played_and_linked_to(server):
+    stored = contest.find_round(server.home, "cup:1:1")
+    moves = len(stored.record.moves)
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(f"{server.url}/rounds/cup:1:1")
+        assert hands_shown(page) == after(stored, 0).hands
+        page.keyboard.press("ArrowRight")
+        assert cards_shown(page, "#own .bout") == [stored.record.moves[0][1]]
+        page.wait_for_url("**#move=1")
+        page.reload()
+        assert hands_shown(page) == after(stored, 1).hands
+        page.get_by_label("Step back").click()
+        assert cards_shown(page, "#own .bout") == []
+
+        page.get_by_label("Show").select_option("1")
+        assert hands_shown(page) == ((), after(stored, 0).hands[1])
+        page.get_by_label("Show").select_option("")
+        page.get_by_label("Beside it").select_option("1")
+        assert hands_shown(page, "#twin") == hands_shown(page)
+        expect(page.locator("#twin [data-seat='0'] .plate b")).to_have_text(stored.bots[1])
+        page.get_by_label("Beside it").select_option("")
+
+        scrub = page.get_by_label("Position")
+        scrub.fill(str(int(scrub.get_attribute("max")) - 2))
+        page.get_by_role("button", name="Play").click()
+        loser = stored.bots[stored.record.outcome.loser]
+        page.locator("#own figcaption", has_text=f"{loser} lost the round.").wait_for()
+        expect(page.locator("#position")).to_have_text(f"{moves} / {moves}")
+        expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_five_seats_are_shown_and_a_review_leads_to_the_first_blunder(server):
+    stored = contest.find_round(server.home, "five:1:1")
+    reviews = ((it, contest.review_endgame(it.record)) for it in contest.export(server.home, "cup"))
+    blundered, review = next(each for each in reviews if each[1].remarks)
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(f"{server.url}/rounds/five:1:1#move=1&seat=nonsense&mirror=4")
+        assert hands_shown(page) == after(stored, 1).hands
+        assert len(hands_shown(page, "#twin")) == 5
+        page.keyboard.press("End")
+        assert hands_shown(page) == after(stored, None).hands
+        assert page.locator("#own .plate span", has_text="durak").count() == len(
+            stored.record.outcome.losers
+        )
+
+        page.goto(f"{server.url}/rounds/{blundered.id}")
+        page.get_by_role("button", name="Review the endgame").click()
+        page.wait_for_url(f"**#move={min(review.remarks)}")
+        expect(page.locator("#summary")).to_have_text(review.summary)
+        expect(page.locator("#own figcaption strong")).to_have_text(re.compile("turns a .* into"))
+
+
+def test_a_record_can_be_debugged_and_holds_seeds_only_for_those_who_may_have_them(
+    server, cli, tmp_path
+):
+    stored = contest.find_round(server.home, "cup:1:3")
+    address = f"{server.url}/rounds/cup:1:3/record"
+    organiser = joined(server.home, "desk")
+    public = httpx.get(address, timeout=60)
+    whole = httpx.get(address, cookies={"arena_session": organiser.session}, timeout=60)
+    assert public.json()["seat_seeds"] == [None, None]
+    (tmp_path / "round.json").write_bytes(whole.content)
+    read = contest.read_round(tmp_path / "round.json")
+    assert (read.record, read.score) == (stored.record, stored.score)
+    assert read.seat_seeds == stored.seat_seeds
+    (tmp_path / "anvil.py").write_text(GOOD_BOT)
+    assert "otherwise in 0 of" in cli("debug", "round.json", "anvil.py").stdout
+
+
+def test_rounds_on_decks_that_are_still_to_be_played_are_hidden(server):
+    same = settings(series=2, seed="used twice")
+    contest.run_tournament(server.home, ["lowest", "random"], name="first", settings=same)
+    create(server.home, plan_tournament(server.home, ["anvil", "kite"], (), same), "second")
+    paths = [f"/rounds/first:1:1{part}" for part in ("", "/record", "/review")]
+    paths += ["/tournaments/first/export", "/tournaments/first/series"]
+    assert {httpx.get(server.url + path, timeout=60).status_code for path in paths} == {403}
