@@ -12,7 +12,7 @@ from arena.contest.ranking.standings import standings
 from arena.contest.ranking.tally import Tally, overall_tally
 from arena.contest.roster.entrants import Entrant
 from arena.contest.tournament.catalog import Plan, create, find
-from arena.ratings.model import Environment, Game, rate_in_order
+from arena.ratings.model import Environment, RatedRound, rate_in_order
 from arena.referee.job import Meeting, time_bucket
 from arena.store.home import database_of
 from arena.store.tables import EntrantRow, MeetingRow
@@ -91,7 +91,7 @@ def test_each_version_has_its_own_rating(home):
 
 def test_a_drawn_round_is_counted_and_rated_as_a_draw(home):
     store(home, [ANN, BOB], "11 12|21", rules=contest.Rules(points_to_win=1, draws=True))
-    games = [Game(((0,), (1,)), places) for places in ((1, 1), (1, 2), (1, 2))]
+    games = [RatedRound(((0,), (1,)), places) for places in ((1, 1), (1, 2), (1, 2))]
     ann = contest.rankings(home, method="classic")[0]
     assert (ann.rounds_won, ann.rounds_drawn, ann.series_won, ann.series_drawn) == (2, 1, 2, 0)
     assert (ann.mu, ann.sigma) == pytest.approx(tuple(rate_in_order(games, 2, Environment())[0]))
@@ -119,7 +119,7 @@ def test_an_unfinished_tournament_ranks_what_was_played(home, cli):
 def test_classic_ratings_are_trueskill_over_the_exported_rounds_in_order(cup):
     names = ["mine", "lowest", "random"]
     games = [
-        Game(tuple((names.index(bot),) for bot in each.bots), each.record.outcome.places)
+        RatedRound(tuple((names.index(bot),) for bot in each.bots), each.record.outcome.places)
         for each in contest.export(cup, "cup")
     ]
     expected = rate_in_order(games, 3, Environment(draw_probability=0.0))
