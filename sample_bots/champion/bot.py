@@ -1,6 +1,6 @@
 """The champion: a network, taught by self-play, ranks the moves, and the endgame is solved exactly.
 
-docs/champion.md says how strong it is, and how to train it again.
+docs/researchers/champion.md says how strong it is, and how to train it again.
 """
 
 import gc

@@ -1,4 +1,4 @@
-"""The set-ups in docs/deploying.md, taken from that page and run."""
+"""The set-ups in docs/organisers/deploying.md, taken from that page and run."""
 
 import io
 import os
@@ -20,7 +20,7 @@ from arena.v1 import contest_pb2 as pb
 from tests.server.calling import Client, service_alone
 from tests.server.serving import GOOD_BOT, PASSWORD, eventually, joined, serving
 
-PAGE = Path(__file__).parents[2] / "docs" / "deploying.md"
+PAGE = Path(__file__).parents[2] / "docs" / "organisers" / "deploying.md"
 
 
 def block(language):

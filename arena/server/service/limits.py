@@ -1,4 +1,4 @@
-"""What one client may hold of the gRPC port, and for how long. docs/deploying.md states these."""
+"""These limits on clients of the gRPC port are listed in docs/organisers/deploying.md."""
 
 import threading
 from collections.abc import Iterator
