@@ -83,9 +83,6 @@ def replay(
         say(reviewed.summary)
 
 
-app = typer.Typer()
-
-
 @app.command()
 def report(
     name: Annotated[str, typer.Argument(metavar="T", help="A tournament's name.")],
