@@ -3,6 +3,7 @@
 import errno
 import gc
 import io
+import logging
 import os
 import sys
 import warnings
@@ -27,7 +28,7 @@ from arena.cli.commands import (
 )
 from arena.cli.commands import remote as remote
 from arena.cli.options import HomeOption
-from arena.cli.show.terminal import complain, note
+from arena.cli.show.terminal import LogHandler, complain, note
 from arena.errors import ArenaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -41,7 +42,6 @@ app.add_typer(debug.app)
 app.add_typer(play.app)
 app.add_typer(remote.app)
 app.add_typer(hosting.app)
-app.add_typer(records.app)
 app.add_typer(cluster.app)
 app.add_typer(tournament.app, name="tournament")
 
@@ -71,6 +71,9 @@ def main() -> None:
     os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    log = logging.getLogger("arena")
+    log.handlers = [LogHandler()]
+    log.setLevel(logging.INFO)
     warnings.showwarning = _show_warning
     try:
         try:

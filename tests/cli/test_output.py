@@ -2,6 +2,7 @@
 
 import csv
 import json
+import logging
 import subprocess
 import sys
 from collections import Counter
@@ -162,6 +163,13 @@ def test_a_closed_standard_output_is_no_error(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdout", None)
     assert cli("bots", "--json").stderr == ""
     sys.stdout.close()
+
+
+def test_what_the_library_logs_reaches_standard_error_once_and_safe_to_show(cli, capfd):
+    cli("--version")
+    cli("--version")
+    logging.getLogger("arena.server").info("Hello, %s", "\x1b[2J")
+    assert capfd.readouterr() == ("", "Hello, \\x1b[2J\n")
 
 
 def test_help_waits_for_no_database_and_no_grpc():

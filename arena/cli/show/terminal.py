@@ -2,8 +2,10 @@
 
 import csv
 import json
+import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -34,6 +36,14 @@ def say(result: RenderableType = "", style: str | None = None) -> None:
 def note(message: str, style: str | None = None) -> None:
     """Progress or a warning, on standard error."""
     console(stderr=True).print(printable(message), style=style, soft_wrap=True)
+
+
+class LogHandler(logging.Handler):
+    """A LogHandler prints the message of each log record on standard error, safe to show."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # a server outlives the terminal that started it
+            print(printable(self.format(record)), file=sys.stderr, flush=True)
 
 
 def complain(message: str) -> None:
