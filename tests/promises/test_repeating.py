@@ -30,10 +30,10 @@ class Bot:
 INTERRUPTED = """
 import signal, sys
 from arena import contest
-from arena.contest import pacing
+from arena.contest.play import job_size
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-pacing.FIRST_SIZE, seen = 4, set()
+job_size.FIRST_SIZE, seen = 4, set()
 
 def watch(progress):
     seen.add(progress.series_done)
