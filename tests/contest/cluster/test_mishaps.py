@@ -11,10 +11,10 @@ from tests.referee.watching import wait_until
 # The real command, with small jobs and little patience.
 COORDINATOR = """
 from arena.cli.main import main
-from arena.contest import pacing
+from arena.contest.play import job_size
 from arena.contest.cluster import machine
 
-pacing.MAX_SIZE, machine.PATIENCE_SECONDS = 2, 3
+job_size.MAX_SIZE, machine.PATIENCE_SECONDS = 2, 3
 main()
 """
 ONE_ROUND = "basic,points_to_win=1"
