@@ -1,1 +1,1 @@
-"""Durak Arena: a tournament platform for bots that play Durak."""
+"""Durak Arena is a tournament platform for bots that play Durak."""

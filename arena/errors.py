@@ -1,8 +1,8 @@
-"""The errors that users are meant to see."""
+"""Defines the errors that users are meant to see."""
 
 
 class ArenaError(Exception):
-    """A refusal or failure whose message gives the cause and, where there is one, the cure."""
+    """An ArenaError is a refusal or failure. Its message gives the cause, and any cure."""
 
 
 class DatabaseError(ArenaError):

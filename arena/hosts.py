@@ -1,10 +1,10 @@
-"""The names and addresses of hosts."""
+"""Tells local hosts from others, and writes a host as it stands in an address."""
 
 import ipaddress
 
 
 def is_loopback(host: str) -> bool:
-    """Then a connection to it may do without TLS."""
+    """Return whether `host` is `localhost` or a loopback address, and so may do without TLS."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -12,5 +12,5 @@ def is_loopback(host: str) -> bool:
 
 
 def bracketed(host: str) -> str:
-    """As it is written before a port, where an IPv6 address needs brackets."""
+    """Return `host` as it is written before a port: in brackets if it is an IPv6 address."""
     return f"[{host}]" if ":" in host else host

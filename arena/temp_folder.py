@@ -1,4 +1,4 @@
-"""Temporary folders that are cleared away even if their owner is killed: by the next owner."""
+"""Makes temporary folders. One whose owner is killed is cleared away by the next owner."""
 
 import contextlib
 import secrets
@@ -13,13 +13,16 @@ import filelock
 
 @contextlib.contextmanager
 def temp_folder(parent: Path, prefix: str) -> Iterator[Path]:
-    """A lock beside the folder marks it as in use. The system frees a dead holder's lock."""
+    """Yield a new folder in `parent`, and remove it afterwards. Abandoned ones are removed too.
+
+    A lock beside the folder marks it as in use. The system frees a dead holder's lock.
+    """
     folder = parent / f"{prefix}{secrets.token_hex(6)}"
     with _claimed(folder):
         folder.mkdir(mode=0o700)
         for other in parent.glob(f"{prefix}*"):
             with contextlib.suppress(OSError):  # as when its lock is held
-                if other != folder and _is_like(other, folder):
+                if other != folder and _is_same_users_folder(other, folder):
                     with _claimed(other):
                         pass
         yield folder
@@ -27,7 +30,7 @@ def temp_folder(parent: Path, prefix: str) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def _claimed(folder: Path) -> Iterator[None]:
-    """Holds the folder's lock, and then removes both."""
+    """Hold the folder's lock, and then remove the folder and the lock."""
     mark = folder.with_name(f"{folder.name}.lock")
     lock = filelock.FileLock(mark, thread_local=False)
     lock.acquire(blocking=False)
@@ -42,8 +45,8 @@ def _claimed(folder: Path) -> Iterator[None]:
                 mark.unlink()
 
 
-def _is_like(other: Path, ours: Path) -> bool:
-    """Whether it is a temporary folder of the same user's."""
+def _is_same_users_folder(other: Path, ours: Path) -> bool:
+    """Return whether `other` is a temporary folder of the same user as `ours`."""
     found = other.lstat()
     has_lock = other.with_name(f"{other.name}.lock").exists()
     return has_lock and stat.S_ISDIR(found.st_mode) and found.st_uid == ours.stat().st_uid
@@ -58,7 +61,7 @@ def _remove(folder: Path) -> None:
 
 
 def _flatten(folder: Path) -> None:
-    """A build can leave folders that are locked, or nested deeper than a path can spell."""
+    """Unlock and move up all subfolders: a build can nest them deeper than a path can spell."""
     waiting = [folder]
     while waiting:
         for each in list(waiting.pop().iterdir()):

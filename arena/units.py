@@ -1,4 +1,4 @@
-"""Durations and sizes, as people write them."""
+"""Reads and writes durations and sizes as people write them."""
 
 import re
 
@@ -9,7 +9,7 @@ _POWERS = {"k": 10, "m": 20, "g": 30}
 
 
 def parse_duration(text: object) -> float:
-    """Seconds, from text such as `500ms`, `1.5s` or `1h30m`."""
+    """Return the seconds in text such as `500ms`, `1.5s` or `1h30m`, or raise ValueError."""
     text = str(text).strip().lower()
     parts = re.findall(_DURATION_PART, text) if re.fullmatch(f"({_DURATION_PART})+", text) else []
     seconds = sum(float(number) * _SECONDS[unit] for number, unit in parts)
@@ -21,7 +21,7 @@ def parse_duration(text: object) -> float:
 
 
 def parse_size(text: object) -> int:
-    """Bytes, from text such as `512MB` or `2G`. A megabyte is 1,024 kilobytes."""
+    """Return the bytes in text such as `512MB` or `2G` (powers of 1,024), or raise ValueError."""
     parts = re.fullmatch(rf"{_NUMBER}([kmg])(?:i?b)?", str(text).strip().lower())
     if parts is None or len(parts[1]) > 20:
         raise ValueError(f"{text!r:.40} is not a size. Write a number and a unit, like 512MB.")

@@ -1,4 +1,4 @@
-"""The game's values as protocol messages and back, for both ends of the stream."""
+"""Converts the game's values to protocol messages and back, for both ends of the stream."""
 
 from arena.durak import DECK, TAKE, Card, Event, EventKind, Move, Rules, Suit
 from arena.durak.cards import MOVES
@@ -12,7 +12,7 @@ MAX_MESSAGE_BYTES = 2**20
 CARD_NUMBERS = [
     pb.Card.ValueType(card.rank * 10 + list(Suit).index(card.suit) + 1) for card in DECK
 ]
-"""By the card's code."""
+"""The protocol's number for each card, by the card's code."""
 CARDS: dict[int, Card] = dict(zip(CARD_NUMBERS, DECK, strict=True))
 
 _EVENT_KINDS = {pb.EventKind.Value(f"EVENT_KIND_{kind.name}"): kind for kind in EventKind}
@@ -29,7 +29,7 @@ MOVES_BY_FIELDS: dict[tuple[int, int], Move] = {
     (message.action, message.card): move
     for move, message in zip(MOVES, map(move_message, MOVES), strict=True)
 }
-"""By a message's `(action, card)`."""
+"""Each move, by the `(action, card)` of its message."""
 
 
 def event_message(event: Event) -> pb.Event:

@@ -1,4 +1,4 @@
-"""The use cases of Durak Arena, as a Python API. Only the names in `__init__.pyi` are public.
+"""Offers the use cases of Durak Arena as a Python API. `__init__.pyi` lists the public names.
 
 Each is imported on first use, so that a command waits for nothing that it does not need.
 """

@@ -17,5 +17,5 @@ def leave_a_core() -> None:
 
 
 def give_way() -> None:
-    """For a process whose work can wait."""
+    """Lower the priority of this process, whose work can wait."""
     system.be_nice()

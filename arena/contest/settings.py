@@ -1,4 +1,4 @@
-"""What is fixed when a tournament starts."""
+"""Defines what is fixed when a tournament starts: its settings, seatings and rating model."""
 
 from dataclasses import dataclass, field
 
@@ -21,8 +21,10 @@ SEATINGS: dict[int, list[tuple[int, ...]]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """Settings holds what is fixed when a tournament starts. A bad value raises ArenaError."""
+
     series: int | None = None
-    """For each pairing or group, mirrors included. By default 20, or what a budget allows."""
+    """How many each pairing or group plays, with mirrors: by default 20, or a budget's worth."""
     seed: str | None = None
     """The same seed gives the same deals. By default it is 128 secret random bits."""
     rules: Rules = field(default_factory=Rules)
@@ -30,7 +32,7 @@ class Settings:
     method: str = "fit"
     """How it is rated: `fit` to all results at once, or `classic`, one game after another."""
     budget: float | None = None
-    """Seconds. It then plays in balanced passes, and stops after the last that fits."""
+    """With so many seconds, it plays in balanced passes and stops after the last that fits."""
     python: str | None = None
     """The interpreter of their author's own environment, for bots that are given by path."""
 
@@ -52,7 +54,7 @@ class Settings:
 
     @property
     def whole_series(self) -> int:
-        """`series`, rounded up to whole units."""
+        """The number of series, rounded up to a multiple of `series_unit`."""
         series = self.series or (DEFAULT_SERIES if self.budget is None else _MORE_THAN_ANY_BUDGET)
         return -(-series // self.series_unit) * self.series_unit
 

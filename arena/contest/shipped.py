@@ -1,4 +1,4 @@
-"""Where the sample bots and the starters are, in a wheel or in a checkout."""
+"""Finds the sample bots and the starters, in a wheel or in a checkout."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Gathers the public names that packages below `contest` define."""
+"""Re-exports the public names of lower packages, since `__init__.pyi` can name only submodules."""
 
 from arena.durak import Rules
 from arena.errors import ArenaError

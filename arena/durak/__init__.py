@@ -1,4 +1,4 @@
-"""The game of Durak, with no I/O, clock or randomness of its own."""
+"""Implements the game of Durak, with no I/O, clock or randomness of its own."""
 
 from arena.durak.cards import DECK, PASS, TAKE, Card, Move, Suit
 from arena.durak.deal import Deal

@@ -1,4 +1,4 @@
-"""Cards and moves. Each is a string, its own notation, so `move == "take"` just works."""
+"""Defines cards and moves. Each is a string, its own notation, so `move == "take"` works."""
 
 from enum import StrEnum
 from typing import Self
@@ -8,6 +8,8 @@ LOWEST_RANK = 6
 
 
 class Suit(StrEnum):
+    """A Suit is one of the four suits, and equals its letter."""
+
     CLUBS = "C"
     DIAMONDS = "D"
     HEARTS = "H"
@@ -15,7 +17,7 @@ class Suit(StrEnum):
 
 
 class _Notation(str):
-    """A string with one shared instance per value, which sorts by `code` and not by spelling."""
+    """A _Notation is a string with one shared instance per value, sorted by its `code`."""
 
     code: int
 
@@ -45,14 +47,17 @@ class _Notation(str):
 
 
 class Card(_Notation):
-    """A card such as `Card("TH")` or `Card("10h")`. Cards sort by rank, then by suit."""
+    """A Card is made from text such as `TH` or `10h`; other text raises ValueError.
+
+    Cards sort by rank, then by suit.
+    """
 
     rank: int
-    """6 to 10, then 11 for a jack up to 14 for an ace."""
+    """The rank is 6 to 10, then 11 for a jack up to 14 for an ace."""
     suit: Suit
 
     def __new__(cls, text: str) -> "Card":
-        card = _CARDS.get(_tidy(text))
+        card = _CARDS.get(_normalised(text))
         if card is None:
             raise ValueError(
                 f"{text!r:.60} is not a card: write a rank of {RANKS} and a suit of CDHS, like TH"
@@ -61,7 +66,10 @@ class Card(_Notation):
 
 
 class Move(_Notation):
-    """A card to play, `take`, `pass` or `transfer 9C`. Moves sort as `legal_moves` lists them."""
+    """A Move is a card to play, `take`, `pass` or `transfer 9C`; other text raises ValueError.
+
+    Moves sort as `legal_moves` lists them.
+    """
 
     card: Card | None
     """The card that leaves the hand; None for `take` and `pass`."""
@@ -70,7 +78,7 @@ class Move(_Notation):
     def __new__(cls, text: str) -> "Move":
         if type(text) is Move:
             return text
-        move = _MOVES.get(_tidy(text))
+        move = _MOVES.get(_normalised(text))
         if move is None:
             raise ValueError(
                 f"{text!r:.60} is not a move: write a card like TH, take, pass or transfer 9C"
@@ -78,7 +86,7 @@ class Move(_Notation):
         return move
 
 
-def _tidy(text: object) -> str:
+def _normalised(text: object) -> str:
     return " ".join(text.upper().replace("10", "T").split()) if isinstance(text, str) else ""
 
 

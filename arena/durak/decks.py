@@ -1,4 +1,4 @@
-"""All the chance in a series, derived from a seed by a keyed hash."""
+"""Derives all the chance in a series from a seed, by a keyed hash."""
 
 import hashlib
 import hmac
@@ -7,7 +7,7 @@ from arena.durak.cards import DECK, Card
 
 
 class Decks:
-    """The cut, decks and random seeds of one meeting, the same for each of its series.
+    """Decks gives the cut, decks and random seeds of one meeting, the same in each series.
 
     Every value is a separate HMAC, so knowing some says nothing of the others or of the seed.
     """
@@ -40,10 +40,13 @@ class Decks:
 
 
 def seed_hash(seed: str) -> str:
-    """What is published at the start, to bind the deals without giving them away."""
+    """Return the hash that is published to bind the deals without giving them away."""
     return hashlib.sha256(seed.encode()).hexdigest()
 
 
 def turn_seed(seat_seed: int, move_number: int) -> int:
-    """Steps by a large odd number, since simple generators give like streams for close seeds."""
+    """Return the random seed of one turn.
+
+    It steps by a large odd number, since simple generators give like streams for close seeds.
+    """
     return (seat_seed + move_number * 0x9E3779B9) % 2**32

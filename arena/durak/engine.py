@@ -1,4 +1,4 @@
-"""The rules of play, as one state machine over card codes and masks, for any number of seats."""
+"""Applies the rules of play, as one state machine over card codes and masks, for any seats."""
 
 from functools import cache
 
@@ -15,7 +15,7 @@ _TAKE, _PASS = 1 << TAKE_CODE, 1 << PASS_CODE
 
 
 class Engine:
-    """The full state of a round. It trusts its caller to pick from `legal`; `Round` checks."""
+    """An Engine holds the full state of a round. Unlike `Round`, it does not check moves."""
 
     def __init__(self, deal: Deal, rules: Rules) -> None:
         self.rules = rules
@@ -149,7 +149,7 @@ class Engine:
                 self.events.append(seat * PER_SEAT + DREW + len(drawn))
 
     def _retire_empty_hands(self) -> bool:
-        """Put out the seats that the refill left empty. True if that ends the round."""
+        """Put out the seats that the refill left empty, and return whether the round ends."""
         order = _refill_order(self.rules.players, self.attacker, self.defender)
         empty = [seat for seat in order if not self.hands[seat] and not self.places[seat]]
         if self.rules.draws:
@@ -157,7 +157,7 @@ class Engine:
         return any(self._go_out([seat]) for seat in empty)
 
     def _go_out(self, seats: list[int]) -> bool:
-        """Give these seats the next place. True if that ends the round."""
+        """Give these seats the next place, and return whether the round ends."""
         place = max(self.places) + 1
         for seat in seats:
             self.places[seat] = place

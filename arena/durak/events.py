@@ -1,4 +1,4 @@
-"""What everyone at the table sees happen. The engine logs each event as a small integer."""
+"""Defines what everyone at the table sees happen. The engine logs each event as an integer."""
 
 from enum import StrEnum
 from functools import cache
@@ -13,6 +13,8 @@ PER_SEAT = 128
 
 
 class EventKind(StrEnum):
+    """An EventKind names a move, or something that follows one, such as drawing cards."""
+
     ATTACK = "attack"
     DEFEND = "defend"
     TRANSFER = "transfer"
@@ -27,6 +29,8 @@ class EventKind(StrEnum):
 
 
 class Event(NamedTuple):
+    """An Event is one thing that a seat did, or that happened to it, in sight of all."""
+
     kind: EventKind
     seat: int
     card: Card | None = None

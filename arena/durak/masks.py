@@ -1,4 +1,4 @@
-"""Sets of cards or moves as integers: bit n stands for the card or move whose code is n."""
+"""Holds sets of cards or moves as integers, in which bit n stands for the code n."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -40,7 +40,7 @@ def beats(card: Card, attack: Card, trump: Suit, any_suit: bool) -> bool:
 
 @cache
 def beaters(trump: Suit, any_suit: bool) -> tuple[int, ...]:
-    """For each card's code, the cards that beat it."""
+    """Return, for each card's code, the mask of the cards that beat it."""
     return tuple(
         mask_of(card for card in DECK if beats(card, attack, trump, any_suit)) for attack in DECK
     )

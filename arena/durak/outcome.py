@@ -1,4 +1,4 @@
-"""How a round ended."""
+"""Describes how a round ended: the places, and any forfeits."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from arena.durak.rules import Rules
 
 
 class Reason(StrEnum):
-    """Why a bot forfeits a round. Stored rounds hold each one's position: add only at the end."""
+    """A Reason is why a bot forfeits a round. Rounds store its position: add only at the end."""
 
     TIMEOUT = "timeout"
     ILLEGAL_MOVE = "illegal_move"
@@ -20,20 +20,24 @@ class Reason(StrEnum):
 
 
 class Fault(NamedTuple):
+    """A Fault says which seat forfeited a round, why and when."""
+
     seat: int
     reason: Reason
     move: int
-    """How many moves had been made."""
+    """This many moves had been made before the fault."""
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """An Outcome holds the place in which each seat finished a round."""
+
     places: tuple[int, ...]
-    """By seat, from 1. Seats that tie, and partners, share a place."""
+    """Places are listed by seat and count from 1. Seats that tie, and partners, share one."""
 
     @classmethod
     def judge(cls, order: Sequence[int], faulted: Collection[int], rules: Rules) -> "Outcome":
-        """Rank the sides by when they went out, with those that faulted last."""
+        """Return the outcome that ranks sides by when they went out, and faulted ones last."""
         sides = [rules.side_of(seat) for seat in range(rules.players)]
         lateness = dict.fromkeys(sides, 0)
         for seat, side in enumerate(sides):
@@ -43,7 +47,7 @@ class Outcome:
 
     @classmethod
     def ranked(cls, values: Sequence[int]) -> "Outcome":
-        """The lowest value is first."""
+        """Return the outcome that ranks the seats by these values, with the lowest first."""
         distinct = sorted(set(values))
         return cls(tuple(distinct.index(value) + 1 for value in values))
 

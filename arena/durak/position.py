@@ -1,4 +1,4 @@
-"""The full state of a round at one moment: checked moves in, views and an outcome out."""
+"""Holds the full state of a round at one moment, checks moves, and gives each seat its view."""
 
 from itertools import zip_longest
 
@@ -11,11 +11,11 @@ from arena.durak.view import Pair, View
 
 
 class IllegalMove(ValueError):  # noqa: N818 - the players' own word
-    """The message says which rule the move breaks."""
+    """IllegalMove is raised for a move that breaks a rule. Its message says which rule."""
 
 
 class Position:
-    """Unlike a `View`, it holds every card. A `Round` is one, and `arena.kit` makes others."""
+    """A Position is a round at one moment, with every card. `Round` and `arena.kit` make them."""
 
     def __init__(self, engine: Engine) -> None:
         self.rules = engine.rules
@@ -39,11 +39,12 @@ class Position:
 
     @property
     def stock(self) -> tuple[Card, ...]:
-        """In drawing order."""
+        """The cards left to draw, in drawing order."""
         return tuple([DECK[code] for code in reversed(self._engine.stock)])
 
     @property
     def outcome(self) -> Outcome:
+        """How the round ended. Reading it before the round is over raises ValueError."""
         if not self.is_over:
             raise ValueError("the round is not over")
         return Outcome.judge(self._engine.places, self._faulted_seats(), self.rules)
@@ -53,10 +54,11 @@ class Position:
         self._engine.apply(self._checked(move).code)
 
     def copy(self) -> "Position":
-        """One that can be played on without changing this."""
+        """Return a position that can be played on without changing this one."""
         return Position(self._engine.copy())
 
     def view(self, seat: int) -> View:
+        """Return what the player in `seat` may know of this position."""
         engine = self._engine
         attacks = [DECK[code] for code in engine.attacks]
         defences = [DECK[code] for code in engine.defences]
@@ -89,10 +91,10 @@ class Position:
             except ValueError as error:
                 raise IllegalMove(str(error)) from None
         if not self._engine.legal >> move.code & 1:
-            raise IllegalMove(f"{move} is illegal: {self._objection(move)}")
+            raise IllegalMove(f"{move} is illegal: {self._why_illegal(move)}")
         return move
 
-    def _objection(self, move: Move) -> str:
+    def _why_illegal(self, move: Move) -> str:
         if self.is_over:
             return "the round is over"
         view = self.view(self.seat_to_move)
@@ -103,18 +105,18 @@ class Position:
         if move.card not in view.hand:
             return f"{move.card} is not in the hand"
         if move.is_transfer:
-            return _transfer_objection(view, move)
+            return _why_no_transfer(view, move)
         if view.is_defending:
             return f"it does not beat {view.to_beat}"
         return "no card of its rank is on the table"
 
 
 def engine_of(position: Position) -> Engine:
-    """The hidden state, for the parts of the arena that need its speed. Not a public name."""
+    """Return a position's hidden state, for the parts of the arena that need its speed."""
     return position._engine
 
 
-def _transfer_objection(view: View, move: Move) -> str:
+def _why_no_transfer(view: View, move: Move) -> str:
     if not view.rules.transfer:
         return "these rules have no transfers"
     if not view.is_defending:

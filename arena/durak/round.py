@@ -1,4 +1,4 @@
-"""One deal played out, with all that its record needs."""
+"""Plays one deal to its end, and keeps the record from which it can be replayed."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,15 +15,17 @@ _ALWAYS_WRITTEN = ("max_attacks", "throw_in_after_take", "draws")
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A Record holds a finished round: all that is needed to replay it, and its outcome."""
+
     rules: Rules
     deal: Deal
     moves: tuple[tuple[int, Move], ...]
-    """Each move, after the seat that made it."""
+    """Each entry is a seat and the move that it made, in the order played."""
     outcome: Outcome
     faults: tuple[Fault, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """The round record, ready for `json.dumps`. `arena.durak.records.verify` reads it back."""
+        """Return the record as data for `json.dumps`, in the form that `arena verify` reads."""
         options = {key: getattr(self.rules, key) for key in _ALWAYS_WRITTEN}
         options |= self.rules.changes_from(BASIC)
         options.pop("players", None)
@@ -46,6 +48,8 @@ class Record:
 
 
 class Round(Position):
+    """A Round is a position that starts from a deal, and remembers its moves and faults."""
+
     def __init__(self, deal: Deal, rules: Rules = BASIC) -> None:
         if len(deal.hands) != rules.players:
             raise ValueError(f"{len(deal.hands)} hands are dealt for {rules.players} players")
@@ -66,6 +70,7 @@ class Round(Position):
             self._engine.legal = 0
 
     def record(self) -> Record:
+        """Return the round's record, or raise ValueError if the round is not over."""
         return Record(self.rules, self.deal, tuple(self.moves), self.outcome, tuple(self.faults))
 
     def _faulted_seats(self) -> list[int]:

@@ -1,4 +1,4 @@
-"""The options of the game, and the named rule sets that bundle them."""
+"""Defines the options of the game, and the named rule sets that bundle them."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -9,7 +9,7 @@ MAX_PLAYERS = 5
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """What is played. The defaults are the rule set `basic`."""
+    """Rules holds the game's options, by default those of `basic`. Bad ones raise ValueError."""
 
     max_attacks: int | None = None
     throw_in_after_take: bool = False
@@ -35,7 +35,7 @@ class Rules:
 
     @classmethod
     def parse(cls, text: str) -> "Rules":
-        """Read a rule set's name and any changes to it: `basic,max_attacks=6,draws=yes`."""
+        """Return the rules for text such as `basic,max_attacks=6`, or raise ValueError."""
         name, *changes = (part.strip().lower() for part in text.split(","))
         if "=" in name:
             name, changes = "basic", [name, *changes]
@@ -44,7 +44,7 @@ class Rules:
         return replace(RULE_SETS[name], **dict(_parse_option(change) for change in changes))
 
     def __str__(self) -> str:
-        """The shortest text that `parse` reads back as these rules."""
+        """Return the shortest text that `parse` reads back as these rules."""
         spellings = (
             [name, *(f"{key}={_spell(value)}" for key, value in self.changes_from(base).items())]
             for name, base in RULE_SETS.items()
@@ -53,22 +53,23 @@ class Rules:
         return ",".join(shortest)
 
     def changes_from(self, base: "Rules") -> dict[str, Any]:
+        """Return the options in which these rules differ from `base`, with their values."""
         return {
             key: getattr(self, key) for key in OPTIONS if getattr(self, key) != getattr(base, key)
         }
 
     def seating(self, players: int | None = None, teams: bool = False) -> "Rules":
-        """These rules at another table. Teams are four players unless `players` says otherwise."""
+        """Return these rules for another number of players, which for teams defaults to 4."""
         players = players or (4 if teams else self.players)
         return replace(self, players=players, teams=teams or self.teams)
 
     @property
     def has_two_sides(self) -> bool:
-        """Otherwise a seat may neither win nor lose a round, but come in between."""
+        """Whether just two sides play. With more, a seat may neither win nor lose a round."""
         return self.players == 2 or self.teams
 
     def side_of(self, seat: int) -> int:
-        """Seats on one side win and lose together. Without teams each seat is its own side."""
+        """Return a seat's side. Partners share one; without teams each seat is its own."""
         return seat % 2 if self.teams else seat
 
 

@@ -1,4 +1,4 @@
-"""Rounds until someone has enough points: the cut, who deals, who leads, the score."""
+"""Deals rounds until one side has enough points, and keeps the dealer and the score."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ class Series:
         self.round_number = 1
 
     def deal(self) -> Round:
-        """The round to be played now."""
+        """Deal and return the round that is to be played now."""
         players = self.rules.players
         deck = self.decks.deck(self.round_number)
         deal = Deal.from_deck(deck, players, leader=(self.dealer + 1) % players)
@@ -33,7 +33,7 @@ class Series:
         return Round(deal, self.rules)
 
     def view(self, round_: Round) -> View:
-        """Of the seat to move in the round being played, with its score and its random seed."""
+        """Return the view of the seat to move, with the series' score and the turn's seed."""
         view = round_.view(round_.seat_to_move)
         view.score, view.round_number = tuple(self.score), self.round_number
         view.seed = turn_seed(self.decks.seat_seed(self.round_number, view.seat), len(round_.moves))
@@ -57,13 +57,13 @@ class Series:
 
 
 def series_winners(score: Sequence[int], rules: Rules) -> list[int]:
-    """The seats of the one side that leads, or none if the lead is shared."""
+    """Return the seats of the one side that leads, or none if the lead is shared."""
     leaders = [seat for seat, points in enumerate(score) if points == max(score)]
     return leaders if len({rules.side_of(seat) for seat in leaders}) == 1 else []
 
 
 def cut(decks: Decks, players: int) -> int:
-    """The seat that cuts the lowest rank. Those who tie for it cut again."""
+    """Return the seat that cuts the lowest rank. Those who tie for it cut again."""
     seats, attempts = list(range(players)), count(1)
     while len(seats) > 1:
         cards = decks.cut(next(attempts))
@@ -73,7 +73,7 @@ def cut(decks: Decks, players: int) -> int:
 
 
 def first_leader(deal: Deal) -> int:
-    """The holder of the lowest trump; with no trump dealt, the seat that would lead anyway."""
+    """Return the seat with the lowest trump, or the deal's own leader if no seat has one."""
     trumps = [
         (card.rank, seat)
         for seat, hand in enumerate(deal.hands)

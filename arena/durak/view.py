@@ -1,4 +1,4 @@
-"""What one seat may know of a round."""
+"""Defines what a bot is told: its view on each turn, and the result of each round."""
 
 import math
 import time
@@ -15,7 +15,7 @@ from arena.durak.rules import Rules
 
 
 class Pair(NamedTuple):
-    """An attack card on the table, and the card that beat it, if any."""
+    """A Pair is an attack card on the table, with the card that beat it, if any."""
 
     attack: Card
     defence: Card | None
@@ -23,21 +23,21 @@ class Pair(NamedTuple):
 
 @dataclass(kw_only=True)
 class View:
-    """All that a careful player in `seat` could know. Cards come lowest first."""
+    """A View holds all that a careful player in `seat` could know. Cards come lowest first."""
 
     rules: Rules
     seat: int
     hand: tuple[Card, ...]
     legal_moves: tuple[Move, ...]
-    """Cards, then transfers, then `take` or `pass`. Empty when it is another seat's turn."""
+    """Cards come first, then transfers, then `take` or `pass`. Out of turn there are none."""
     table: tuple[Pair, ...]
     """This bout's cards, in the order laid."""
     trump_card: Card
     """The face-up card under the stock. It is still given after it is drawn."""
     stock_size: int
-    """Counts the face-up card."""
+    """How many cards are left to draw, with the face-up card."""
     hand_sizes: tuple[int, ...]
-    """By seat."""
+    """How many cards each seat holds."""
     seen: tuple[tuple[Card, ...], ...]
     """By seat, the cards that everyone saw go to that hand and that are still there."""
     discards: tuple[Card, ...]
@@ -64,7 +64,7 @@ class View:
 
     @cached_property
     def rng(self) -> Random:
-        """Use this for chance, and the same seed gives the same tournament."""
+        """A generator seeded for this turn. Use it, and one seed gives one tournament."""
         return Random(self.seed)
 
     @property
@@ -92,18 +92,20 @@ class View:
         return tuple(card for card in DECK if card not in placed)
 
     def beats(self, card: Card, attack: Card) -> bool:
-        """Whether `card` beats `attack` under this round's trumps and rules."""
+        """Return whether `card` beats `attack` under this round's trumps and rules."""
         return beats(card, attack, self.trump, self.rules.beat_any_suit)
 
 
 class RoundResult(NamedTuple):
+    """A RoundResult tells the bot in `seat` how a round ended. Its `round_over` gets one."""
+
     seat: int
     round_number: int
     outcome: Outcome
     faulted_seats: tuple[int, ...]
     history: tuple[Event, ...]
     score: tuple[int, ...]
-    """By seat, this round included."""
+    """Each seat's points in the series, with this round counted."""
     series_over: bool
 
     @property

@@ -1,4 +1,4 @@
-"""For stronger bots: guess the hidden cards, play positions out, and test without an arena."""
+"""Helps a bot to guess the hidden cards and play positions out, and its author to test it."""
 
 from arena.durak import IllegalMove, Position
 from arena.kit.local import play_round, play_series

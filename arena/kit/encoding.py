@@ -1,4 +1,4 @@
-"""Views and moves as numbers, for learned policies. It needs only NumPy, so a bot may import it.
+"""Encodes views and moves as numbers. It needs only NumPy, so a learned bot may import it.
 
 Suits are rotated so that trumps always come last: what is learned of one trump suit holds for all.
 """
@@ -19,13 +19,13 @@ _CARD_SETS = 8 + MAX_PLAYERS
 _CARD_FEATURES = _CARD_SETS * len(DECK)
 
 ACTIONS = len(MOVES)
-"""36 cards, 36 transfers, `take` and `pass`."""
+"""There is an action for each of 36 cards, 36 transfers, `take` and `pass`."""
 FEATURES = _CARD_FEATURES + 3 * MAX_PLAYERS + 8
 """The length of an observation, the same under all rules."""
 
 
 def _rotation(trump: Suit) -> tuple[int, ...]:
-    """Each move's action, by its code. A card's code is that of the move that plays it."""
+    """Return each move's action, by its code. A card has the code of the move that plays it."""
     shift = 3 - list(Suit).index(trump)
     return tuple(
         code // 4 * 4 + (code + shift) % 4 if code < TAKE_CODE else code for code in range(ACTIONS)
@@ -37,7 +37,7 @@ _MOVES = {trump: dict(zip(_ACTIONS[trump], MOVES, strict=True)) for trump in Sui
 
 
 def encode(view: View) -> NDArray[np.float32]:
-    """`FEATURES` numbers from 0 to 1. Seats are counted clockwise from the view's own."""
+    """Return a view as `FEATURES` numbers from 0 to 1, with seats clockwise from its own."""
     rules, place = view.rules, _ACTIONS[view.trump]
     seats = [(view.seat + step) % rules.players for step in range(rules.players)]
     absent = [0.0] * (MAX_PLAYERS - rules.players)
@@ -77,7 +77,7 @@ def encode(view: View) -> NDArray[np.float32]:
 
 
 def action_mask(view: View) -> NDArray[np.int8]:
-    """1 for each legal action. All are 0 when it is another seat's turn."""
+    """Return 1 for each legal action and 0 for the rest. Out of turn, all are 0."""
     mask, actions = np.zeros(ACTIONS, np.int8), _ACTIONS[view.trump]
     for move in view.legal_moves:
         mask[actions[move.code]] = 1
@@ -85,12 +85,12 @@ def action_mask(view: View) -> NDArray[np.int8]:
 
 
 def action_of(view: View, move: str) -> int:
-    """The action that stands for a move under this view's trumps."""
+    """Return the action for a move under this view's trumps. A non-move raises ValueError."""
     return _ACTIONS[view.trump][Move(move).code]
 
 
 def move_of(view: View, action: SupportsIndex) -> Move:
-    """The move that an action stands for under this view's trumps, legal or not."""
+    """Return an action's move, legal or not, in this view. A non-action raises ValueError."""
     try:
         return _MOVES[view.trump][action.__index__()]
     except (AttributeError, KeyError, TypeError):

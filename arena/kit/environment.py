@@ -1,4 +1,4 @@
-"""A PettingZoo environment in which an episode is one round. It needs the `learning` extra."""
+"""Offers Durak as a PettingZoo environment. It needs the `learning` extra."""
 
 import secrets
 from typing import Any, SupportsIndex
@@ -26,7 +26,7 @@ __all__ = ["DurakEnv"]
 
 
 class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
-    """The agents are `seat_0`, `seat_1` and so on. All are rewarded when the round ends."""
+    """A DurakEnv plays one round in each episode, and rewards `seat_0`, `seat_1`... at its end."""
 
     def __init__(self, rules: Rules | str = BASIC, render_mode: str | None = None) -> None:
         super().__init__()
@@ -64,7 +64,7 @@ class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self._begin_turn()
 
     def step(self, action: SupportsIndex | None) -> None:
-        """Raises `IllegalMove`, and changes nothing, if the mask forbids the action."""
+        """Play an action. If the mask forbids it, raise `IllegalMove` and change nothing."""
         round_ = self._round
         if round_.is_over:
             self._was_dead_step(action)
@@ -79,20 +79,21 @@ class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self._begin_turn()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        """Return the agent's encoded view and its mask of legal actions."""
         view = self.view(agent)
         return {"observation": encode(view), "action_mask": action_mask(view)}
 
     def view(self, agent: str) -> View:
-        """What the agent's observation is made from, so that an ordinary bot can take its seat."""
+        """Return the view behind the agent's observation, for an ordinary bot in its seat."""
         round_, seat = self._round, self.possible_agents.index(agent)
         return self._turn if seat == round_.seat_to_move else round_.view(seat)
 
     def record(self) -> Record:
-        """Of the round that has just ended."""
+        """Return the record of the round, or raise ValueError if it is not over."""
         return self._round.record()
 
     def render(self) -> str | None:
-        """Every hand and the table: for people, never for a policy."""
+        """Print (`human`) or return (`ansi`) the table and all hands, hidden ones included."""
         if self.render_mode is None:
             return None
         round_, view = self._round, self._turn
@@ -109,7 +110,7 @@ class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         return None
 
     def close(self) -> None:
-        """Nothing is held open."""
+        """Do nothing, since the environment holds nothing open."""
 
     @property
     def _round(self) -> Round:
@@ -132,7 +133,7 @@ def _observation_space() -> spaces.Dict:
 
 
 def _rewards(outcome: Outcome, rules: Rules) -> list[float]:
-    """The share of its opponents that each seat beat, less the share that beat it."""
+    """Return for each seat the share of its opponents that it beat, less those that beat it."""
     opponents = 2 if rules.teams else rules.players - 1
     return [
         sum((other > place) - (other < place) for other in outcome.places) / opponents

@@ -13,16 +13,18 @@ from arena.kit.seating import rules_for
 
 
 def play_round(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules | str = BASIC) -> Record:
-    """The first round of `play_series`."""
+    """Play only the first round of `play_series`, and return its record."""
     return next(_rounds(bots, seed, rules))
 
 
 def play_series(
     bots: Sequence[Any], *, seed: str | int = 0, rules: Rules | str = BASIC
 ) -> list[Record]:
-    """Each bot, by seat, is a `play` function, or a class, object or module that has one.
+    """Play a series between `bots`, given by seat, and return the record of each round.
 
-    It is the series that `arena match --seed` plays first. A bot's error is raised, not forfeited.
+    A bot is a `play` function, or a class, object or module that has one; anything else raises
+    TypeError. A bot's error is raised, not forfeited. The series is the one that `arena match
+    --seed` plays first.
     """
     return list(_rounds(bots, seed, rules))
 

@@ -1,4 +1,4 @@
-"""Positions written by hand, for testing a bot."""
+"""Reads positions that are written as text, for testing a bot."""
 
 from collections import Counter
 
@@ -19,11 +19,12 @@ def position(
     attacker: int = 0,
     rules: Rules | str = "basic",
 ) -> Position:
-    """A position such as `position("6C 9H | 7C TH", stock="8D AS", table="9C/JC 9D")`.
+    """Return a position, as in `position("6C 9H | 7C TH", stock="8D AS", table="9C/JC 9D")`.
 
     `hands` are by seat, as they are now. `stock` is in drawing order and its last card sets trumps;
     with no stock, give the suit as `trump`. `table` has the attacker's cards, each with the card
-    that beat it after a slash. All other cards have been discarded.
+    that beat it after a slash. All other cards have been discarded. Raise ValueError if the text
+    cannot be read, or the rules forbid the table.
     """
     held = [_cards(hand) for hand in hands.split("|")]
     to_draw = _cards(stock)
@@ -84,7 +85,7 @@ def _cards(text: str) -> list[Card]:
 
 
 def _drawn_trump(trump: str | None, discards: list[Card]) -> Card:
-    """A discarded one if there is any, since a view shows who drew the face-up card."""
+    """Return a trump to stand as the face-up card: a discard if possible, as views track it."""
     if trump is None or trump.upper() not in list(Suit):
         raise ValueError("with no stock, give the trump suit as one of C, D, H and S")
     return next(card for card in (*discards, *DECK) if card.suit == trump.upper())

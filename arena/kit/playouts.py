@@ -14,7 +14,7 @@ _PLAIN = {trump: mask_of(card for card in DECK if card.suit != trump) for trump 
 def play_out(
     position: Position, policy: Callable[[View], str] | None = None, rng: Random | None = None
 ) -> Outcome:
-    """How the round would end from here. The position itself is not changed.
+    """Play a copy of the position to its end, and return the outcome.
 
     Every seat plays by `policy`, whose views are seeded by `rng`, or else alike in every playout.
     With no policy they play as the sample `lowest` does, many times faster: no views are made.

@@ -1,4 +1,4 @@
-"""Full positions that agree with a view. Made from the view alone, they hold no secret."""
+"""Makes full positions that agree with a view. Made from the view alone, they hold no secret."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -11,14 +11,15 @@ from arena.durak.masks import SAME_RANK, mask_of
 
 
 def sample(view: View, rng: Random | None = None) -> Position:
-    """One way that the unseen cards might lie. For many, `samples` is quicker."""
+    """Return one position of `samples`, which is quicker when many are needed."""
     return next(samples(view, rng))
 
 
 def samples(view: View, rng: Random | None = None) -> Iterator[Position]:
-    """Endless positions, each with the unseen cards dealt anew by `rng`, or else by `view.rng`.
+    """Return endless positions, with the unseen cards dealt anew by `rng`, or else `view.rng`.
 
-    Every way is equally likely: nothing is inferred from how the others have played.
+    Every way is equally likely: nothing is inferred from how the others have played. Raise
+    ValueError if it is not the view of the seat to move.
     """
     return _deals(view, known_part(view), rng or view.rng)
 
@@ -39,7 +40,7 @@ def _deals(view: View, known: Engine, rng: Random) -> Iterator[Position]:
 
 
 def known_part(view: View) -> Engine:
-    """The state of the round, without the cards that this seat has not seen."""
+    """Return the state of the round, without the cards that this seat has not seen."""
     if not view.legal_moves:
         raise ValueError("only the view of the seat to move can be sampled")
     hands = tuple(view.hand if seat == view.seat else seen for seat, seen in enumerate(view.seen))
@@ -55,12 +56,12 @@ def known_part(view: View) -> Engine:
         engine.matching |= SAME_RANK[card]
     engine.defender, engine.cap, engine.taking = view.defender, view.attack_cap, view.taking
     engine.to_move, engine.legal = view.seat, mask_of(view.legal_moves)
-    _recall(engine, view)
+    _restore_from_history(engine, view)
     return engine
 
 
-def _recall(engine: Engine, view: View) -> None:
-    """What only the history tells: who went out when, and how near a stall is."""
+def _restore_from_history(engine: Engine, view: View) -> None:
+    """Restore what only the history tells: who went out when, and how near a stall is."""
     engine.events = list(map(code_of, view.history))
     for kind, events in groupby(view.history, key=lambda event: event.kind):
         if kind is EventKind.OUT:

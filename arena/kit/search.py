@@ -1,4 +1,4 @@
-"""The search behind the solver: the rules of a two-player endgame, restated on masks for speed.
+"""Searches a two-player endgame for the solver, with the rules restated on masks for speed.
 
 Every method answers one question: can the seat to move force a good end? A win is good, and so is
 a draw if `tie` is 1. Two such questions tell a win from a draw from a loss.
@@ -18,11 +18,11 @@ _NODES_BETWEEN_CHECKS = 64
 
 
 class OutOfAllowanceError(Exception):
-    """The time or the nodes are used up."""
+    """OutOfAllowanceError is raised when a search has used up its time or its nodes."""
 
 
 class _CheapestFirst(dict[int, bytes]):
-    """A mask's cards, trumps last. A good move tried early spares the search of the others."""
+    """This maps a mask to its cards, trumps last: a good move tried early spares the others."""
 
     def __init__(self, trump: Suit) -> None:
         self.trumps = mask_of(card for card in DECK if card.suit == trump)
@@ -34,7 +34,11 @@ class _CheapestFirst(dict[int, bytes]):
 
 
 class Search:
-    """`mine` is the hand of the seat to move, and `room` counts attack cards still allowed."""
+    """A Search remembers the positions that it has solved, and counts them against an allowance.
+
+    In its methods `mine` is the hand of the seat to move, and `room` is how many more attack cards
+    are allowed.
+    """
 
     def __init__(self, rules: Rules, trump: Suit, seconds: float | None, nodes: int | None) -> None:
         self.rules, self.trump = rules, trump
@@ -50,7 +54,7 @@ class Search:
         self.deadline = math.inf if seconds is None else time.perf_counter() + seconds
 
     def succeeds(self, engine: Engine, seat: int, tie: int) -> bool:
-        """The question, asked of either seat in any position."""
+        """Return whether `seat`, whether or not it is to move, can force a good end."""
         if not engine.legal:
             return engine.places[seat] < engine.places[1 - seat] + tie
         if seat != engine.to_move:

@@ -7,7 +7,7 @@ from arena.durak.rules import BASIC
 
 
 def rules_for(seats: int, rules: Rules | str) -> Rules:
-    """Rules that ask for another number than the default are held to it."""
+    """Return the rules for so many seats. Raise ValueError if they ask for another number."""
     if isinstance(rules, str):
         # The count goes in before parsing, since `teams` is refused without it.
         rules = Rules.parse(rules if "players" in rules.lower() else f"{rules},players={seats}")

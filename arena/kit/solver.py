@@ -17,18 +17,22 @@ from arena.kit.search import OutOfAllowanceError, Search
 WIN, DRAW, LOSS = 1, 0, -1
 
 REVIEW_NODES = 120_000
-"""About a second."""
+"""Searching this many nodes takes about a second."""
 
 
 class Solver:
-    """Values one move after another from a single allowance, and remembers what it has found."""
+    """A Solver values one move after another from one allowance, and remembers its findings.
+
+    It raises ValueError for a position that is not a two-player endgame, or that has other rules or
+    trumps than its first.
+    """
 
     def __init__(self, *, seconds: float | None = None, nodes: int | None = None) -> None:
         self._allowance = seconds, nodes
         self._search: Search | None = None
 
     def value(self, position: Position, move: str) -> int | None:
-        """What `move` leads to for the seat that makes it, or None if the allowance runs out."""
+        """Return the value of `move` to the seat to move, or None if the allowance runs out."""
         search, seat = self._search_for(position), position.seat_to_move
         after = position.copy()
         after.play(move)
@@ -42,7 +46,7 @@ class Solver:
         return LOSS
 
     def values(self, position: Position) -> dict[Move, int] | None:
-        """The value of every legal move, or None if the allowance runs out."""
+        """Return the value of every legal move, or None if the allowance runs out."""
         _check(position)
         found = {}
         for move in position.legal_moves:
@@ -62,7 +66,7 @@ class Solver:
 
 
 def is_endgame(position: Position) -> bool:
-    """Whether the solver takes this position."""
+    """Return whether the position has two players, no stock and a move to make."""
     return position.rules.players == 2 and not position.stock and not position.is_over
 
 
@@ -74,14 +78,18 @@ def _check(position: Position) -> None:
 def solve(
     position: Position, *, seconds: float | None = None, nodes: int | None = None
 ) -> dict[Move, int] | None:
-    """The value of every legal move, or None if the allowance runs out."""
+    """Return each legal move's value (1 wins, 0 draws, -1 loses), or None if it cannot finish.
+
+    The allowance is `seconds`, `nodes` or both. Raise ValueError unless the position has two
+    players, no stock and a move to make.
+    """
     return Solver(seconds=seconds, nodes=nodes).values(position)
 
 
 def winning_move(
     position: Position, *, seconds: float | None = None, nodes: int | None = None
 ) -> Move | None:
-    """A move that forces a win, or None if none is found. It stops at the first, so it is quick."""
+    """Return the first move found to force a win, or None. It is like `solve`, but quicker."""
     _check(position)
     solver = Solver(seconds=seconds, nodes=nodes)
     wins = (move for move in position.legal_moves if solver.value(position, move) == WIN)
@@ -89,7 +97,7 @@ def winning_move(
 
 
 class Blunder(NamedTuple):
-    """A move that threw away a won or drawn endgame."""
+    """A Blunder is a move that threw away a won or drawn endgame."""
 
     number: int
     """The round's first move is 1."""
@@ -102,14 +110,16 @@ class Blunder(NamedTuple):
 
 
 class Review(NamedTuple):
+    """A Review holds the blunders in a round's endgame, and says how far back it was solved."""
+
     blunders: list[Blunder]
-    """In the order played."""
+    """The blunders are in the order played."""
     solved_from: int | None
     """The number of the first move judged; all later ones are too. None if no move was."""
 
 
 def review(record: Record, *, nodes: int = REVIEW_NODES) -> Review:
-    """Judge a round's endgame from its last move backwards, as far as `nodes` reach."""
+    """Return the blunders in a round's endgame, judged backwards as far as `nodes` reach."""
     round_, endgame = Round(record.deal, record.rules), []
     for number, (seat, move) in enumerate(record.moves, 1):
         if is_endgame(round_):

@@ -1,1 +1,1 @@
-"""Results in, numbers out."""
+"""Turns the results of rounds into ratings, intervals and verdicts, with no I/O."""

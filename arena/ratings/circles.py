@@ -10,7 +10,7 @@ MOST_CIRCLES = 20
 
 
 def circles(shares: Mapping[tuple[int, int], Share], bots: int) -> list[tuple[int, ...]]:
-    """The shortest first, each from its best bot. Bots are numbered best first.
+    """Return the circles, shortest first, each from its best bot. Bots are numbered best first.
 
     A bot beats another only if its share is clearly above one half. The bar rises with the size
     of the field, or chance alone would make circles in a large one.

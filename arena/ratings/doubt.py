@@ -1,4 +1,4 @@
-"""The doubt that is left about an order, and how much a further pair of series would remove.
+"""Measures the doubt left about an order, and how much another pair of series would remove.
 
 Doubt is the sum, over each two bots, of the variance of their difference, weighted by how near
 they are to changing places. A pair of series tells of all who have met its two bots, so the best
@@ -45,7 +45,7 @@ class Doubt:
         """The variance of one pair of series, as a measurement of the difference."""
 
     def spend_a_pair(self) -> tuple[int, int]:
-        """The best pairing, which is then taken as played so that the next looks elsewhere."""
+        """Return the best pairing, and take it as played so that the next looks elsewhere."""
         variances = between(self._covariance) + self._noise
         gains = between(self._influence) / variances
         np.fill_diagonal(gains, -1)
@@ -57,7 +57,7 @@ class Doubt:
         return min(one, other), max(one, other)
 
     def _learn(self, one: int, other: int, variance: float) -> None:
-        """A Kalman update, and what follows from it for the influence, with no matrix product."""
+        """Apply a Kalman update to the covariance and the influence, with no matrix product."""
         shift = (self._covariance[one] - self._covariance[other]) / math.sqrt(variance)
         weighed = self._weighing @ shift
         cross = np.outer(self._covariance @ weighed - shift * (shift @ weighed) / 2, shift)
@@ -66,7 +66,7 @@ class Doubt:
 
 
 def _weights(fitted: Fit, margin: float, top: int | None) -> Floats:
-    """How fast the chance of each two bots being in the wrong order falls with their variance."""
+    """Return how fast each two bots' chance of a wrong order falls with their variance."""
     leads = fitted.mu[:, None] - fitted.mu
     errors = np.sqrt(fitted.doubts()) + np.eye(len(leads))
     is_ahead, is_level = leads > _Z_99 * errors, np.abs(leads) + _Z_99 * errors < margin
@@ -79,7 +79,7 @@ def _weights(fitted: Fit, margin: float, top: int | None) -> Floats:
 
 
 def _chances_of_top(mu: Floats, clearances: Floats, top: int) -> Floats:
-    """For each bot, its chance of being better than the one it must beat for a top place."""
+    """Return each bot's chance of being better than the one it must beat for a top place."""
     order = np.argsort(-mu, kind="stable")
     rivals = np.full(len(mu), order[top - 1])
     rivals[order[:top]] = order[top]

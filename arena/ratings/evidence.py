@@ -1,4 +1,4 @@
-"""Results in the form that the fit takes: a row for each mirrored pair of series."""
+"""Holds results in the form that the fit takes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ Floats = NDArray[np.float64]
 
 
 class Evidence(NamedTuple):
-    """At a table of three or more there is a row for each two sides of a meeting."""
+    """Evidence has a row for each mirrored pair of series, or each two sides of a larger table."""
 
     bots: Integers
     """A row holds the bots of one side and then those of the other, by any numbering from 0."""
@@ -22,12 +22,12 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of(cls, rows: Sequence[tuple[int, int, int, int, int]]) -> "Evidence":
-        """From rows of a bot, its opponent, and the rounds won, drawn and lost."""
+        """Return the evidence in rows of a bot, its opponent, and rounds won, drawn and lost."""
         table = np.array(rows, dtype=np.int64).reshape(-1, 5)
         return cls(table[:, :2], table[:, 2:])
 
     def pairings(self) -> tuple[Integers, Integers]:
-        """The distinct rows of `bots`, and which of them each row is."""
+        """Return the distinct rows of `bots`, and which of them each row is."""
         which = np.zeros(len(self.bots), dtype=np.int64)
         for column in self.bots.T:  # many times quicker than np.unique along an axis
             which = np.unique(which * (column.max(initial=0) + 1) + column, return_inverse=True)[1]
@@ -36,7 +36,7 @@ class Evidence(NamedTuple):
         return distinct, which
 
     def facing_one_way(self) -> "Evidence":
-        """With the same side first whenever two sides meet."""
+        """Return the same evidence with the same side first whenever two sides meet."""
         bots = np.sort(self.bots.reshape(len(self.bots), 2, self.bots.shape[1] // 2))
         turned = bots[:, 0, :1] > bots[:, 1, :1]
         bots = np.where(turned[..., None], bots[:, ::-1], bots).reshape(self.bots.shape)

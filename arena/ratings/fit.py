@@ -27,12 +27,12 @@ _WON, _DRAWN, _LOST = range(3)
 class Fit(NamedTuple):
     mu: Floats
     sigma: Floats
-    """TrueSkill's own, which takes rounds as independent and the other ratings as unrelated."""
+    """This is TrueSkill's own, which takes rounds as independent and ratings as unrelated."""
     covariance: Floats
-    """Of the errors in mu, allowing for both."""
+    """The covariance of the errors in mu, which makes neither of those assumptions."""
 
     def doubts(self) -> Floats:
-        """The variance of the difference between each two bots."""
+        """Return the variance of the difference between each two bots."""
         return between(self.covariance)
 
 
@@ -57,13 +57,13 @@ def fit(evidence: Evidence, bots: int, environment: Environment) -> Fit:
 
 
 def between(matrix: Floats) -> Floats:
-    """From a covariance, the variance of each difference."""
+    """Return the variance of the difference of each two variables, given their covariance."""
     own = np.diag(matrix)
     return np.maximum(own[:, None] + own - 2 * matrix, 0)
 
 
 class _Graph:
-    """Who met whom. A pairing's lead is its first side's skill less its second side's."""
+    """A _Graph holds who met whom. A pairing's lead is its first side's skill less the other's."""
 
     def __init__(self, pairings: Integers, bots: int, environment: Environment) -> None:
         seats = pairings.shape[1]
@@ -75,13 +75,13 @@ class _Graph:
         self._cell_signs = np.outer(self.signs, self.signs)
 
     def precision(self, weights: Floats) -> Floats:
-        """That of all the skills together, given so much of each pairing's lead."""
+        """Return the precision matrix of all skills, given the precision of each lead."""
         terms = weights[:, None, None] * self._cell_signs
         sums = _sums(self._cells, terms, self.bots**2)
         return sums.reshape(self.bots, self.bots) + self.prior * np.eye(self.bots)
 
     def doubts(self, covariance: Floats) -> Floats:
-        """The variance of each pairing's lead."""
+        """Return the variance of each pairing's lead."""
         variances: Floats = (covariance.ravel()[self._cells] * self._cell_signs).sum((1, 2))
         return variances
 
@@ -89,7 +89,7 @@ class _Graph:
 def _settle(
     graph: _Graph, counts: Floats, environment: Environment
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """Mu, sigma, the pull of one win, draw and loss on each lead, and each lead's precision."""
+    """Return mu, sigma, each lead's pull from one win, draw and loss, and its precision."""
     pairing, result = np.nonzero(counts)
     times, seated = counts[pairing, result], graph.pairings[pairing]
     margin = max(draw_margin(environment, len(graph.signs)), _SMALLEST_MARGIN * (_DRAWN in result))
@@ -126,7 +126,7 @@ def _sums(bins: Integers, amounts: Floats, length: int) -> Floats:
 
 
 def _corrections(lead: Floats, margin: Floats, result: Integers) -> tuple[Floats, Floats]:
-    """TrueSkill's v and w, from the first side's point of view."""
+    """Return TrueSkill's v and w, from the first side's point of view."""
     sign, drawn = np.where(result == _LOST, -1.0, 1.0), result == _DRAWN
     v, w = normal.after_win(sign * lead, margin)
     v[drawn], w[drawn] = normal.after_draw(lead[drawn], margin[drawn])
@@ -134,7 +134,7 @@ def _corrections(lead: Floats, margin: Floats, result: Integers) -> tuple[Floats
 
 
 def _dependence(seen: Floats, expected: Floats, imagined: Floats) -> Floats:
-    """Each pairing's variance, as a multiple of what independent rounds would give.
+    """Return each pairing's variance, as a multiple of what independent rounds would give.
 
     A pairing with few pairs is taken to be like the whole field, but no better than independent.
     """

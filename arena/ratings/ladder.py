@@ -16,7 +16,7 @@ MARGIN = 0.02
 def next_pairings(
     evidence: Evidence, bots: int, environment: Environment, count: int, top: int | None = None
 ) -> list[tuple[int, int]]:
-    """Where the next `count` mirrored pairs of series most reduce doubt about the order.
+    """Return the `count` pairings whose next series would most reduce doubt about the order.
 
     With `top`, only who holds each of so many places matters. Bots without results come first,
     and a pairing may come many times. The list is empty once every two bots that matter are, with

@@ -1,4 +1,4 @@
-"""TrueSkill. The only module that imports the `trueskill` package, for its licence's sake."""
+"""Rates by TrueSkill. For its licence's sake, no other module imports the `trueskill` package."""
 
 import math
 import warnings
@@ -13,7 +13,7 @@ with warnings.catch_warnings():
 
 @dataclass(frozen=True, kw_only=True)
 class Environment:
-    """TrueSkill's parameters. A bot's version never changes, so its skill does not drift."""
+    """An Environment holds TrueSkill's parameters. Versions never change, so skill has no drift."""
 
     mu: float = 25.0
     sigma: float = 25 / 3
@@ -35,13 +35,13 @@ class RatedRound(NamedTuple):
 
 
 def draw_margin(environment: Environment, seats: int) -> float:
-    """Two sides, of so many seats in all, draw if their performances are closer than this."""
+    """Return the gap in performance within which two sides, of so many seats in all, draw."""
     model = trueskill.TrueSkill(**asdict(environment))
     return float(trueskill.calc_draw_margin(environment.draw_probability, seats, model))
 
 
 def rate_in_order(games: Iterable[RatedRound], bots: int, environment: Environment) -> list[Rating]:
-    """The classic update, one game after another."""
+    """Return each bot's rating by the classic update, applied one game after another."""
     model = trueskill.TrueSkill(**asdict(environment))
     margin = draw_margin(environment, 2)
     ratings = [Rating(environment.mu, environment.sigma)] * bots
@@ -59,7 +59,7 @@ def rate_in_order(games: Iterable[RatedRound], bots: int, environment: Environme
 def _rate_pair(
     model: Any, margin: float, winner: Rating, loser: Rating, drawn: bool
 ) -> tuple[Rating, Rating]:
-    """What `rate_1vs1` gives, from the same functions, without building its factor graph."""
+    """Return what `rate_1vs1` does, from the same functions, without its factor graph."""
     variances = winner.sigma**2 + model.tau**2, loser.sigma**2 + model.tau**2
     spread = math.sqrt(2 * model.beta**2 + sum(variances))
     gap = (winner.mu - loser.mu) / spread, margin / spread

@@ -1,4 +1,4 @@
-"""The normal distribution and TrueSkill's v and w, for whole arrays.
+"""Computes the normal distribution and TrueSkill's v and w, for whole arrays.
 
 The package's own take one number at a time, which would cost a field of 100 bots seconds.
 """
@@ -23,14 +23,14 @@ def cdf(x: Floats) -> Floats:
 
 
 def after_win(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
-    """How far a win moves the mean of the winner's lead (v), and shrinks its variance (w)."""
+    """Return how far a win moves the winner's mean lead (v), and shrinks its variance (w)."""
     x = np.clip(lead - margin, -_FAR, _FAR)
     v = pdf(x) / cdf(x)
     return v, v * (v + x)
 
 
 def after_draw(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
-    """The same for a draw."""
+    """Return how far a draw moves the mean lead (v), and shrinks its variance (w)."""
     gap = np.minimum(np.abs(lead), _FAR)
     near, far = margin - gap, -margin - gap
     chance = cdf(near) - cdf(far)
@@ -39,7 +39,7 @@ def after_draw(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
 
 
 def information(lead: Floats) -> Floats:
-    """What one round tells of a lead. Both are in standard deviations of a round's luck."""
+    """Return one round's Fisher information on a lead, in standard deviations of its luck."""
     gap = np.minimum(np.abs(lead), _FAR / 2)
     upset = cdf(-gap)
     return pdf(gap) ** 2 / (upset * (1 - upset))

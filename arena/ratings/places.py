@@ -1,4 +1,4 @@
-"""What the ratings leave open: each one's interval, and the places that a bot may truly hold."""
+"""Works out each rating's interval, and the places that a bot may truly hold."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def estimate(
     environment: Environment,
     classic: Sequence[Rating] | None = None,
 ) -> list[Placing]:
-    """The fitted ratings, or the `classic` ones if they are given.
+    """Return each bot's placing, with its fitted rating or the `classic` one if that is given.
 
     A classic rating carries the accidents of the order of play, of which its sigma knows nothing.
     So its interval is the fit's, stretched to include it, and both must agree on who is ahead.
@@ -64,7 +64,7 @@ def estimate(
 
 
 def _groups(evidence: Evidence, bots: int) -> Integers:
-    """For each bot, the lowest number among those that it has met, even through others."""
+    """Return for each bot the lowest number among those it has met, even through others."""
     groups = np.arange(bots, dtype=np.int64)
     while True:
         seated = groups[evidence.bots]
@@ -76,7 +76,7 @@ def _groups(evidence: Evidence, bots: int) -> Integers:
 
 
 def _errors_within(covariance: Floats, linked: NDArray[np.bool_]) -> Floats:
-    """Of each rating less its group's mean. Results say nothing of the mean itself."""
+    """Return the standard error of each rating less its group's mean, which results leave open."""
     centring = np.eye(len(linked)) - linked / linked.sum(1, keepdims=True)
     errors: Floats = np.sqrt(np.maximum(((centring @ covariance) * centring).sum(1), 0))
     return errors

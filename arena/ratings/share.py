@@ -1,4 +1,4 @@
-"""One bot's share of the rounds against another, with a mirrored pair as one sample."""
+"""Measures one bot's share of the rounds against another, with a mirrored pair as one sample."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ A handful of pairs may agree by chance, and must not then claim a variance of ze
 
 @dataclass(slots=True)
 class Share:
-    """A drawn round counts half."""
+    """A Share sums one bot's points against another, pair by pair. A drawn round counts half."""
 
     pairs: int = 0
     rounds: int = 0
@@ -24,7 +24,7 @@ class Share:
     _rounds_rounds: int = 0
 
     def add(self, won: int, drawn: int, lost: int) -> None:
-        """The rounds of one mirrored pair of series."""
+        """Count the rounds of one mirrored pair of series. Raise ValueError if it has none."""
         points, rounds = won + drawn / 2, won + drawn + lost
         if min(won, drawn, lost) < 0 or not rounds:
             raise ValueError(f"{won} won, {drawn} drawn and {lost} lost is not a pair's score.")
@@ -56,7 +56,7 @@ class Share:
         return (seen + imagined) / (expected + imagined)
 
     def interval(self, z: float = Z_95) -> tuple[float, float]:
-        """Wilson's, for as many independent rounds as these are worth."""
+        """Return Wilson's interval for as many independent rounds as these are worth."""
         if not self.pairs:
             return 0.0, 1.0
         share, doubt = self.value, z * z * self.dependence / self.rounds

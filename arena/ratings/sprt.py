@@ -1,4 +1,4 @@
-"""The duel's sequential probability ratio test, on mirrored pairs of series."""
+"""Decides a duel by a sequential probability ratio test on mirrored pairs of series."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,10 @@ Verdict = Literal["stronger", "weaker", "undecided"]
 
 @dataclass(frozen=True)
 class Sprt:
-    """Two tests at once: an even share against one half plus the margin, and against one half less.
+    """An Sprt holds the margin and the error rates by which a duel is decided.
+
+    It tests an even share against one half plus the margin, and against one half less it. Each
+    value must be above 0 and below 0.5, or ValueError is raised.
 
     With A's true share of the rounds, a draw counting half, the error rates promise this:
 
@@ -36,7 +39,7 @@ class Sprt:
 
 
 class Duel:
-    """The evidence so far, from A's side."""
+    """A Duel weighs the pairs played so far, from A's side, until they give a verdict."""
 
     def __init__(self, sprt: Sprt) -> None:
         self.sprt = sprt
@@ -44,7 +47,7 @@ class Duel:
         self._towards: dict[Verdict, float] = {"undecided": 0.0}
 
     def add(self, won: int, drawn: int, lost: int) -> None:
-        """The rounds of one mirrored pair of series.
+        """Count the rounds of one mirrored pair of series.
 
         Pairs after the verdict are ignored, so it does not matter how many were played at once.
         """
@@ -62,12 +65,12 @@ class Duel:
 
     @property
     def verdict(self) -> Verdict | None:
-        """None while the duel must go on."""
+        """The verdict on A, or None while the duel must go on."""
         return next((verdict for verdict, way in self._towards.items() if way >= 1), None)
 
     @property
     def progress(self) -> float:
-        """From 0 to 1, towards the nearest bound. It can fall as well as rise."""
+        """How near the closest verdict is, from 0 to 1. It can fall as well as rise."""
         return min(1.0, max(0.0, *self._towards.values()))
 
     @property
@@ -80,10 +83,10 @@ class Duel:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """95%, with no allowance for the stop: a duel that ends early flatters its winner."""
+        """The share's 95% interval. It ignores the stop, so an early end flatters the winner."""
         return self._share.interval()
 
     def _log_ratio(self, lead: float) -> float:
-        """How much likelier the results are with a share of one half plus `lead` than without."""
+        """Return the log of how much likelier the results are with this `lead` than none."""
         variance = self._share.dependence / 4 / self._share.rounds
         return lead * (self.share - 0.5 - lead / 2) / variance

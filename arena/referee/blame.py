@@ -1,4 +1,4 @@
-"""The two ways in which a turn can fail. The type says whose fault it is."""
+"""Defines the two ways in which a turn can fail. The type says whose fault it is."""
 
 from arena.durak import Reason
 from arena.errors import ArenaError

@@ -1,4 +1,4 @@
-"""What this machine has for bots."""
+"""Works out how many jobs this machine's cores and memory can hold."""
 
 from arena.durak import Rules
 from arena.referee import system
@@ -12,17 +12,20 @@ def memory_for_bots() -> int:
 
 
 def memory_for_table(rules: Rules, limits: Limits) -> int:
-    """What the bots at one table take if they all reach their limit."""
+    """Return the bytes that the bots at one table take if they all reach their limit."""
     return rules.players * limits.memory
 
 
 def jobs_that_fit(cores: int, memory: int, rules: Rules, limits: Limits) -> int:
-    """One for each core, as far as each has the memory for a table, and at least one."""
+    """Return one job for each core that has the memory for a table, and at least one."""
     return max(1, min(cores, memory // memory_for_table(rules, limits)))
 
 
 def cores_for(workers: int) -> list[int | None]:
-    """With a worker for each core, each keeps to its own: its bots wake sooner and disturb no
-    others. With fewer, the system knows better which cores are free."""
+    """Return the core that each worker keeps to, or None for each if they do not fill the cores.
+
+    On a core of their own, a worker's bots wake sooner and disturb no others. With fewer workers,
+    the system knows better which cores are free.
+    """
     cores = system.usable_cores()
     return [*cores] if workers == len(cores) else [None] * workers

@@ -1,4 +1,4 @@
-"""How this machine builds and confines bots."""
+"""Describes how this machine builds and confines bots."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a Python bot imports. A bot is a `play(view)` function, or a class with that method."""
+"""Holds what a Python bot imports. A bot is a `play(view)` function, or a class that has one."""
 
 from arena.durak import PASS, TAKE, Card, Event, EventKind, Move, Pair, Rules, Suit, View
 from arena.durak.view import RoundResult

@@ -1,4 +1,4 @@
-"""`python -m arena.sdk bot.py`: how the arena starts a Python bot."""
+"""Runs a Python bot. The arena starts it as `python -m arena.sdk bot.py`."""
 
 import gc
 import os

@@ -34,7 +34,7 @@ _ANSWERS: dict[str, bytes] = {
 }
 
 
-class _Table:
+class _TableState:
     def __init__(self) -> None:
         self.bot: Any = None
         self.history = History()
@@ -45,11 +45,11 @@ class Answerer:
         self._make_bot = bot.make
         self._play_many = bot.play_many
         self._batch = BatchSize()
-        self._tables: dict[int, _Table] = {}
+        self._tables: dict[int, _TableState] = {}
         self._rules: Rules | None = None
 
     def reply(self, data: bytes) -> pb.BotMessage:
-        """To a serialized request."""
+        """Return the bot's reply to a serialized request."""
         start, request, received = perf_counter(), pb.Request.FromString(data), Received(data)
         limit = request.time_limit_ms / 1000
         self._rules = self._rules or rules_from(request.rules)
@@ -69,14 +69,16 @@ class Answerer:
 
     def _turns(
         self, request: pb.Request, received: Received, rules: Rules, deadline: float
-    ) -> Iterator[tuple[_Table, View]]:
-        """Only a turn that is taken from here joins its table's history."""
+    ) -> Iterator[tuple[_TableState, View]]:
+        """Yield each turn's table and view. Only a turn that is taken joins the history."""
         for place, turn in enumerate(request.turns, len(request.results)):
             table = self._tables.get(turn.table_id) or self._open(turn.table_id)
             table.history.messages.append((received, place))
             yield table, view_of(turn, rules, table.history, deadline)
 
-    def _answer_in_turn(self, turns: Iterator[tuple[_Table, View]], stop: float) -> list[bytes]:
+    def _answer_in_turn(
+        self, turns: Iterator[tuple[_TableState, View]], stop: float
+    ) -> list[bytes]:
         answers = []
         for table, view in turns:
             try:
@@ -87,10 +89,10 @@ class Answerer:
                 break
         return answers
 
-    def _open(self, table_id: int) -> _Table:
-        return self._tables.setdefault(table_id, _Table())
+    def _open(self, table_id: int) -> _TableState:
+        return self._tables.setdefault(table_id, _TableState())
 
-    def _bot_at(self, table: _Table) -> Any:
+    def _bot_at(self, table: _TableState) -> Any:
         if table.bot is None:
             table.bot = self._make_bot()
         return table.bot
@@ -108,7 +110,7 @@ class Answerer:
 
 
 def _answer_together(play_many: Callable[[list[View]], Any], views: list[View]) -> list[bytes]:
-    """A batch that fails is halved, until the error is left with its own table."""
+    """Return a batch's answers, halving it on an error until that is left with one table."""
     try:
         choices = list(play_many(list(views)))
         if len(choices) != len(views):
@@ -138,7 +140,7 @@ def _answer(choice: Any) -> bytes:
 
 
 def round_result(result: pb.RoundResult, history: History) -> RoundResult:
-    """The result must be the last message in `history`."""
+    """Return a result's message as a RoundResult. It must be the last message in `history`."""
     return RoundResult(
         seat=result.seat,
         round_number=result.round_number,

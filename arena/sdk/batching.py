@@ -8,7 +8,7 @@ class BatchSize:
         self.size = 1
 
     def learn(self, views: int, seconds: float, limit: float) -> None:
-        """Time need not be in proportion to size, so it doubles for as long as it is quick."""
+        """Shrink the batch if it was slow, and double it for as long as it is quick."""
         allowed = limit * SHARE_OF_LIMIT
         if seconds > allowed:
             self.size = max(int(views * allowed / seconds), 1)

@@ -1,4 +1,4 @@
-"""The events of a table's round. Few bots ask for them, so they are decoded only then."""
+"""Keeps the events of a table's round. Few bots ask for them, so they are decoded only then."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,7 +9,7 @@ from arena.wire import event_from
 
 
 class Received:
-    """A request, kept as bytes. Keeping every parsed one would slow all play by a tenth."""
+    """A Received keeps a request as bytes. Keeping it parsed would slow all play by a tenth."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -28,7 +28,7 @@ class History:
         self._ends = [0]  # how many events there are after each decoded message
 
     def events(self, messages: int) -> tuple[Event, ...]:
-        """The events of the first so many messages."""
+        """Return the events of the round's first `messages` messages."""
         for request, place in self.messages[len(self._ends) - 1 : messages]:
             self._events.extend(map(event_from, request.messages[place].events[:]))
             self._ends.append(len(self._events))

@@ -11,7 +11,7 @@ MAX_TABLES = 256
 
 
 class NoBotError(Exception):
-    """The file ran, but holds no bot."""
+    """NoBotError is raised for a file that runs, but holds no bot."""
 
 
 class LoadedBot(NamedTuple):

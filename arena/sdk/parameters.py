@@ -1,4 +1,4 @@
-"""The parameters that this run of a bot was given, as in `arena match mine:depth=3 lowest`."""
+"""Reads the parameters that a bot was given, as in `arena match mine:depth=3 lowest`."""
 
 import json
 import os
@@ -10,7 +10,11 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def parameter(name: str, default: T) -> T:
-    """The value given for `name`, as the same type as `default`. It works at module level too."""
+    """Return the value that this run of the bot was given for `name`, or else `default`.
+
+    The value is converted to the type of `default`, and ValueError is raised if it cannot be. This
+    works at module level too.
+    """
     given: str | None = json.loads(os.environ.get("ARENA_PARAMETERS", "{}")).get(name)
     if given is None:
         return default

@@ -1,4 +1,4 @@
-"""A bot's one gRPC stream to the arena."""
+"""Holds a bot's one gRPC stream to the arena."""
 
 from collections.abc import Callable
 from queue import SimpleQueue

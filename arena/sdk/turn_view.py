@@ -1,4 +1,4 @@
-"""A `View` over a turn's message. Most bots read few fields, so each is decoded on first use."""
+"""Presents a turn's message as a `View`. Bots read few fields, so each is decoded on first use."""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
@@ -11,7 +11,7 @@ from arena.wire import CARDS, MOVES_BY_FIELDS
 
 
 class _Lazy:
-    """Like `functools.cached_property`, without the lock that it takes in Python 3.11."""
+    """A _Lazy is a `functools.cached_property` without the lock that takes in Python 3.11."""
 
     def __init__(self, decode: Callable[["TurnView"], object]) -> None:
         self._decode = decode
@@ -38,7 +38,7 @@ def _table(turn: pb.Turn) -> tuple[Pair, ...]:
 
 
 class TurnView(View):
-    """Made by `view_of`. It keeps the constructor of `View`, which `dataclasses.replace` calls."""
+    """A TurnView is made by `view_of`. It keeps View's constructor for `dataclasses.replace`."""
 
     _turn: pb.Turn
     _history: History
@@ -61,13 +61,13 @@ class TurnView(View):
     history = _field(lambda view: view._history.events(view._messages))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Copies and pickles are plain views."""
+        """Make copies and pickles plain views."""
         fields = {name: getattr(self, name) for name in View.__dataclass_fields__}
         return object.__new__, (View,), fields
 
 
 def view_of(turn: pb.Turn, rules: Rules, history: History, deadline: float) -> View:
-    """The turn must be the last message in `history`."""
+    """Return the view of a turn, which must be the last message in `history`."""
     view = object.__new__(TurnView)
     view._turn = turn
     view._history = history

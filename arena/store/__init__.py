@@ -1,1 +1,1 @@
-"""What is kept: the database, and bots' files by content hash."""
+"""Keeps an arena's state: the database, and bots' files by content hash."""

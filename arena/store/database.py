@@ -39,12 +39,12 @@ class Database:
         return cls(URL.create("sqlite", database=str(path)))
 
     def reading(self) -> AbstractContextManager[Session]:
-        """It sees the database as it was at its first query."""
+        """Open a session that sees the database as it was at the session's first query."""
         return self._transaction(writes=False)
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """All of it is stored, or none. Writers take turns."""
+        """Open a session whose changes are all stored, or none. Writers take turns."""
         with self._transaction(writes=True) as session:
             if self._lock_checks:
                 event.listen(session, "after_begin", self._check_locks)
@@ -52,7 +52,7 @@ class Database:
 
     @contextmanager
     def locked(self, name: str, refusal: str, retake: bool) -> Iterator[None]:
-        """Keeps out other homes that share a PostgreSQL database.
+        """Hold a lock against other homes that share a PostgreSQL database, or raise `refusal`.
 
         The lock goes with its connection. Another may then have had it, so writing fails for the
         rest of the block, unless the holder remembers nothing and can just `retake` it.
@@ -60,7 +60,7 @@ class Database:
         if self.is_sqlite:
             yield
             return
-        held = postgresql.Lock(self.engine, name)
+        held = postgresql.AdvisoryLock(self.engine, name)
 
         def check() -> None:
             if held.is_held():
@@ -100,7 +100,7 @@ class Database:
             raise DatabaseError("All connections to the database are in use. Try again.") from None
 
     def _check_locks(self, *_: Any) -> None:
-        """Within a writer's turn, so that whoever takes a lock next finds all that it wrote."""
+        """Check the locks within a writer's turn, so that the next holder finds all it wrote."""
         with self._checking:
             for check in self._lock_checks:
                 check()
@@ -114,7 +114,7 @@ class Database:
 
 
 def _read_url(given: str) -> URL:
-    """A refusal quotes none of it: in a malformed one, any part may be the password."""
+    """Parse a database URL. A refusal quotes none of it, since any part may be the password."""
     with suppress(exc.ArgumentError, ValueError):
         url = make_url(given)
         backend = _BACKENDS.get(url.get_backend_name())
@@ -133,7 +133,7 @@ def _clean_parameters(
 
 
 def _storable(value: Any) -> Any:
-    """Spells out NUL, which PostgreSQL refuses in text, and lone surrogates, which both refuse."""
+    """Escape NUL, which PostgreSQL refuses in text, and lone surrogates, which both refuse."""
     kind = type(value)
     if kind is str and ("\0" in value or not value.isascii()):
         return value.replace("\0", r"\x00").encode(errors="backslashreplace").decode()

@@ -1,4 +1,4 @@
-"""Bots' files, kept by content hash. A stored folder never changes."""
+"""Keeps bots' files by content hash. A stored folder never changes."""
 
 import hashlib
 import os
@@ -11,18 +11,18 @@ _READ_AND_RUN = 0o555  # archives lose run bits, so every file has them
 
 
 def digest_of(files: Mapping[str, Path]) -> str:
-    """The hash of these files, given by their relative names with forward slashes."""
+    """Return the hash of these files, given by their relative names with forward slashes."""
     return _digest_of_hashes({name: _hash_file(path) for name, path in files.items()})
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    """In order, by their relative names with forward slashes."""
+    """Return the files below `folder`, in order, by their relative names with forward slashes."""
     found = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path for path in found}
 
 
 class Files:
-    """Each distinct file is stored once, and linked into the folder of every bot that has it."""
+    """Files stores each distinct file once, and links it into the folder of each bot with it."""
 
     def __init__(self, root: Path) -> None:
         self._root = root

@@ -1,4 +1,4 @@
-"""The folder that holds an arena's state."""
+"""Opens and locks the home, which is the folder that holds an arena's state."""
 
 import os
 from collections.abc import Iterator
@@ -14,9 +14,10 @@ from arena.text import typed_path
 
 
 class Home:
-    """An arena's state: in `path`, or `ARENA_HOME`, or `~/.durak-arena`. Made on first use.
+    """A Home holds an arena's state, in `path`, or `ARENA_HOME`, or `~/.durak-arena`.
 
-    `database_url` names a database other than the SQLite file in that folder.
+    The folder is made on first use. `database_url` names a database other than the SQLite file in
+    that folder.
     """
 
     def __init__(self, path: str | Path | None = None, database_url: str | None = None) -> None:
@@ -60,7 +61,7 @@ class Home:
 
 
 class SandboxedHome(Home):
-    """A home whose bots run in the sandbox or not at all, whatever its configuration says."""
+    """A SandboxedHome runs bots in the sandbox or not at all, whatever its configuration says."""
 
 
 def database_of(home: Home) -> Database:

@@ -1,4 +1,4 @@
-"""The tables of a hosted contest. A change here needs a migration: see docs/storage.md."""
+"""Defines the tables of a hosted contest. A change needs a migration: see docs/storage.md."""
 
 import time
 
@@ -8,7 +8,7 @@ from arena.store.tables import Row
 
 
 class ContestRow(Row, table=True):
-    """There is at most one."""
+    """A ContestRow holds the contest's terms. There is at most one."""
 
     __tablename__ = "contest"
 
@@ -25,7 +25,7 @@ class ContestRow(Row, table=True):
 
 
 class EntryRow(Row, table=True):
-    """A contestant's or a team's place in the contest. Its bot goes by its alias."""
+    """An EntryRow is a contestant's or a team's place in the contest. Its bot has its alias."""
 
     __tablename__ = "entry"
 
@@ -35,9 +35,9 @@ class EntryRow(Row, table=True):
     alias: str | None = None
     key: str | None = Field(default=None, unique=True)
     extension: float | None = None
-    """Its own deadline."""
+    """The entry's own deadline, if it has one."""
     final_version: int | None = None
-    """By default the current one."""
+    """The version that plays in the final, or None for the current one."""
 
 
 class PersonRow(Row, table=True):
@@ -64,7 +64,7 @@ class TokenRow(Row, table=True):
 
 
 class UploadRow(Row, table=True):
-    """The queue of builds and trials, and its history."""
+    """An UploadRow is an upload that waits for its build and trial, or has had them."""
 
     __tablename__ = "upload"
 
@@ -84,7 +84,7 @@ class UploadRow(Row, table=True):
 
 
 class ActRow(Row, table=True):
-    """Something that an organiser did."""
+    """An ActRow records something that an organiser did."""
 
     __tablename__ = "act"
 
@@ -95,7 +95,7 @@ class ActRow(Row, table=True):
 
 
 class RatingPointRow(Row, table=True):
-    """A bot's rating as it was shown at one time."""
+    """A RatingPointRow holds a bot's rating as it was shown at one time."""
 
     __tablename__ = "rating_point"
 

@@ -1,4 +1,4 @@
-"""How the arena uses PostgreSQL: as it does SQLite, with one writer at a time."""
+"""Makes PostgreSQL behave as SQLite does, with one writer at a time."""
 
 import hashlib
 import os
@@ -37,7 +37,7 @@ def open_engine(url: URL, busy_seconds: int) -> Engine:
 
 
 def explain(url: URL, error: BaseException) -> str:
-    """In one line. The error's later lines may quote a row, and the URL may hold a password."""
+    """Return an error's cause and cure, without its later lines or the URL, which hold secrets."""
     cause = str(error).strip().partition("\n")[0].removeprefix("connection failed: ").rstrip(".")
     state = getattr(error, "sqlstate", None)
     if state is None or state.startswith(_OUT_OF_REACH):
@@ -50,8 +50,8 @@ def explain(url: URL, error: BaseException) -> str:
     return f"The PostgreSQL database{f' {name}' if name else ''} failed: {cause}."
 
 
-class Lock:
-    """Held against all the database's clients, for as long as a connection of its own lives."""
+class AdvisoryLock:
+    """An AdvisoryLock keeps out all other clients for as long as its own connection lives."""
 
     def __init__(self, engine: Engine, name: str) -> None:
         self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
@@ -106,5 +106,5 @@ def _begin(connection: Connection) -> None:
 
 
 def _key(name: str) -> int:
-    """An advisory lock goes by a number."""
+    """Return the number by which the advisory lock of this name goes."""
     return int.from_bytes(hashlib.sha256(f"durak-arena {name}".encode()).digest()[:7])

@@ -18,7 +18,7 @@ _ROWS_AT_ONCE = 10_000
 
 @contextmanager
 def snapshot(database: Database, file: Path) -> Iterator[Session]:
-    """Writers wait during the block, which sees what is copied. The long copy comes after it."""
+    """Yield a session on what is copied, while writers wait. The long copy follows the block."""
     with database.reading() as source:
         with database.writing() as turn:
             turn.connection()  # a transaction begins only when it is used
@@ -39,7 +39,7 @@ def snapshot(database: Database, file: Path) -> Iterator[Session]:
 
 
 def copy_rows(source: Session, target: Database) -> None:
-    """Into tables that are empty."""
+    """Copy every row into the target's tables, which must be empty."""
     with target.writing() as session:
         for table in Row.metadata.sorted_tables:
             query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)

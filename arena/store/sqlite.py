@@ -1,4 +1,4 @@
-"""How the arena uses SQLite."""
+"""Opens an SQLite database so that writers take turns, and explains its errors."""
 
 import sqlite3
 from typing import Any

@@ -22,7 +22,10 @@ def alembic_config(migrations: Path = MIGRATIONS) -> Config:
 
 
 def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
-    """It takes its turn as a writer. The caller keeps other upgrades of an SQLite file out."""
+    """Migrate the database as one writer, or raise ArenaError if it is from a newer release.
+
+    The caller keeps other upgrades of an SQLite file out.
+    """
     config = alembic_config(migrations)
     known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
     found = database.revision()

@@ -1,4 +1,4 @@
-"""A whole small contest in a home of its own."""
+"""Plays a whole small contest in a temporary home."""
 
 import tempfile
 
@@ -12,12 +12,12 @@ from arena.errors import ArenaError
 from arena.store.home import Home
 
 BOTS = ("random", "lowest", "thrifty", "counter")
-"""Not the champion, whose thinking would take minutes."""
+"""The champion is left out, since its thinking would take minutes."""
 SERIES = 40
 
 
 def demo(run: Run | None = None) -> Report:
-    """Submit the sample bots and play a round robin. Nothing is kept, and no home is touched."""
+    """Play a round robin of sample bots and return its report. No home is touched or kept."""
     with tempfile.TemporaryDirectory(prefix="arena-demo-") as folder, Home(folder, "") as home:
         for result in submit_all(home, [SAMPLES[name] for name in BOTS]):
             if isinstance(result, Refusal):

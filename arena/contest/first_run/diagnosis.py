@@ -1,4 +1,4 @@
-"""What works on this machine, and how to get the rest."""
+"""Finds out what works on this machine, and how to get the rest."""
 
 import shutil
 import subprocess
@@ -26,6 +26,8 @@ _LANGUAGES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """A Finding says whether one thing that the arena can use works on this machine."""
+
     subject: str
     works: bool
     detail: str
@@ -33,6 +35,7 @@ class Finding:
 
 
 def doctor(home: Home) -> list[Finding]:
+    """Check the languages, sandbox, limits, clocks and workers, and return a finding on each."""
     python = f"Python {sys.version.split()[0]}"
     return [
         Finding(subject="Python bots", works=True, detail=python),
@@ -40,7 +43,7 @@ def doctor(home: Home) -> list[Finding]:
         _sandbox(home),
         _limits(),
         _clock(),
-        _room(home),
+        _workers(home),
     ]
 
 
@@ -77,7 +80,7 @@ def _clock() -> Finding:
     return Finding(subject="Fair clocks", works=fair, detail=f"{detail} cost a bot no time")
 
 
-def _room(home: Home) -> Finding:
+def _workers(home: Home) -> Finding:
     workers, cores = workers_that_fit(default_settings(home)), len(system.usable_cores())
     detail = f"{workers} on {counted(cores, 'core')}, with {size_text(memory_for_bots())} for bots"
     if workers < cores:

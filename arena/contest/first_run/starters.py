@@ -13,7 +13,10 @@ from arena.text import did_you_mean, typed_path
 
 
 def new_bot(path: str | Path, language: str = "python") -> Path:
-    """Make the folder `path`, with a bot in it that plays at once."""
+    """Make and return the folder `path`, with a bot in it that plays at once.
+
+    Raise ArenaError if the language has no starter, or `path` is a file or a folder with files.
+    """
     if language not in STARTERS:
         raise ArenaError(
             f"There is no starter for {language}: choose from {', '.join(STARTERS)}."
@@ -31,7 +34,7 @@ def new_bot(path: str | Path, language: str = "python") -> Path:
 
 @cache
 def starter_archive(language: str) -> bytes:
-    """A zip file of the folder that `new_bot` makes."""
+    """Return a zip file of the folder that `new_bot` makes."""
     packed = io.BytesIO()
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(packed, "w") as archive:
         for file in sorted(new_bot(Path(scratch, "my-bot"), language).rglob("*")):

@@ -25,11 +25,11 @@ SHOWN_DIGEST = 7
 
 
 class Entrant(NamedTuple):
-    """What is rated: one version of one bot."""
+    """An Entrant is what is rated: one version of one bot, with its parameters."""
 
     name: str
     version: int
-    """0 if it was never submitted."""
+    """The version is 0 if the bot was never submitted."""
     digest: str
     python: str | None = None
     parameters: str = ""
@@ -39,12 +39,12 @@ class Entrant(NamedTuple):
         return cls(row.name, row.version, row.digest, row.python, row.parameters)
 
     def is_one_of(self, submitted: Container[str]) -> bool:
-        """A path or a sample may have a submitted bot's name, and not be it."""
+        """Return whether it is one of these submitted bots, not a path or sample so named."""
         return self.version > 0 and self.name in submitted
 
 
 def labels(entrants: Sequence[Entrant]) -> list[str]:
-    """Names and parameters, with the version only where different files share a name."""
+    """Return each entrant's name and parameters, and its version where names are shared."""
     shared = Counter(name for name, *_ in {(it.name, it.version, it.digest) for it in entrants})
     return [
         it.name
@@ -67,7 +67,10 @@ def enter(
     python: str | None = None,
     files: Files | None = None,
 ) -> list[Entrant]:
-    """An entrant for each variant of each bot. No files are stored unless all are accepted."""
+    """Return an entrant for each variant of each bot, and store the files of those not stored.
+
+    Raise ArenaError, and store nothing, if a bot is unknown, refused or wrongly named twice.
+    """
     with ExitStack() as stack:
         uploads, entrants = [], []
         for bot, variants in map(_split, bots):
@@ -93,7 +96,7 @@ def program_of(entrant: Entrant, files: Files) -> Program:
 
 
 def locate(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
-    """Where a bot's files lie, unchanged if it is a path, and its parameters."""
+    """Return where a bot's files lie, which for a path is that path, and its parameters."""
     name, variants = _split(bot)
     found = _look_up(home, name)
     path = found if isinstance(found, Path) else files_of(home).folder(found.digest)
@@ -105,7 +108,7 @@ def _split(bot: str | Path) -> tuple[str | Path, list[str]]:
 
 
 def _look_up(home: Home, bot: str | Path) -> Entrant | Path:
-    """A submitted bot goes before a sample, and both before a path that is spelt the same."""
+    """Return the submitted bot of this name, or else the sample, or else the path."""
     path = typed_path(bot)
     if isinstance(bot, Path):
         return path
@@ -136,7 +139,7 @@ def _submitted(session: Session, text: str) -> Entrant | None:
 
 
 def _entrant(home: Home, upload: Upload, python: str | None) -> Entrant:
-    """Files that were submitted under the same name are that version."""
+    """Return the entrant for these files: a submitted version, if its name and files match."""
     digest = digest_of(upload.files)
     with database_of(home).reading() as session:
         bot = find_bot(session, upload.name)

@@ -17,7 +17,7 @@ _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:\.\.{_NUMBER})?")
 
 
 def split(text: str) -> tuple[str, list[str]]:
-    """The bot, and the parameters of each variant that is meant, each spelt one way."""
+    """Return the bot's name and each variant's parameters, spelt one way, or raise ArenaError."""
     parts = _PARAMETERS.fullmatch(text)
     if parts is None:
         return text, [""]
@@ -41,7 +41,7 @@ def as_dict(parameters: str) -> dict[str, str]:
 
 
 def _values(text: str) -> list[str]:
-    """A value, or the range `first..last` or `first..last..step`."""
+    """Return the one value, or all in the range `first..last` or `first..last..step`."""
     if ".." not in text:
         return [text]
     if parts := _RANGE.fullmatch(text):

@@ -1,4 +1,4 @@
-"""The steps that every format takes before it plays."""
+"""Chooses, checks and builds the bots before any format plays."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from arena.store.home import Home, files_of
 
 
 def active_bots(home: Home, rules: Rules) -> list[str]:
-    """The submitted bots that are not withdrawn or disqualified, and that play these rules."""
+    """Return the submitted bots that play these rules and are not withdrawn or disqualified."""
     active = [bot for bot in bots(home) if not (bot.withdrawn or bot.disqualified)]
     left_out = [bot.name for bot in active if not plays(files_of(home).folder(bot.digest), rules)]
     warn_left_out(left_out, rules)
@@ -33,7 +33,7 @@ def require_bots(count: int, settings: Settings) -> None:
 
 
 def make_ready(home: Home, entrants: Sequence[Entrant], settings: Settings) -> None:
-    """Whatever would stop the first job stops the command now, before a tournament is stored."""
+    """Check and build the entrants, raising ArenaError for whatever would stop the first job."""
     require_declared(home, entrants, settings.rules)
     host = host_of(home)
     for entrant in {each._replace(parameters="") for each in entrants}:

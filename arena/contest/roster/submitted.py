@@ -1,4 +1,4 @@
-"""Submitted bots and their versions."""
+"""Lists the submitted bots, adds versions to them, and withdraws and restores them."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ from arena.text import did_you_mean
 
 @dataclass(frozen=True, kw_only=True)
 class Bot:
-    """A submitted bot, at the version that now plays."""
+    """A Bot describes a submitted bot, at the version that now plays."""
 
     name: str
     version: int
@@ -29,6 +29,8 @@ class Bot:
 
 @dataclass(frozen=True, kw_only=True)
 class Submission:
+    """A Submission says which version of which bot the submitted files became."""
+
     name: str
     version: int
     digest: str
@@ -39,7 +41,7 @@ class Submission:
 
 
 def bots(home: Home) -> list[Bot]:
-    """By name."""
+    """Return every submitted bot, withdrawn ones included, in order of name."""
     query = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
     with database_of(home).reading() as session:
         rows = sorted(session.exec(query), key=lambda row: row[0].key)
@@ -58,17 +60,17 @@ def bots(home: Home) -> list[Bot]:
 
 
 def withdraw(home: Home, name: str) -> None:
-    """Leave a bot out of tournaments that do not name it."""
+    """Leave a bot out of tournaments that do not name it. Raise ArenaError if it is unknown."""
     _set_withdrawn(home, name, True)
 
 
 def restore(home: Home, name: str) -> None:
-    """Bring back a withdrawn bot."""
+    """Bring back a withdrawn bot. Raise ArenaError if it is unknown."""
     _set_withdrawn(home, name, False)
 
 
 def digests(home: Home, name: str) -> set[str]:
-    """Of all the versions under this name."""
+    """Return the hashes of all the versions submitted under this name."""
     with database_of(home).reading() as session:
         bot = _bot_named_exactly(session, name)
         query = select(VersionRow.digest).where(VersionRow.bot_id == (bot.id if bot else None))
@@ -111,7 +113,7 @@ def last_version(session: Session, bot: BotRow) -> int:
 
 
 def roster_stamp(session: Session) -> tuple[object, ...]:
-    """It changes whenever the field does."""
+    """Return a value that changes whenever a bot is added, withdrawn or otherwise changed."""
     bots = session.exec(select(BotRow).order_by(col(BotRow.id)))
     return tuple(tuple(bot.model_dump().values()) for bot in bots)
 

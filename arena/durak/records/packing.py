@@ -1,4 +1,4 @@
-"""A round record as the few bytes that workers send and the database keeps.
+"""Packs a round's record into the few bytes that workers send and the database keeps.
 
 Format 1 is, a byte each: the format, the dealer, the leader, the number of faults; the 36 cards
 (hands by seat, then the stock); each seat's place; for each fault its seat, its reason and four
@@ -34,7 +34,7 @@ def pack(record: Record, dealer: int) -> bytes:
 
 
 def unpack(data: bytes, rules: Rules) -> tuple[Record, int]:
-    """The record and its dealer."""
+    """Return a packed round's record and dealer, or raise ValueError for an unknown format."""
     version, dealer, leader, fault_count = data[:4]
     if version != FORMAT:
         raise ValueError(f"a round is stored in the unknown format {version}")

@@ -16,7 +16,7 @@ _KINDS = {dict: "an object", list: "a list", int: "a whole number"}
 
 
 def verify(data: object) -> Record:
-    """Raises `ValueError`, naming the first field or move that is wrong."""
+    """Replay parsed JSON and return its record. ValueError names the first wrong field or move."""
     record = _expect(data, dict, "a round record")
     hands = _field(record, "hands", list)
     if not 2 <= len(hands) <= MAX_PLAYERS:

@@ -1,4 +1,4 @@
-"""A time limit that counts only the bot's own time.
+"""Keeps a time limit that counts only the bot's own time.
 
 The clock runs while the bot computes or sleeps. It stands while the bot is kept waiting for a
 core, and while the arena or the whole machine is paused.
@@ -21,21 +21,21 @@ _LONGEST_TICK = 0.25
 
 
 def patience(limit: float) -> float:
-    """How long we wait in all for a bot that cannot get its time, before we blame the machine."""
+    """Return how long to wait for a bot that cannot get its time before blaming the machine."""
     return 20 * limit + 5
 
 
 async def in_time(
     awaited: Collection[asyncio.Future[Any]], limit: float, measure: Callable[[], Usage]
 ) -> bool:
-    """Wait for the first of `awaited`. False if the bot has had `limit` seconds before that."""
-    return await _any_done(awaited, GRACE_SECONDS) or await _count(awaited, limit, measure)
+    """Return whether one of `awaited` is done before the bot has had `limit` seconds."""
+    return await _any_done(awaited, GRACE_SECONDS) or await _run_clock(awaited, limit, measure)
 
 
 async def on_the_clock(
     message: Awaitable[T], exited: asyncio.Future[None], limit: float, measure: Callable[[], Usage]
 ) -> T | None:
-    """A bot's message, or None if the bot exits or has had `limit` seconds before it comes.
+    """Return a bot's message, or None if the bot exits or has had `limit` seconds first.
 
     Unlike `in_time` it makes no task until the grace is over, which saves a tenth of a round trip.
     """
@@ -43,7 +43,7 @@ async def on_the_clock(
 
     async def count() -> bool:
         try:
-            return await _count([exited], limit, measure)
+            return await _run_clock([exited], limit, measure)
         finally:
             if counting:
                 timeout.reschedule(0)
@@ -63,7 +63,7 @@ async def on_the_clock(
             counting.pop().cancel()
 
 
-async def _count(
+async def _run_clock(
     awaited: Collection[asyncio.Future[Any]], limit: float, measure: Callable[[], Usage]
 ) -> bool:
     start, before = perf_counter(), measure()

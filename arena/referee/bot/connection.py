@@ -1,4 +1,4 @@
-"""The gRPC server that one bot process connects to."""
+"""Runs the gRPC server that one bot process connects to."""
 
 import asyncio
 import os
@@ -32,7 +32,7 @@ _Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
 class Request(NamedTuple):
-    """A serialized request, with what is needed to check its reply."""
+    """A Request holds a serialized request, with what is needed to check its reply."""
 
     id: int
     turns: int
@@ -40,11 +40,11 @@ class Request(NamedTuple):
 
 
 class StreamEndedError(Exception):
-    """The bot closed its stream, or died."""
+    """StreamEndedError is raised when a bot has closed its stream, or died."""
 
 
 class Connection:
-    """Messages cross as bytes and are parsed here, so that junk is the bot's fault by name."""
+    """A Connection serves one bot's stream. It parses the bytes itself, to name junk a fault."""
 
     def __init__(self) -> None:
         self.address = ""
@@ -61,7 +61,7 @@ class Connection:
         )
 
     async def listen(self, socket: Path, may_use_tcp: bool) -> None:
-        """A sandbox has no network, so only a Unix socket reaches into it."""
+        """Listen on the Unix socket, which alone reaches into a sandbox, or else on TCP."""
         use_tcp = os.environ.get("ARENA_TRANSPORT") == "tcp" or not HAS_UNIX_SOCKETS
         try:
             if use_tcp and may_use_tcp:

@@ -1,4 +1,4 @@
-"""One run of a bot, from its start to its end. This is the process's only owner."""
+"""Owns one process of a bot, from its start to its end."""
 
 import asyncio
 import contextlib
@@ -35,7 +35,7 @@ class BotProcess:
         self._host = host
         self._limits = limits
         self._connection = Connection()
-        self._room: TemporaryDirectory[str] | None = None
+        self._own_folder: TemporaryDirectory[str] | None = None
         self._child: asyncio.SubprocessTransport | None = None
         self._group: Cgroup | None = None
         self._watch = Watch(limits)
@@ -87,13 +87,13 @@ class BotProcess:
         await self._connection.close()
         if self._group is not None:
             self._group.remove()
-        if self._room is not None:
-            self._room.cleanup()  # unlike rmtree, it copes with folders made read-only
+        if self._own_folder is not None:
+            self._own_folder.cleanup()  # unlike rmtree, it copes with folders made read-only
 
     async def _spawn(self) -> None:
         connection = self._connection
-        self._room = TemporaryDirectory(prefix="", ignore_cleanup_errors=True)
-        room = Path(self._room.name)
+        self._own_folder = TemporaryDirectory(prefix="", ignore_cleanup_errors=True)
+        room = Path(self._own_folder.name)
         host, limits = self._host, self._limits
         await connection.listen(room / "socket", may_use_tcp=not host.sandbox)
         launch = for_play(self._runnable, host, limits, room, connection.address, connection.token)
@@ -109,7 +109,7 @@ class BotProcess:
         self._watch.begin(self._child.get_pid(), self._group)
 
     async def _await(self, message: Awaitable[T], limit: float) -> T | None:
-        """The bot's message, or None if it exits or runs out of time first."""
+        """Return the bot's message, or None if it exits or runs out of time first."""
         self._watch.turn_begins()
         arrived = await on_the_clock(message, self.output.exited, limit, self._usage)
         if arrived is not None:
@@ -121,7 +121,7 @@ class BotProcess:
         return system.usage_of(self._child.get_pid())
 
     def _fault(self, reason: Reason, detail: str) -> BotFaultError:
-        """This fault, unless a broken limit is its cause."""
+        """Return the fault for a broken limit if there is one, or else the fault described."""
         return self._watch.breach() or BotFaultError(reason, detail)
 
     def _ending(self) -> str:

@@ -1,4 +1,4 @@
-"""Limits that the kernel holds for a whole process tree, where we may make control groups.
+"""Has the kernel limit a whole process tree, where we may make control groups.
 
 With version 1 they are made beneath the arena's own group. Version 2 forbids that while the arena
 is in it, so there `ARENA_CGROUP` names a group that has been delegated for the purpose.
@@ -42,12 +42,16 @@ class Cgroup:
             raise
 
     def joined(self, command: Sequence[str]) -> list[str]:
-        """The command, made to enter the group before it starts."""
-        doors = [
+        """Return the command, wrapped so that it enters the group before it starts."""
+        member_files = [
             str(folder / ("tasks" if len(self._folders) > 1 else "cgroup.procs"))
             for folder in self._folders
         ]
-        return ["/bin/sh", "-c", _JOIN, "sh", *doors, "--", *command] if doors else [*command]
+        return (
+            ["/bin/sh", "-c", _JOIN, "sh", *member_files, "--", *command]
+            if member_files
+            else [*command]
+        )
 
     def ran_out_of_memory(self) -> bool:
         files = (
@@ -72,7 +76,7 @@ def cgroup_parents(host: Host) -> tuple[Path, ...]:
 
 @cache
 def parents() -> tuple[Path, ...]:
-    """Where our groups go: one folder for version 2, two for version 1, or none if we may not."""
+    """Return where our groups go: one folder for version 2, two for 1, or none if we may not."""
     try:
         if named := os.environ.get("ARENA_CGROUP"):
             found: tuple[Path, ...] = (Path(named),)

@@ -1,4 +1,4 @@
-"""The command, folder and environment with which a bot or its build starts."""
+"""Works out the command, folder and environment with which a bot or its build starts."""
 
 import json
 import os
@@ -30,7 +30,7 @@ _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
 
 
 class Runnable(NamedTuple):
-    """A bot that has been built."""
+    """A Runnable holds what is needed to start a bot that has been built."""
 
     command: Sequence[str]
     folder: Path
@@ -48,7 +48,7 @@ class Launch(NamedTuple):
 def for_play(
     runnable: Runnable, host: Host, limits: Limits, room: Path, address: str, token: str
 ) -> Launch:
-    """`room` is the process's own folder, which holds its socket and goes when it does."""
+    """Return how to start a bot. `room` is its own folder, which holds its socket."""
     # The JVM sizes itself by the machine, and not by our limit.
     java = f"-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -Xmx{limits.memory * 2 // 3 // 2**20}m"
     variables = {"ARENA_TOKEN": token, "JAVA_TOOL_OPTIONS": java}
@@ -87,7 +87,7 @@ def for_build(runnable: Runnable, host: Host, work_folder: Path, processes: int)
 
 
 def copy_folder(source: Path, target: Path, share: bool = False) -> None:
-    """The copies can be written and run. With `share` they are hard links, where those work."""
+    """Copy files so that they can be written and run, or with `share` try hard links first."""
 
     def copy(original: str, copied: str) -> None:
         try:

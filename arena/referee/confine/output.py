@@ -7,7 +7,7 @@ TAIL_BYTES = 4096
 
 class Output(asyncio.SubprocessProtocol):
     def __init__(self, announced: bool = False) -> None:
-        """An `announced` program's first byte is NUL, and says that its sandbox is ready."""
+        """With `announced`, expect a NUL first, which says that the sandbox is ready."""
         self.has_begun = not announced
         self.exited: asyncio.Future[None] = asyncio.Future()
         self.drained: asyncio.Future[None] = asyncio.Future()
@@ -32,7 +32,7 @@ class Output(asyncio.SubprocessProtocol):
         return as_text(self._tail)
 
     def news(self) -> str:
-        """What was printed since this was last called."""
+        """Return what was printed since this was last called."""
         unread, self._unread = self._unread, 0
         return as_text(self._tail[-unread:]) if unread else ""
 

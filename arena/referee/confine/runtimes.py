@@ -1,4 +1,4 @@
-"""The interpreters that bots run on, and the folders that those need."""
+"""Finds the interpreters that bots run on, and the folders that those need."""
 
 import json
 import shutil
@@ -41,7 +41,7 @@ class Python(NamedTuple):
 
 @cache
 def python(executable: str | None = None) -> Python:
-    """The arena's own Python, or another."""
+    """Describe the arena's own Python, or another. Raise ArenaError if that cannot be used."""
     if executable is not None:
         return _other_python(executable)
     package = Path(__file__).parents[2]
@@ -57,7 +57,7 @@ def python(executable: str | None = None) -> Python:
 
 @cache
 def other_runtimes() -> tuple[Path, ...]:
-    """The folders of Node and Java, wherever a version manager has put them."""
+    """Return the folders of Node and Java, wherever a version manager has put them."""
     programs = filter(None, map(shutil.which, _OTHER_RUNTIMES))
     return _parts(*(Path(program).resolve().parents[1] for program in programs))
 
@@ -86,7 +86,7 @@ def _root_of(module: str) -> Path:
 
 
 def _linked_prefixes(executable: str) -> list[Path]:
-    """An environment's python is a chain of links, and each step must be there to follow."""
+    """Return the prefix of each link on the way to an interpreter. A sandbox needs them all."""
     prefixes: list[Path] = []
     step = Path(executable)
     while step.is_symlink() and len(prefixes) < 10:

@@ -1,4 +1,4 @@
-"""The bubblewrap command line that confines a bot."""
+"""Writes the bubblewrap command line that confines a bot."""
 
 import os
 import shutil
@@ -26,7 +26,7 @@ _OPEN_FILES = 1024
 
 @dataclass(frozen=True, kw_only=True)
 class Cell:
-    """All that a confined program can reach."""
+    """A Cell lists all that a confined program can reach."""
 
     folder: Path
     readable: Sequence[Path]
@@ -60,12 +60,12 @@ def confined(command: Sequence[str], cell: Cell) -> list[str]:
 
 
 def announced(command: Sequence[str]) -> list[str]:
-    """The command, made to print a NUL first. A failure before that is the sandbox's own."""
+    """Return the command, wrapped to print a NUL first. Earlier failures are the sandbox's."""
     return ["/bin/sh", "-c", r'printf "\000"; exec "$@"', "sh", *command]
 
 
 def problem() -> str | None:
-    """Why the sandbox does not work on this machine, and the cure; None if it works."""
+    """Return why the sandbox does not work on this machine and the cure, or None if it works."""
     if sys.platform != "linux" or not shutil.which("bwrap"):
         if sys.platform == "linux":
             return "bubblewrap is not installed: install it, as with `apt install bubblewrap`"
@@ -91,7 +91,10 @@ def _system_folders(network: bool) -> tuple[Path, ...]:
 
 
 def _mounts(readable: Iterable[Path], secrets: Iterable[Path]) -> list[str]:
-    """Outer folders go first, so that a secret is covered and a folder inside it shown again."""
+    """Return the arguments that show the readable folders and cover the secrets in them.
+
+    Outer folders go first, so that a secret is covered and a folder inside it shown again.
+    """
     shown = {Path(os.path.normpath(path)) for path in readable if path.exists()}
     covered = {
         path / secret.relative_to(path.resolve())

@@ -13,7 +13,7 @@ from arena.units import size_text
 INTERVAL_SECONDS = 0.2
 _IDLE_SHARE = 0.2
 """Of a core: what a bot may use beyond its turns before it is frozen between them."""
-_CROWD = 8
+_MOST_BUSY_THREADS = 8
 """With more threads than this at work at once, a bot yields its cores to all others."""
 
 
@@ -25,7 +25,7 @@ class Watch:
         self._pid = 0
         self._task: asyncio.Task[None] | None = None
         self._limits = limits
-        self._restless = False
+        self._works_out_of_turn = False
         self._demoted: set[int] = set()
         self._frozen: list[int] = []
         self._turn_began: float | None = None
@@ -34,7 +34,7 @@ class Watch:
 
     def begin(self, pid: int, group: Cgroup) -> None:
         self._pid, self._group = pid, group
-        self._task = asyncio.create_task(self._keep())
+        self._task = asyncio.create_task(self._watch_until_breach())
 
     def end(self) -> None:
         if self._task is not None:
@@ -42,14 +42,14 @@ class Watch:
             self.peak_memory = max(self.peak_memory, system.usage_of(self._pid).memory)
 
     def breach(self) -> BotFaultError | None:
-        """The limit that the tree has broken. The kernel may have killed just one child for it."""
+        """Return the fault for a broken limit, if any, even if just one child died for it."""
         if self._breach is None and self._group is not None and self._group.ran_out_of_memory():
             self._breach = self._out_of_memory()
             self.peak_memory = max(self.peak_memory, self._limits.memory)
         return self._breach
 
     def turn_begins(self) -> None:
-        """Start-up counts as a turn."""
+        """Start timing a turn, or start-up, and thaw the bot if it is frozen."""
         self._turn_began = perf_counter()
         if self._frozen:
             system.thaw(self._frozen)
@@ -58,15 +58,15 @@ class Watch:
     def turn_ends(self) -> None:
         self._count_turn_time()
         self._turn_began = None
-        if self._restless:
+        if self._works_out_of_turn:
             self._frozen = system.freeze(self._pid)
 
-    async def _keep(self) -> None:
+    async def _watch_until_breach(self) -> None:
         while self._breach is None:
             await asyncio.sleep(INTERVAL_SECONDS)
-            self._look()
+            self._check_usage()
 
-    def _look(self) -> None:
+    def _check_usage(self) -> None:
         usage, limits = system.usage_of(self._pid), self._limits
         self.peak_memory = max(self.peak_memory, usage.memory)
         if usage.exceeds(limits.memory):
@@ -80,10 +80,10 @@ class Watch:
 
         self._count_turn_time()
         computed, self._cpu_seconds = usage.cpu_seconds - self._cpu_seconds, usage.cpu_seconds
-        self._restless |= computed - self._turn_seconds > _IDLE_SHARE * INTERVAL_SECONDS
+        self._works_out_of_turn |= computed - self._turn_seconds > _IDLE_SHARE * INTERVAL_SECONDS
         self._turn_seconds = 0.0
-        if self._restless:
-            if self._demoted or sum(map(system.runnable_threads, usage.pids)) > _CROWD:
+        if self._works_out_of_turn:
+            if self._demoted or sum(map(system.runnable_threads, usage.pids)) > _MOST_BUSY_THREADS:
                 self._demoted &= usage.pids
                 self._demoted |= set(filter(system.demote, usage.pids - self._demoted))
             if self._turn_began is None:

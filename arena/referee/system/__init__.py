@@ -1,4 +1,4 @@
-"""Everything that differs between Linux, macOS and Windows, but for the sandbox itself."""
+"""Hides all that differs between Linux, macOS and Windows, but for the sandbox itself."""
 
 from arena.referee.system.processes import (
     HAS_UNIX_SOCKETS,

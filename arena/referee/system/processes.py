@@ -1,4 +1,4 @@
-"""Starting, placing, freezing and killing processes."""
+"""Starts, places, freezes and kills processes."""
 
 import contextlib
 import ctypes
@@ -27,7 +27,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 def detached() -> dict[str, Any]:
-    """`Popen` arguments that keep Ctrl-C from a child, so that its owner ends it."""
+    """Return the `Popen` arguments that keep Ctrl-C from a child, so that its owner ends it."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     else:
@@ -35,12 +35,12 @@ def detached() -> dict[str, Any]:
 
 
 def with_lifeline(command: Sequence[str]) -> list[str]:
-    """The command, made to die when its standard input closes. On Windows the SDK sees to it."""
+    """Return the command, wrapped to die when its input closes. On Windows the SDK does that."""
     return [*command] if sys.platform == "win32" else ["/bin/sh", "-c", _LIFELINE, "sh", *command]
 
 
 def short_temporary_folder() -> str:
-    """A Unix socket's whole path holds about 100 bytes."""
+    """Return a temporary folder short enough for a Unix socket, whose path has about 100 bytes."""
     usual = tempfile.gettempdir()
     return "/tmp" if HAS_UNIX_SOCKETS and len(os.fsencode(usual)) > 64 else usual
 
@@ -128,7 +128,7 @@ def thaw(pids: Iterable[int]) -> None:
 
 
 def demote(pid: int) -> bool:
-    """Put a process last in line for the cores, for good. False if that must be tried again."""
+    """Put a process last in line for the cores, for good. Return False to be called again."""
     if sys.platform == "linux":
         for thread in threads_of(pid):
             with contextlib.suppress(OSError):
@@ -143,7 +143,7 @@ def demote(pid: int) -> bool:
 
 
 def _send(pids: Iterable[int], number: int) -> None:
-    """Far quicker than psutil, which matters while those processes compete with us for the core."""
+    """Signal the processes. It is far quicker than psutil, and they compete for our core."""
     for pid in pids:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.kill(pid, number)

@@ -1,4 +1,4 @@
-"""What a tree of processes is using. On Linux it is read from /proc, for speed."""
+"""Measures what a tree of processes is using. On Linux it reads /proc, for speed."""
 
 import contextlib
 import mmap
@@ -23,7 +23,7 @@ class Usage(NamedTuple):
     threads: int
 
     def exceeds(self, memory: int) -> bool:
-        """Forked processes share most of their pages, so a closer and slower count decides."""
+        """Return whether the tree uses more than `memory`, counting shared pages only once."""
         if self.memory <= memory:
             return False
         return sum(map(_own_share_of_memory, self.pids)) > memory
@@ -46,7 +46,7 @@ def usage_of(pid: int) -> Usage:
 
 
 def family(pid: int, fresh: bool = False) -> list[int]:
-    """The process, then its descendants. Unless `fresh`, it may list some that have since left."""
+    """Return the process and its descendants. Unless `fresh`, some may have since left."""
     if sys.platform == "linux":
         newest = _read("/proc/loadavg").split()[-1]
         children = _children.__wrapped__(newest) if fresh else _children(newest)
@@ -62,7 +62,7 @@ def family(pid: int, fresh: bool = False) -> list[int]:
 
 
 def runnable_threads(pid: int) -> int:
-    """How many are running, or waiting for a core or the disk. It is known on Linux alone.
+    """Count a process's threads that run, or wait for a core or the disk. Off Linux it is 0.
 
     The calling thread does not count, nor do threads that come last for a core.
     """
@@ -84,7 +84,7 @@ def threads_of(pid: int) -> list[int]:
 
 
 def usable_memory() -> int:
-    """The machine's memory, or the container's."""
+    """Return the bytes of memory in the machine, or in the container if that has less."""
     limits = (
         _read(f"/sys/fs/cgroup/{name}") for name in ("memory.max", "memory/memory.limit_in_bytes")
     )
@@ -95,7 +95,7 @@ def usable_memory() -> int:
 
 @lru_cache(maxsize=1)
 def _children(_newest_pid: bytes) -> dict[int, list[int]]:
-    """Listing every process is slow, so it is done again only when a new one has started."""
+    """Return each process's children. It is slow, so it is cached until a process starts."""
     children = defaultdict(list)
     for entry in os.scandir("/proc"):
         if entry.name.isdigit() and (stat := _stat(entry.path)):
@@ -104,7 +104,7 @@ def _children(_newest_pid: bytes) -> dict[int, list[int]]:
 
 
 def _is_at_work(state: bytes) -> bool:
-    """State D is also how a process waits for a child that it spawns, for as long as it likes."""
+    """Return whether a thread runs or waits for a disk. State D may also be a wait to spawn."""
     if state == b"D":
         with open("/proc/stat", "rb") as counts:
             return b"procs_blocked 0\n" not in counts  # is anything waiting for a disk?

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `arena.store.upgrade` supplies the connection and its transaction."""
+"""Runs the migrations for Alembic, on the connection that `arena.store.upgrade` supplies."""
 
 from alembic import context
 
