@@ -18,6 +18,7 @@ from arena.hosting.contestant import uploads
 from arena.hosting.organiser import organising
 from arena.hosting.queues import upload_queue
 from tests.releases.surface import surface
+from tests.releases.values import pickled
 from tests.server.serving import GOOD_BOT, joined
 
 HERE = Path(__file__).parent
@@ -82,6 +83,7 @@ def main():
         shown = {words: json.loads(arena(*words.split(), "--json")) for words in SHOWN}
     (folder / "shown.json").write_text(json.dumps(shown) + "\n")
     (folder / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface())))
+    (HERE / "pickles" / f"{folder.name}.pickle").write_bytes(pickled())
     shutil.copytree(HERE.parents[1] / "proto", folder / "proto", dirs_exist_ok=True)
 
 

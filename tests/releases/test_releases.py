@@ -1,6 +1,8 @@
 """Programs and data from each release work with this code. A release's folder never changes."""
 
 import json
+import pickle
+import pkgutil
 import subprocess
 import sys
 import tarfile
@@ -16,12 +18,20 @@ from arena.hosting.identity import accounts
 from arena.hosting.organiser import organising
 from tests.releases.make import SEED
 from tests.releases.surface import surface
+from tests.releases.values import public_classes
 from tests.server.serving import PASSWORD
 
 HERE = Path(__file__).parent
 each_release = pytest.mark.parametrize(
     "release", sorted(HERE.glob("*.*.*")), ids=lambda it: it.name
 )
+USED_OUTSIDE_THE_SURFACE = [
+    "arena.kit.solver:LOSS",
+    "arena.kit.solver:WIN",
+    "arena.sdk.__main__:main",
+    "arena.store.migrations.draft:main",
+    "arena.v1.bot_pb2:BotMessage",
+]
 
 
 @pytest.fixture
@@ -90,6 +100,21 @@ def test_its_protocol_is_not_broken(release):
     command = [buf, "breaking", HERE.parents[1] / "proto", "--against", release / "proto"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@each_release
+def test_its_pickles_load(release):
+    classes, values = pickle.loads((HERE / "pickles" / f"{release.name}.pickle").read_bytes())
+    public = public_classes()
+    assert classes == {name: public[name] for name in classes}
+    for value in values:
+        assert type(value) in classes.values()
+        assert repr(value)  # it reads every field, so a new one needs a default
+
+
+@pytest.mark.parametrize("name", USED_OUTSIDE_THE_SURFACE)
+def test_a_name_that_released_docs_or_bots_used_still_imports(name):
+    pkgutil.resolve_name(name)
 
 
 def test_the_public_surface_is_what_was_promised():

@@ -1,0 +1,57 @@
+"""Makes the public values that a program might pickle. It uses only the API of 0.1.0."""
+
+import inspect
+import pickle
+import tempfile
+from pathlib import Path
+
+from arena import contest, durak, kit, sdk
+
+BOTS = ["lowest", "random"]
+
+
+class Remembering:
+    def play(self, view):
+        self.view = view
+        return view.legal_moves[0]
+
+    def round_over(self, result):
+        self.result = result
+
+
+def public_classes():
+    exported = (getattr(it, name) for it in (contest, durak, kit, sdk) for name in it.__all__)
+    return {each.__name__: each for each in exported if inspect.isclass(each)}
+
+
+def pickled():
+    """Return a pickle of every public class, and of the values that the API gives."""
+    with tempfile.TemporaryDirectory() as folder, contest.Home(Path(folder, "home"), "") as home:
+        return pickle.dumps((public_classes(), [*_of_the_game(), *_of_a_contest(home)]))
+
+
+def _of_the_game():
+    bot = Remembering()
+    record = kit.play_round([bot, Remembering])
+    return [record, bot.view, bot.result, kit.review(record), kit.sample(bot.view)]
+
+
+def _of_a_contest(home):
+    settings = contest.Settings(series=2, seed="pickles", limits=contest.Limits(move_time=30))
+    starter, progress = contest.new_bot(home.path.with_name("mine")), []
+    yield settings
+    yield contest.Run(workers=1)
+    yield contest.check(home, starter, settings=settings)
+    yield from contest.submit_all(home, [starter, starter / "missing.py"], settings=settings)
+    yield from contest.bots(home)
+    run = contest.Run(on_progress=progress.append)
+    yield contest.run_tournament(home, BOTS, name="cup", settings=settings, run=run)
+    yield progress[-1]
+    yield from contest.tournaments(home)
+    yield contest.logs(home, "random")
+    yield (stored := next(contest.export(home, "cup")))
+    yield next(contest.recorded_turns(stored, 0))
+    yield contest.review_endgame(stored.record)
+    yield contest.duel(home, *BOTS, settings=settings)
+    yield contest.estimate(home, BOTS, settings=settings)
+    yield contest.doctor(home)[0]
