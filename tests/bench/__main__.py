@@ -2,18 +2,8 @@
 
 import sys
 
-from tests.bench import (
-    champion,
-    playouts,
-    ratings,
-    ratings_ladder,
-    ratings_real,
-    ratings_speed,
-    scale,
-    site,
-    tournaments,
-    writer,
-)
+from tests.bench import champion, playouts, scale, site, tournaments, writer
+from tests.bench.ratings import accuracy, ladder, real_bots, speed
 
 FIGURES = {
     "speed": tournaments.speed,
@@ -25,13 +15,13 @@ FIGURES = {
     "demo": tournaments.demo,
     "writer": writer.ceiling,
     "playouts": playouts.speed,
-    "intervals": ratings.intervals,
-    "tables": ratings.tables,
-    "order": ratings.order,
-    "duel": ratings.duel,
-    "ladder": ratings_ladder.ladder,
-    "real-bots": ratings_real.real,
-    "rankings": ratings_speed.rankings,
+    "intervals": accuracy.intervals,
+    "tables": accuracy.tables,
+    "order": accuracy.order,
+    "duel": accuracy.duel,
+    "ladder": ladder.ladder,
+    "real-bots": real_bots.real,
+    "rankings": speed.rankings,
     "site": site.site,
 }
 ONLY_BY_NAME = {

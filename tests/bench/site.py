@@ -26,8 +26,8 @@ from arena.hosting.organiser import organising
 from arena.store import results as text
 from arena.store.home import database_of
 from arena.store.tables import BotRow, IncidentRow, MeetingRow, RoundRow, TournamentRow, VersionRow
-from tests.bench import ratings_world as world
-from tests.bench.ratings_speed import as_stored
+from tests.bench.ratings import world
+from tests.bench.ratings.speed import as_stored
 from tests.server.serving import eventually, serving
 
 BOTS, PAIRS, READERS = 100, 14, 50

@@ -29,7 +29,7 @@ def rounds(home_folder, sandbox):
     limits = contest.Limits(move_time=AMPLE_SECONDS)
     rules = contest.Rules(points_to_win=2)
     settings = contest.Settings(series=4, seed=SEED, rules=rules, limits=limits)
-    bot, run = BAD_BOTS / "snoops.py", contest.Run(workers=1, keep_prints=True)
+    bot, run = BAD_BOTS / "prying/snoops.py", contest.Run(workers=1, keep_prints=True)
     with pytest.MonkeyPatch.context() as patch, contest.Home(home_folder, "") as home:
         patch.setenv("ARENA_HOME", str(home_folder))
         patch.setenv("ARENA_SANDBOX", sandbox)

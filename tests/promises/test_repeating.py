@@ -52,7 +52,7 @@ SETTINGS = contest.Settings(
 
 def run(home, settings=SETTINGS, **how):
     (bot := home.path.parent / "digests.py").write_text(DIGESTS)
-    bots = [bot, "random", BAD_BOTS / "sloppy.py"]
+    bots = [bot, "random", BAD_BOTS / "misplaying/sloppy.py"]
     contest.run_tournament(home, bots, name="cup", settings=settings, run=contest.Run(**how))
 
 

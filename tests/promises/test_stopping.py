@@ -53,7 +53,7 @@ def sandbox(request, monkeypatch):
 def hung(tmp_path, sandbox):
     """A running tournament in which a bot hangs, and all the processes below it."""
     (tmp_path / "scratch").mkdir()
-    bots = [BAD_BOTS / "leaves_a_daemon.py", "lowest"]
+    bots = [BAD_BOTS / "hanging/leaves_a_daemon.py", "lowest"]
     words = ["tournament", "run", *bots, "--name", "cup", "--workers", "1", "--move-time", "2m"]
     with subprocess.Popen(
         [sys.executable, "-m", "arena", *words],

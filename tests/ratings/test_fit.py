@@ -9,8 +9,8 @@ from arena.ratings import normal
 from arena.ratings.evidence import Evidence
 from arena.ratings.fit import fit
 from arena.ratings.model import Environment, trueskill
-from tests.bench import ratings_world as world
-from tests.bench.ratings_world import ENVIRONMENT
+from tests.bench.ratings import world
+from tests.bench.ratings.world import ENVIRONMENT
 
 
 @pytest.mark.parametrize(

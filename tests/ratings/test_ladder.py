@@ -4,9 +4,8 @@ import numpy as np
 
 from arena.ratings.evidence import Evidence
 from arena.ratings.ladder import next_pairings
-from tests.bench import ratings_ladder
-from tests.bench import ratings_world as world
-from tests.bench.ratings_world import ENVIRONMENT
+from tests.bench.ratings import ladder, world
+from tests.bench.ratings.world import ENVIRONMENT
 
 
 def after_round_robin(*skills, rounds=300):
@@ -52,5 +51,5 @@ def test_it_rests_on_equal_bots_once_they_are_proved_within_the_margin():
 
 
 def test_it_finds_the_top_places_in_a_third_of_a_round_robins_rounds():
-    shares, _ = ratings_ladder.share_of_rounds(50, world.WIDE, top=5, trials=8, most=0.33)
+    shares, _ = ladder.share_of_rounds(50, world.WIDE, top=5, trials=8, most=0.33)
     assert shares[0] <= 1 / 3

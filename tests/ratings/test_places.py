@@ -6,8 +6,8 @@ import pytest
 from arena.ratings.evidence import Evidence
 from arena.ratings.model import Rating
 from arena.ratings.places import estimate
-from tests.bench import ratings
-from tests.bench.ratings_world import CLOSE, ENVIRONMENT, WIDE
+from tests.bench.ratings import accuracy
+from tests.bench.ratings.world import CLOSE, ENVIRONMENT, WIDE
 
 
 def width(rows):
@@ -19,13 +19,13 @@ def width(rows):
     ("bots", "spread", "trials"), [(2, CLOSE, 400), (10, CLOSE, 80), (50, WIDE, 10)]
 )
 def test_intervals_and_spans_hold_the_truth_about_as_often_as_they_claim(bots, spread, trials):
-    intervals, spans = ratings.coverage(bots, spread, 64, trials)
+    intervals, spans = accuracy.coverage(bots, spread, 64, trials)
     assert 0.93 <= intervals <= 0.985
     assert spans >= 0.93
 
 
 def test_the_fit_misorders_a_fifth_as_many_pairs_as_the_librarys_defaults():
-    fitted, _, defaults = ratings.wrong_pairs(8, step=0.3)
+    fitted, _, defaults = accuracy.wrong_pairs(8, step=0.3)
     assert fitted <= defaults / 5
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from arena.ratings.circles import circles
 from arena.ratings.share import Share
-from tests.bench import ratings_world as world
+from tests.bench.ratings import world
 
 
 def share_of(scores):

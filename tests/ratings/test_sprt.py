@@ -5,7 +5,7 @@ from itertools import cycle
 import pytest
 
 from arena.ratings.sprt import Duel, Sprt
-from tests.bench import ratings
+from tests.bench.ratings import accuracy
 
 
 def fought(*scores):
@@ -53,5 +53,5 @@ def test_pairs_after_the_verdict_change_nothing():
 
 @pytest.mark.parametrize(("share", "right"), [(0.5, "undecided"), (0.56, "stronger")])
 def test_wrong_verdicts_stay_within_the_stated_rates(share, right):
-    ends, _ = ratings.verdicts(share, 600, Sprt(margin=0.06, alpha=0.1, beta=0.1))
+    ends, _ = accuracy.verdicts(share, 600, Sprt(margin=0.06, alpha=0.1, beta=0.1))
     assert ends[right] >= 0.9

@@ -40,12 +40,12 @@ def written(folder, source=FIRST, name="first"):
 
 def bad(folder, name):
     (folder / name).mkdir()
-    shutil.copyfile(BAD_BOTS / f"{name}.py", folder / name / "bot.py")
+    shutil.copyfile(next(BAD_BOTS.glob(f"*/{name}.py")), folder / name / "bot.py")
     return Program(name, folder / name)
 
 
 def speaking_badly(folder, mistake):
-    program = written(folder, (BAD_BOTS / "speaks_badly.py").read_text(), mistake)
+    program = written(folder, (BAD_BOTS / "misplaying/speaks_badly.py").read_text(), mistake)
     (program.folder / "mistake").write_text(mistake)
     return program
 

@@ -11,7 +11,7 @@ from arena.referee.bot.connection import Connection
 from arena.referee.tables.table import Table
 from tests.referee.jobs import BAD_BOTS, first_request, job_of
 
-COMMAND = [sys.executable, "-m", "arena.sdk", str(BAD_BOTS / "sleeps.py")]
+COMMAND = [sys.executable, "-m", "arena.sdk", str(BAD_BOTS / "hanging/sleeps.py")]
 
 
 @pytest.mark.parametrize("stuck", [False, True], ids=["idle", "stuck in a move"])

@@ -58,7 +58,7 @@ def test_a_worker_fetches_and_builds_a_bot_once_and_plays_as_the_coordinator_wou
     (tmp_path / "heavy/bot.toml").write_text('build = "echo > built"')
     (tmp_path / "heavy/data/weights").write_bytes(bytes(range(256)) * 20_000)
     (tmp_path / "heavy/data/empty").touch()
-    bots = [tmp_path / "heavy", BAD_BOTS / "sloppy.py"]
+    bots = [tmp_path / "heavy", BAD_BOTS / "misplaying/sloppy.py"]
 
     def kept():
         files = [*worker.home.glob("bots/*/data/weights"), *worker.home.glob("builds/*/built")]
@@ -77,7 +77,7 @@ def test_a_worker_fetches_and_builds_a_bot_once_and_plays_as_the_coordinator_wou
 
 
 def test_a_bot_that_starts_nowhere_is_charged_as_at_home(pair, home):
-    bots = [BAD_BOTS / "dies_at_start.py", "lowest"]
+    bots = [BAD_BOTS / "crashing/dies_at_start.py", "lowest"]
     report = contest.run_tournament(home, bots, settings=SETTINGS, run=pair[0].run())
     assert {row.name: row.faults for row in report.standings} == {"lowest": 0, "dies_at_start": 4}
 
@@ -101,7 +101,9 @@ def test_a_job_does_not_hold_up_another_runs_bots_and_ends_when_nobody_waits(pai
     settings = contest.Settings(limits=contest.Limits(move_time=600))
     run = cluster.run(on_progress=stop_once_it_hangs)
     with pytest.raises(StopError):
-        contest.run_tournament(home, [BAD_BOTS / "sleeps.py", "lowest"], settings=settings, run=run)
+        contest.run_tournament(
+            home, [BAD_BOTS / "hanging/sleeps.py", "lowest"], settings=settings, run=run
+        )
     wait_until(lambda: not worker.process.children())
 
 

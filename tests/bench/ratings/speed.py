@@ -15,7 +15,7 @@ from arena.contest.tournament.catalog import Plan, create, find
 from arena.store import results as text
 from arena.store.home import database_of
 from arena.store.tables import MeetingRow
-from tests.bench import ratings_world as world
+from tests.bench.ratings import world
 
 
 def as_stored(pair):

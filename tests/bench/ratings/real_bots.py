@@ -17,9 +17,9 @@ from arena.ratings.fit import fit
 from arena.ratings.places import estimate
 from arena.ratings.share import Share
 from arena.ratings.sprt import Duel, Sprt
-from tests.bench import ratings_world as world
-from tests.bench.ratings import held
-from tests.bench.ratings_world import ENVIRONMENT
+from tests.bench.ratings import world
+from tests.bench.ratings.accuracy import held
+from tests.bench.ratings.world import ENVIRONMENT
 
 NOISES = [0.03 * step for step in range(10)]
 POOL = 60

@@ -11,8 +11,8 @@ from arena.ratings.fit import fit
 from arena.ratings.model import Environment, RatedRound, draw_margin, rate_in_order
 from arena.ratings.places import estimate
 from arena.ratings.sprt import Duel, Sprt
-from tests.bench import ratings_world as world
-from tests.bench.ratings_world import CLOSE, ENVIRONMENT, WIDE
+from tests.bench.ratings import world
+from tests.bench.ratings.world import CLOSE, ENVIRONMENT, WIDE
 
 
 def held(estimates, skills):

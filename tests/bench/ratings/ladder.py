@@ -5,8 +5,8 @@ import numpy as np
 from arena.ratings.evidence import Evidence
 from arena.ratings.fit import fit
 from arena.ratings.ladder import next_pairings
-from tests.bench import ratings_world as world
-from tests.bench.ratings_world import CLOSE, ENVIRONMENT, WIDE
+from tests.bench.ratings import world
+from tests.bench.ratings.world import CLOSE, ENVIRONMENT, WIDE
 
 ROUNDS_A_PAIRING = 64
 PAIRS_PER_BOT = 4
