@@ -71,7 +71,6 @@ def cli(tmp_path, monkeypatch, capfd):
         with (
             mock.patch.object(sys, "argv", command),
             mock.patch.dict(os.environ),
-            mock.patch("arena.cli.show.hints.named_home", []),
             pytest.raises(SystemExit) as ending,
         ):
             main()

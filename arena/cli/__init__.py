@@ -1,1 +1,1 @@
-"""The `arena` command. It parses and prints; `arena.contest` does the work."""
+"""Holds the `arena` command, which parses and prints while `arena.contest` does the work."""

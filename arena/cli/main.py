@@ -14,35 +14,25 @@ from typing import Annotated
 import typer
 
 from arena.cli.commands import (
-    adaptive,
     authoring,
     bots,
     cluster,
-    debug,
+    duel,
     hosting,
     match,
     play,
     rankings,
     records,
+    remote,
     tournament,
 )
-from arena.cli.commands import remote as remote
-from arena.cli.options import HomeOption
-from arena.cli.show.terminal import LogHandler, complain, note
+from arena.cli.options import HomeFolder
+from arena.cli.show.terminal import LogHandler, note
 from arena.errors import ArenaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.add_typer(match.app)
-app.add_typer(bots.app)
-app.add_typer(authoring.app)
-app.add_typer(adaptive.app)
-app.add_typer(rankings.app)
-app.add_typer(records.app)
-app.add_typer(debug.app)
-app.add_typer(play.app)
-app.add_typer(remote.app)
-app.add_typer(hosting.app)
-app.add_typer(cluster.app)
+for group in (match, bots, authoring, duel, rankings, records, play, remote, hosting, cluster):
+    app.add_typer(group.app)
 app.add_typer(tournament.app, name="tournament")
 
 
@@ -56,15 +46,18 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def arena(
-    home: HomeOption = None,
+    context: typer.Context,
+    home: HomeFolder = None,
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the release.")
     ] = False,
 ) -> None:
     """A tournament platform for bots that play Durak. Start with: arena demo"""
+    context.obj = home  # --home may come before the command or after it
 
 
 def main() -> None:
+    """Run the command in `sys.argv`, and exit with 0, 1 for a refusal or 2 for wrong usage."""
     gc.set_threshold(200_000)  # collecting as often as usual takes a fifth of a short command
     _prepare_streams()
     # gRPC and Dask would log what our own messages say better, and gRPC meddle when a bot starts.
@@ -85,7 +78,7 @@ def main() -> None:
         _drop_unwritable_output()
         if not isinstance(error, BrokenPipeError):
             cause = _explain(error) if isinstance(error, OSError) else str(error)
-            complain("\n".join([cause, *getattr(error, "__notes__", [])]))
+            note("\n".join([f"Error: {cause}", *getattr(error, "__notes__", [])]), "red")
         sys.exit(1)
 
 
@@ -108,7 +101,7 @@ def _prepare_streams() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try to write it again as it exits, and print a traceback."""
+    """Discard what cannot be written, or Python tries again at exit and prints a traceback."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,25 +1,36 @@
-"""The options that several commands share."""
+"""Declares once each option that several commands share, and hands them over as one value."""
 
-from __future__ import annotations
-
-import os
+import inspect
 import shutil
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Concatenate, TypeVar
 
 import typer
 
-from arena.cli.show import hints
+from arena import contest
+from arena.cli.remote import login
+from arena.cli.show.hints import typed_home
+from arena.cli.show.terminal import note
 from arena.durak import Rules
+from arena.errors import ArenaError
 from arena.text import typed_path
 from arena.units import parse_duration, parse_size
 
+if TYPE_CHECKING:
+    from arena.cli.remote.server import Server
+
 T = TypeVar("T")
+
+CLUSTER = ("workers", "scheduler", "tls")
+GAME = ("rules", "players", "teams")
+LIMITS = ("tables", "move_time", "startup_time", "memory")
 
 
 def _parser(read: Callable[[str], T]) -> Callable[[str], T]:
-    """Makes the reader's complaint a usage error."""
+    """Return a parser that raises the reader's ValueError as a usage error, with its words."""
 
     def parse(text: str) -> T:
         try:
@@ -31,21 +42,12 @@ def _parser(read: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def _interpreter(text: str) -> str:
-    """The interpreter itself, its name on the PATH, or its environment's folder."""
+    """Return the Python that `text` names by its path, its name or its environment's folder."""
     path = typed_path(text)
     for candidate in (path / "bin" / "python", path / "Scripts" / "python.exe", path):
         if found := shutil.which(str(candidate)):
             return str(Path(found).absolute())  # not resolved: a link is what makes an environment
     raise typer.BadParameter(f"There is no Python at {text}.")
-
-
-def _require_sandbox(required: bool) -> bool:
-    if required:
-        os.environ["ARENA_SANDBOX"] = "required"
-    return required
-
-
-duration = _parser(parse_duration)
 
 
 def _folder(text: str) -> Path:
@@ -54,20 +56,18 @@ def _folder(text: str) -> Path:
     return Path(text)
 
 
-def _use_home(path: Path | None) -> Path | None:
-    """`--home` may come before the command or after it."""
-    if path is not None:
-        os.environ["ARENA_HOME"] = str(path)
-        hints.named_home[:] = [path]
-    return path
+duration = _parser(parse_duration)
 
 
-HomeOption = Annotated[
+def _time(text: str) -> Any:
+    return typer.Option(parser=duration, metavar="TIME", help=text)
+
+
+HomeFolder = Annotated[
     Path | None,
     typer.Option(
         "--home",
         parser=_folder,
-        callback=_use_home,
         metavar="FOLDER",
         help="The folder for all state. Default: ARENA_HOME, or ~/.durak-arena.",
     ),
@@ -77,69 +77,152 @@ Bots = Annotated[
     list[str] | None,
     typer.Argument(help="Names, name@version or paths; then :key=value. Default: all submitted."),
 ]
-Series = Annotated[
-    int | None, typer.Option(min=1, help="For each pairing, mirrors included. Default: 20.")
-]
-Budget = Annotated[
-    float | None, typer.Option(parser=duration, metavar="TIME", help="Stop, fairly, within this.")
-]
-Seed = Annotated[
-    str | None, typer.Option(help="Any text; it fixes the deals. Default: secret and random.")
-]
-Workers = Annotated[
-    int | None, typer.Option(min=1, help="Jobs at once. Default: one a core, as memory allows.")
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="URL", help="Play on the cluster of this Dask scheduler.")
-]
 Tls = Annotated[
     str | None, typer.Option(metavar="PEM", help="The cluster's key and certificates, in one file.")
 ]
-Tables = Annotated[
-    int | None, typer.Option(min=1, help="The most series a bot plays at once; 1 is strict.")
-]
-MoveTime = Annotated[
-    float | None,
-    typer.Option(parser=duration, metavar="TIME", help="The limit for a move. Default: 500ms."),
-]
-StartupTime = Annotated[
-    float | None,
-    typer.Option(parser=duration, metavar="TIME", help="The limit for start-up. Default: 10s."),
-]
-Memory = Annotated[
-    int | None,
-    typer.Option(parser=_parser(parse_size), metavar="SIZE", help="For each bot. Default: 1GB."),
-]
-Python = Annotated[
-    str | None,
-    typer.Option(
-        parser=_interpreter, metavar="PATH", help="Run bots given by path in this environment."
-    ),
-]
-RequireSandbox = Annotated[
-    bool,
-    typer.Option(
-        "--require-sandbox", callback=_require_sandbox, help="Refuse to run bots unconfined."
-    ),
-]
-RulesOption = Annotated[
-    Rules | None,
-    typer.Option(
-        "--rules",
-        parser=_parser(Rules.parse),
-        metavar="RULES",
-        help="A rule set, and any changes to it: basic,max_attacks=6.",
-    ),
-]
-Players = Annotated[int | None, typer.Option(min=2, max=5, help="Seats at a table. Default: 2.")]
-Teams = Annotated[bool, typer.Option("--teams", help="Two against two.")]
-RoundName = Annotated[
-    str, typer.Argument(metavar="ROUND", help="An id such as match-1:1:1, or a file of records.")
-]
-Line = Annotated[int, typer.Option(min=1, help="In a file, the record's line.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Local = Annotated[bool, typer.Option("--local", help="Use this home, even when logged in.")]
-AsContest = Annotated[
-    bool, typer.Option("--contest", help="Play here, by the rules and limits of your contest.")
-]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """An Options holds the shared options of one command. Each field declares its own flag."""
+
+    series: Annotated[
+        int | None, typer.Option(min=1, help="For each pairing, mirrors included. Default: 20.")
+    ] = None
+    seed: Annotated[
+        str | None, typer.Option(help="Any text; it fixes the deals. Default: secret and random.")
+    ] = None
+    budget: Annotated[float | None, _time("Stop, fairly, within this.")] = None
+    method: Annotated[str | None, typer.Option(help="The rating: fit (default) or classic.")] = None
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Jobs at once. Default: one a core, as memory allows.")
+    ] = None
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="URL", help="Play on the cluster of this Dask scheduler.")
+    ] = None
+    tls: Tls = None
+    tables: Annotated[
+        int | None, typer.Option(min=1, help="The most series a bot plays at once; 1 is strict.")
+    ] = None
+    move_time: Annotated[float | None, _time("The limit for a move. Default: 500ms.")] = None
+    startup_time: Annotated[float | None, _time("The limit for start-up. Default: 10s.")] = None
+    memory: Annotated[
+        int | None,
+        typer.Option(
+            parser=_parser(parse_size), metavar="SIZE", help="For each bot. Default: 1GB."
+        ),
+    ] = None
+    rules: Annotated[
+        Rules | None,
+        typer.Option(
+            "--rules",
+            parser=_parser(Rules.parse),
+            metavar="RULES",
+            help="A rule set, and any changes to it: basic,max_attacks=6.",
+        ),
+    ] = None
+    players: Annotated[
+        int | None, typer.Option(min=2, max=5, help="Seats at a table. Default: 2.")
+    ] = None
+    teams: Annotated[bool, typer.Option("--teams", help="Two against two.")] = False
+    as_contest: Annotated[
+        bool, typer.Option("--contest", help="Play here, by the rules and limits of your contest.")
+    ] = False
+    python: Annotated[
+        str | None,
+        typer.Option(
+            parser=_interpreter, metavar="PATH", help="Run bots given by path in this environment."
+        ),
+    ] = None
+    require_sandbox: Annotated[
+        bool, typer.Option("--require-sandbox", help="Refuse to run bots unconfined.")
+    ] = False
+    local: Annotated[bool, typer.Option("--local", help="Use this home, even when logged in.")] = (
+        False
+    )
+    home_folder: HomeFolder = None
+
+    @cached_property
+    def home(self) -> "contest.Home":
+        """Return the home to work in, which insists on the sandbox if the user did."""
+        from arena.contest.values import Home, SandboxedHome
+
+        return (SandboxedHome if self.require_sandbox else Home)(self.home_folder)
+
+    def run(self) -> "contest.Run":
+        """Return where to play, and with how many workers."""
+        return contest.Run(workers=self.workers, scheduler=self.scheduler, tls=self.tls)
+
+    def settings(self, base: "contest.Settings | None" = None) -> "contest.Settings":
+        """Return `base`, or the home's or the contest's settings, as these options change them.
+
+        Raise a usage error if the result is not valid.
+        """
+        if self.as_contest:
+            server = login.required(self.home).connect()
+            note(f"Using the rules and limits of {server.login.url}.", "dim")
+            base = server.settings()
+        base = base or contest.default_settings(self.home)
+        try:
+            rules = self.rules or base.rules
+            if rules.players == 2:  # a --rules that says nothing of the table leaves it as it is
+                rules = rules.seating(base.rules.players, base.rules.teams)
+            return replace(
+                base,
+                limits=replace(base.limits, **self._given(*LIMITS)),
+                rules=rules.seating(self.players, self.teams),
+                **self._given("series", "seed", "budget", "method", "python"),
+            )
+        except (ArenaError, ValueError) as error:
+            raise typer.BadParameter(str(error)) from None
+
+    def server(self, **home_only: object) -> "Server | None":
+        """Return the server that the home is logged in to, or None if the command is for the home.
+
+        Raise a usage error for an option that no server takes. `home_only` adds the command's own.
+        """
+        if self.local or self.as_contest or (current := login.saved(self.home)) is None:
+            return None
+        for name, value in (home_only | self._given("python", "rules", *LIMITS)).items():
+            if value:
+                flag = f"--{name.replace('_', '-')}"
+                raise typer.BadParameter(f"{flag} needs --local, since you are logged in.")
+        note(f"Using {current.url}. For this home instead, add --local.", "dim")
+        return current.connect()
+
+    def _given(self, *names: str) -> dict[str, Any]:
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+
+_SHARED = inspect.signature(Options).parameters
+_CONTEXT = inspect.Parameter("context", inspect.Parameter.POSITIONAL_ONLY, annotation=typer.Context)
+
+
+class Commands(typer.Typer):
+    """A Commands is a group of commands whose first parameter is an `Options`."""
+
+    def add(
+        self, *shared: str, name: str | None = None
+    ) -> "Callable[[Callable[Concatenate[Options, ...], None]], None]":
+        """Return a decorator that adds a command, with `--home` and these fields of `Options`.
+
+        Typer has no groups of options, so it is shown a signature that spells the fields out.
+        """
+        fields = (*shared, "home_folder")
+
+        def register(function: "Callable[Concatenate[Options, ...], None]") -> None:
+            @wraps(function)
+            def command(context: typer.Context, **arguments: Any) -> None:
+                arguments["home_folder"] = arguments["home_folder"] or context.obj
+                options = Options(**{field: arguments.pop(field) for field in fields})
+                typed_home.set(options.home_folder)
+                function(options, **arguments)
+
+            _, *own = inspect.signature(function).parameters.values()
+            signature = inspect.Signature([_CONTEXT, *own, *(_SHARED[field] for field in fields)])
+            command.__signature__ = signature  # type: ignore[attr-defined]
+            self.command(name)(command)
+
+        return register

@@ -5,6 +5,6 @@ from arena.errors import ArenaError
 from arena.intake import hand_ins
 from arena.ratings.sprt import Sprt
 from arena.referee.job import Limits
-from arena.store.home import Home
+from arena.store.home import Home, SandboxedHome
 
-__all__ = ["ArenaError", "Home", "Limits", "Rules", "Sprt", "hand_ins"]
+__all__ = ["ArenaError", "Home", "Limits", "Rules", "SandboxedHome", "Sprt", "hand_ins"]

@@ -104,10 +104,10 @@ def log_in(cli, monkeypatch):
 
 
 def test_one_port_of_nginx_carries_login_submit_and_spar(
-    cli, arena, log_in, proxied, keys, tmp_path
+    cli, arena, home, log_in, proxied, keys, tmp_path
 ):
     log_in(proxied.url, "--ca", keys / "ca.pem")
-    assert login.saved().address == proxied.url.removeprefix("https://")
+    assert login.saved(home).address == proxied.url.removeprefix("https://")
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "bot.py").write_text(GOOD_BOT)
     (tmp_path / "mine" / "weights").write_bytes(os.urandom(3 * 2**20))  # over nginx's own limit

@@ -1,4 +1,4 @@
-"""The commands for getting a bot, and a machine, to work."""
+"""Declares `new`, `check`, `logs` and `doctor`, which get a bot or a machine to work."""
 
 from __future__ import annotations
 
@@ -8,11 +8,8 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options
-from arena.cli.lazy import contest
-from arena.cli.options import HomeOption
-from arena.cli.remote.routing import server_unless
-from arena.cli.settings import settings_from
+from arena import contest
+from arena.cli.options import LIMITS, Commands, Options
 from arena.cli.show.hints import command
 from arena.cli.show.progress import waiting
 from arena.cli.show.replay import show_position
@@ -21,14 +18,14 @@ from arena.errors import ArenaError
 from arena.text import counted
 from arena.units import duration_text, size_text
 
-app = typer.Typer()
+app = Commands()
 
 
-@app.command()
+@app.add()
 def new(
+    _: Options,
     name: Annotated[str, typer.Argument(help="The folder to make.")],
     language: Annotated[str, typer.Option(help="python, javascript or cpp.")] = "python",
-    home: HomeOption = None,
 ) -> None:
     """Write a starter bot that plays at once."""
     folder = contest.new_bot(name, language.lower())
@@ -37,31 +34,20 @@ def new(
     say(f"  {command('match', path, 'lowest')}")
 
 
-@app.command()
+@app.add("python", *LIMITS, "rules", "as_contest", "local")
 def check(
+    options: Options,
     path: Annotated[str, typer.Argument(help="A file, a folder, a zip or a tarball.")],
-    python: options.Python = None,
-    tables: options.Tables = None,
-    move_time: options.MoveTime = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    rules: options.RulesOption = None,
-    as_contest: options.AsContest = False,
-    local: options.Local = False,
-    home: HomeOption = None,
 ) -> None:
     """Play a submission's trial, store nothing, and measure the bot against the limits."""
-    settings = settings_from(**locals())
-    limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
-    if server := server_unless(
-        local or as_contest, python=python, tables=tables, rules=rules, **limits
-    ):
-        from arena.cli.remote import handing_in
+    settings = options.settings()
+    if server := options.server():
+        from arena.cli.remote import uploading
 
-        handing_in.check(server, path)
+        uploading.check(server, path)
         return
     with waiting("Building and trying it"):
-        trial = contest.check(contest.Home(home), path, settings=settings)
+        trial = contest.check(options.home, path, settings=settings)
     if trial.startup_time:
         _show_measures(trial)
     if not trial.passed:
@@ -78,19 +64,18 @@ def _show_measures(trial: contest.Trial) -> None:
     say(measures)
 
 
-@app.command()
+@app.add("local")
 def logs(
+    options: Options,
     bot: Annotated[str, typer.Argument(help="A name, or a label as rankings show it.")],
     tournament: Annotated[str | None, typer.Option(metavar="T", help="Default: all.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most faults to show.")] = 10,
     build: Annotated[bool, typer.Option("--build", help="Show the build's log instead.")] = False,
-    local: options.Local = False,
-    home: HomeOption = None,
 ) -> None:
     """Show a bot's faults, each with its position, its last output and how to replay it."""
-    state, server = contest.Home(home), server_unless(local)
-    logs_of = server.logs if server else partial(contest.logs, state)
-    find_round = server.find_round if server else partial(contest.find_round, state)
+    server = options.server()
+    logs_of = server.logs if server else partial(contest.logs, options.home)
+    find_round = server.find_round if server else partial(contest.find_round, options.home)
     found = logs_of(bot, tournament, limit=limit)
     if build:
         say(found.build.rstrip() or f"{bot} needed no build of its own.")
@@ -113,10 +98,10 @@ def logs(
         note("There may be more: raise --limit.")
 
 
-@app.command()
-def doctor(home: HomeOption = None) -> None:
+@app.add()
+def doctor(options: Options) -> None:
     """Say what works on this machine, and how to get the rest."""
     findings = table(["", "Works", ""])
-    for finding in contest.doctor(contest.Home(home)):
+    for finding in contest.doctor(options.home):
         findings.add_row(finding.subject, "yes" if finding.works else "NO", finding.detail)
     say(findings)

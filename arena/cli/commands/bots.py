@@ -1,4 +1,4 @@
-"""The commands about submitted bots."""
+"""Declares `submit`, `withdraw`, `restore` and `bots`, which look after the submitted bots."""
 
 from __future__ import annotations
 
@@ -11,25 +11,23 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options
-from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, Json
-from arena.cli.remote.routing import server_unless
-from arena.cli.settings import settings_from
+from arena import contest
+from arena.cli.options import Commands, Json, Options
 from arena.cli.show.hints import command
 from arena.cli.show.progress import waiting
 from arena.cli.show.terminal import note, say, say_json, table
 from arena.errors import ArenaError
 from arena.text import counted, printable, typed_path
 
-app = typer.Typer()
+app = Commands()
 
 
 Name = Annotated[str, typer.Argument(help="A submitted bot's name.")]
 
 
-@app.command()
+@app.add("move_time", "startup_time", "memory", "rules", "require_sandbox", "local")
 def submit(
+    options: Options,
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH", help="A file, a folder, a zip or a tarball.")
     ],
@@ -37,23 +35,15 @@ def submit(
     many: Annotated[
         bool, typer.Option("--all", help="PATH is a folder of hand-ins: submit each.")
     ] = False,
-    move_time: options.MoveTime = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    rules: options.RulesOption = None,
-    require_sandbox: options.RequireSandbox = False,
-    local: options.Local = False,
-    home: HomeOption = None,
 ) -> None:
     """Build a bot, play its trial and, if it passes, store it as the version that plays."""
-    settings = settings_from(**locals())
-    limits = {"move_time": move_time, "startup_time": startup_time, "memory": memory}
-    if server := server_unless(local, all=many, rules=rules, **limits):
-        from arena.cli.remote import handing_in
+    settings = options.settings()
+    if server := options.server(all=many):
+        from arena.cli.remote import uploading
 
         if len(paths) > 1:
             raise typer.BadParameter("A contest takes one bot at a time. Name one, or add --local.")
-        _say_submitted(handing_in.submit(server, paths[0], name))
+        _say_submitted(uploading.submit(server, paths[0], name))
         return
     if many or len(paths) > 1:
         if name is not None:
@@ -63,10 +53,10 @@ def submit(
             if many
             else paths
         )
-        _submit_all(contest.Home(home), found, settings)
+        _submit_all(options.home, found, settings)
         return
     with waiting("Building and trying it"):
-        submission = contest.submit(contest.Home(home), paths[0], name, settings=settings)
+        submission = contest.submit(options.home, paths[0], name, settings=settings)
     _say_submitted(submission)
 
 
@@ -110,25 +100,25 @@ def _submit_all(
         raise ArenaError(f"{len(refusals)} of {counted(len(paths), 'hand-in')} refused.")
 
 
-@app.command()
-def withdraw(name: Name, home: HomeOption = None) -> None:
+@app.add()
+def withdraw(options: Options, name: Name) -> None:
     """Leave a bot out of tournaments that do not name it. Its history stays."""
-    contest.withdraw(contest.Home(home), name)
+    contest.withdraw(options.home, name)
     say(f"Withdrew {name}. Bring it back with: {command('restore', name)}")
 
 
-@app.command()
-def restore(name: Name, home: HomeOption = None) -> None:
+@app.add()
+def restore(options: Options, name: Name) -> None:
     """Bring back a withdrawn bot."""
-    contest.restore(contest.Home(home), name)
+    contest.restore(options.home, name)
     say(f"{name} plays again.")
 
 
-@app.command()
-def bots(as_json: Json = False, local: options.Local = False, home: HomeOption = None) -> None:
+@app.add("local")
+def bots(options: Options, as_json: Json = False) -> None:
     """List the submitted bots."""
-    server = server_unless(local)
-    found = server.bots() if server else contest.bots(contest.Home(home))
+    server = options.server()
+    found = server.bots() if server else contest.bots(options.home)
     if as_json:
         say_json([asdict(bot) for bot in found])
     elif not found:

@@ -1,4 +1,4 @@
-"""The commands of someone who hosts a contest."""
+"""Declares `serve`, `backup` and the `contest` commands, with which an organiser hosts."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli import options
-from arena.cli.lazy import contest
+from arena.cli.options import Commands, Options
 from arena.cli.show.hints import command
 from arena.cli.show.terminal import note, say
 from arena.errors import ArenaError
@@ -18,16 +17,17 @@ from arena.text import counted
 if TYPE_CHECKING:
     from arena.server.serve import Started
 
-app = typer.Typer()
-contest_app = typer.Typer(no_args_is_help=True, help="Act as an organiser, in the home itself.")
+app = Commands()
+contest_app = Commands(no_args_is_help=True, help="Act as an organiser, in the home itself.")
 app.add_typer(contest_app, name="contest")
 
 Url = Annotated[str, typer.Option(help="Where people reach the site, for the links.")]
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 
-@app.command()
+@app.add()
 def serve(
+    options: Options,
     port: Annotated[int, typer.Option(min=0, max=65535, help="For the site.")] = 8000,
     grpc_port: Annotated[
         int | None,
@@ -43,7 +43,6 @@ def serve(
     key: Annotated[Path | None, typer.Option(help="The certificate's key.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Default: all cores but one.")] = None,
     games: Annotated[int, typer.Option(min=0, max=64, help="The most guests' games at once.")] = 4,
-    home: options.HomeOption = None,
 ) -> None:
     """Host a contest: a site where people sign in, submit, climb the ladder and watch."""
     from arena.server.serve import serve
@@ -61,7 +60,7 @@ def serve(
         workers=workers,
         games=games,
     )
-    serve(contest.Home(home), serving, _announce)
+    serve(options.home, serving, _announce)
 
 
 def _announce(started: Started) -> None:
@@ -72,20 +71,20 @@ def _announce(started: Started) -> None:
     say(f"Serving {started.url}, with gRPC on port {started.grpc_port}. Ctrl-C stops it.")
 
 
-@app.command()
+@app.add()
 def backup(
-    file: Annotated[Path, typer.Argument(help="The .tar.gz to write.")],
-    home: options.HomeOption = None,
+    options: Options, file: Annotated[Path, typer.Argument(help="The .tar.gz to write.")]
 ) -> None:
     """Copy the whole home into one archive. It may be in use."""
     from arena.hosting.organiser.backup import back_up
 
-    back_up(contest.Home(home), file)
+    back_up(options.home, file)
     say(f"Wrote {file}. To restore it, unpack it into an empty folder that only you can read.")
 
 
-@contest_app.command()
+@contest_app.add()
 def invite(
+    options: Options,
     login: Annotated[str | None, typer.Argument(help="An email address or a number.")] = None,
     name: Annotated[str, typer.Option(help="Seen by organisers and team mates only.")] = "",
     team: Annotated[str, typer.Option(help="A team shares one entry.")] = "",
@@ -94,7 +93,6 @@ def invite(
         Path | None, typer.Option("--list", help="A class list in CSV, in place of a login.")
     ] = None,
     url: Url = DEFAULT_URL,
-    home: options.HomeOption = None,
 ) -> None:
     """Print someone's link for joining, or those of a whole class as CSV."""
     from arena.hosting.access import CONSOLE
@@ -104,12 +102,12 @@ def invite(
     if class_list is not None and login is None and not (name or team or organiser):
         with class_list.open("rb") as file:
             listed = read_class_list(file.read(MAX_LIST_BYTES + 1))
-        invited = people.invite(contest.Home(home), CONSOLE, listed.invitees)
+        invited = people.invite(options.home, CONSOLE, listed.invitees)
         note("\n".join(listed.notes))
         _write_csv(people.links_csv(invited, url))
     elif class_list is None and login is not None:
         invitee = people.Invitee(login=login, name=name, team=team, is_organiser=organiser)
-        (one,) = people.invite(contest.Home(home), CONSOLE, [invitee])
+        (one,) = people.invite(options.home, CONSOLE, [invitee])
         if one.token is None:
             cure = command("contest", "reset", one.login)
             raise ArenaError(f"{one.login} has joined, or is revoked. For a new link: {cure}")
@@ -118,28 +116,28 @@ def invite(
         raise typer.BadParameter("Give either one person's login and details, or --list.")
 
 
-@contest_app.command()
-def reset(login: str, url: Url = DEFAULT_URL, home: options.HomeOption = None) -> None:
+@contest_app.add()
+def reset(options: Options, login: str, url: Url = DEFAULT_URL) -> None:
     """Sign someone out everywhere, and print a link at which they choose a new password."""
     from arena.hosting.access import CONSOLE
     from arena.hosting.identity import people
 
-    say(people.link(url, people.reset(contest.Home(home), CONSOLE, login)))
+    say(people.link(url, people.reset(options.home, CONSOLE, login)))
 
 
-@contest_app.command()
-def grades(home: options.HomeOption = None) -> None:
+@contest_app.add()
+def grades(options: Options) -> None:
     """Print a CSV row for each contestant: version, time, place, and share against benchmarks."""
     from arena.hosting.access import CONSOLE
     from arena.hosting.organiser import grading
 
-    _write_csv(grading.grades_csv(grading.grades(contest.Home(home), CONSOLE)))
+    _write_csv(grading.grades_csv(grading.grades(options.home, CONSOLE)))
 
 
-@contest_app.command()
+@contest_app.add()
 def sources(
+    options: Options,
     file: Annotated[Path, typer.Argument(help="The .zip to write. It must be new.")],
-    home: options.HomeOption = None,
 ) -> None:
     """Write the final version of every entry, and the grades, into one archive."""
     from arena.hosting.access import CONSOLE
@@ -147,7 +145,7 @@ def sources(
 
     with file.open("xb") as archive:
         try:
-            count = grading.write_final_sources(contest.Home(home), CONSOLE, archive)
+            count = grading.write_final_sources(options.home, CONSOLE, archive)
         except BaseException:
             archive.close()
             file.unlink()
@@ -156,6 +154,6 @@ def sources(
 
 
 def _write_csv(text: str) -> None:
-    """In UTF-8 everywhere. Excel needs the mark to see that, but only beyond ASCII."""
+    """Print CSV in UTF-8 everywhere, with the mark that Excel needs if it goes beyond ASCII."""
     is_plain = text.isascii() or sys.stdout.isatty()
     sys.stdout.buffer.write(text.encode("utf-8" if is_plain else "utf-8-sig"))

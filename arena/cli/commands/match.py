@@ -1,4 +1,4 @@
-"""The quickest ways to see bots play: the demo, and a match."""
+"""Declares `demo` and `match`, the quickest ways to see bots play."""
 
 from __future__ import annotations
 
@@ -7,17 +7,15 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options
-from arena.cli.lazy import contest
-from arena.cli.options import HomeOption
-from arena.cli.settings import cautions, settings_from
+from arena import contest
+from arena.cli.options import GAME, LIMITS, Bot, Commands, Options
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress
 from arena.cli.show.replay import show_round
 from arena.cli.show.standings import record, show_benched, show_heading, show_report, warn_of_faults
 from arena.cli.show.terminal import say, table
 
-app = typer.Typer()
+app = Commands()
 
 _WHAT_NEXT = """
 Try next: save these two lines as bot.py,
@@ -33,52 +31,38 @@ then run
     arena rankings"""
 
 
-@app.command()
-def demo(workers: options.Workers = None, home: HomeOption = None) -> None:
+@app.add("workers")
+def demo(options: Options) -> None:
     """Submit the sample bots and play a round robin, leaving your own bots and rankings alone."""
-    with showing_progress(contest.Run(workers=workers), resumable=False) as run:
+    with showing_progress(options.run(), resumable=False) as run:
         report = contest.demo(run)
     show_report(report, cross_table=True)
     say(_WHAT_NEXT)
 
 
-@app.command()
+@app.add("seed", "workers", *LIMITS, *GAME, "as_contest", "python", "require_sandbox")
 def match(
-    a: options.Bot,
-    b: options.Bot,
+    options: Options,
+    a: Bot,
+    b: Bot,
     others: Annotated[list[str] | None, typer.Argument(help="For a larger table.")] = None,
     series: Annotated[
         int | None, typer.Option(min=1, help="Mirrors included. Default: the fewest that are fair.")
     ] = None,
-    seed: options.Seed = None,
     prints: Annotated[
         bool, typer.Option("--prints", help="Show every round, with the bots' prints by each move.")
     ] = False,
-    workers: options.Workers = None,
-    tables: options.Tables = None,
-    move_time: options.MoveTime = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    rules: options.RulesOption = None,
-    players: options.Players = None,
-    teams: options.Teams = False,
-    as_contest: options.AsContest = False,
-    python: options.Python = None,
-    require_sandbox: options.RequireSandbox = False,
-    home: HomeOption = None,
 ) -> None:
     """Play bots against each other at one table, unrated."""
-    if others and players is None:
-        players = 2 + len(others)
-    settings = settings_from(**locals())
+    if others and options.players is None:
+        options = replace(options, players=2 + len(others))
+    settings = options.settings()
     settings = replace(settings, series=series or settings.series_unit)
-    state = contest.Home(home)
-    where = contest.Run(workers=workers, keep_prints=prints)
-    with showing_progress(where, cautions(settings)) as run:
-        report = contest.match(state, a, b, *others or (), settings=settings, run=run)
+    with showing_progress(replace(options.run(), keep_prints=prints), settings) as run:
+        report = contest.match(options.home, a, b, *others or (), settings=settings, run=run)
     if prints:
-        for stored in contest.export(state, report.tournament.name):
-            show_round(stored, contest.fault_details(state, stored))
+        for stored in contest.export(options.home, report.tournament.name):
+            show_round(stored, contest.fault_details(options.home, stored))
             say()
     _show_match(report)
 

@@ -1,41 +1,36 @@
-"""`arena play`: a person plays in the terminal."""
+"""Declares `play`, in which a person plays against bots in the terminal."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 from rich.text import Text
 
-from arena.cli import options
-from arena.cli.lazy import contest
-from arena.cli.settings import settings_from
+from arena import contest
+from arena.cli.options import GAME, Commands, Options
 from arena.cli.show.cards import position
 from arena.cli.show.replay import told
 from arena.cli.show.terminal import say
 from arena.durak import Event, EventKind, IllegalMove, Move, RoundResult, Suit, View
 from arena.text import counted, seat_names
 
-app = typer.Typer()
+app = Commands()
 
 
-@app.command()
+@app.add(*GAME, "move_time")
 def play(
+    options: Options,
     bots: Annotated[
         list[str], typer.Argument(help="One for all the other seats, or one for each.")
     ],
-    rules: options.RulesOption = None,
-    players: options.Players = None,
-    teams: options.Teams = False,
-    move_time: options.MoveTime = None,
-    home: options.HomeOption = None,
 ) -> None:
     """Play a series against a bot yourself."""
-    if players is None and len(bots) > 1:
-        players = len(bots) + 1
-    settings = settings_from(**locals())
-    with contest.Game(contest.Home(home), bots, settings=settings) as game:
+    if options.players is None and len(bots) > 1:
+        options = replace(options, players=len(bots) + 1)
+    with contest.Game(options.home, bots, settings=options.settings()) as game:
         say("Type a card (TH or 10h), take or pass. Enter plays a forced move; q quits.")
         commentary = _Commentary(seat_names(["You", *game.opponents]))
         while True:
@@ -45,7 +40,7 @@ def play(
 
 
 class _Commentary:
-    """Tells what the others have done since the person's last turn."""
+    """A _Commentary tells what the others have done since the person's last turn."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
@@ -80,7 +75,7 @@ class _Commentary:
 
 
 def _ask(game: contest.Game, view: View, names: Sequence[str]) -> bool:
-    """False if the person leaves."""
+    """Ask for a move until one is legal, and play it. Return False if the person leaves."""
     held = (
         f"{names[at]} has {counted(size, 'card')}" for at, size in enumerate(view.hand_sizes) if at
     )

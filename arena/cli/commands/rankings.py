@@ -1,4 +1,4 @@
-"""The command that ranks bots."""
+"""Declares `rankings`, and `ladder`, which plays until the ranking is settled."""
 
 from __future__ import annotations
 
@@ -8,25 +8,44 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, Json, Local, RulesOption
-from arena.cli.remote.routing import server_unless
+from arena import contest
+from arena.cli.options import CLUSTER, LIMITS, Bots, Commands, Json, Options
 from arena.cli.show.hints import command
+from arena.cli.show.progress import showing_progress
 from arena.cli.show.ranking_details import show_details
 from arena.cli.show.standings import show_standings
 from arena.cli.show.terminal import note, say_csv, say_json
 from arena.durak import Reason, Rules
 from arena.user_files.spreadsheet import as_text
 
-app = typer.Typer()
+app = Commands()
 
 
-@app.command()
+@app.add("budget", *CLUSTER, *LIMITS, "rules", "require_sandbox")
+def ladder(
+    options: Options,
+    bots: Bots = None,
+    top: Annotated[int | None, typer.Option(min=1, help="Settle only so many places.")] = None,
+    max_series: Annotated[int | None, typer.Option(min=2, help="Rest after so many.")] = None,
+) -> None:
+    """Play where it most reduces doubt about the overall ranking, until that is settled."""
+    settings = options.settings()
+    with showing_progress(options.run(), resumable=False) as run:
+        result = contest.ladder(
+            options.home, bots or (), top=top, max_series=max_series, settings=settings, run=run
+        )
+    if standings := contest.rankings(options.home, rules=settings.rules):
+        show_standings(standings)
+    why = "there is nothing left to learn" if result.is_settled else "its budget is spent"
+    note(f"\nThe ladder played {result.series:,} series, and rests: {why}.")
+
+
+@app.add("rules", "local")
 def rankings(
+    options: Options,
     tournament: Annotated[
         str | None, typer.Option(metavar="T", help="Default: all tournaments of one rule set.")
     ] = None,
-    rules: RulesOption = None,
     method: Annotated[
         Literal["fit", "classic"] | None,
         typer.Option(help="Fit all results at once (the default), or update round by round."),
@@ -37,19 +56,16 @@ def rankings(
     ] = False,
     as_json: Json = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
-    local: Local = False,
-    home: HomeOption = None,
 ) -> None:
     """Rank the bots by TrueSkill, under the latest tournament's rules unless told otherwise."""
     if as_json and as_csv:
         raise typer.BadParameter("Choose one of --json and --csv.")
-    if tournament is not None and rules:
+    if tournament is not None and options.rules:
         raise typer.BadParameter("Choose one of --tournament and --rules.")
-    state = contest.Home(home)
-    if server := server_unless(local, rules=rules, method=method):
+    if server := options.server(method=method):
         standings = server.rankings(tournament)
     else:
-        standings = contest.rankings(state, tournament, rules=rules, method=method)
+        standings = contest.rankings(options.home, tournament, rules=options.rules, method=method)
     # Times differ from run to run, and the same seed must otherwise give the same output.
     keys = [it.name for it in fields(contest.Standing) if details or it.compare]
     if as_json:
@@ -63,7 +79,7 @@ def rankings(
     if server and not standings:
         note("Nothing is rated yet.")
     elif tournament is None and not server:
-        _mention_other_rules(state, rules)
+        _mention_other_rules(options.home, options.rules)
 
 
 def _say_as_csv(standings: Sequence[contest.Standing], keys: Sequence[str]) -> None:

@@ -1,44 +1,52 @@
-"""The commands about round records."""
+"""Declares `export`, `verify`, `audit`, `replay`, `debug` and `report`, which read rounds."""
+
+from __future__ import annotations
 
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from arena.cli import options
-from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, TournamentName
-from arena.cli.remote.routing import server_unless
-from arena.cli.rounds import round_named
+from arena import contest
+from arena.cli.options import Bot, Commands, Options, TournamentName
+from arena.cli.remote import login
+from arena.cli.show.cards import position
 from arena.cli.show.replay import show_round
 from arena.cli.show.standings import show_standings
-from arena.cli.show.terminal import console, say
+from arena.cli.show.terminal import console, note, say
+from arena.durak import Move
+from arena.errors import ArenaError
 from arena.text import compact_json, counted, typed_path
 
-app = typer.Typer()
+app = Commands()
+
+RoundName = Annotated[
+    str, typer.Argument(metavar="ROUND", help="An id such as match-1:1:1, or a file of records.")
+]
+Line = Annotated[int, typer.Option(min=1, help="In a file, the record's line.")]
 
 
-@app.command()
-def export(name: TournamentName, local: options.Local = False, home: HomeOption = None) -> None:
+@app.add("local")
+def export(options: Options, name: TournamentName) -> None:
     """Print a tournament's round records in schedule order, one line of JSON each."""
-    if server := server_unless(local):
+    if server := options.server():
         sys.stdout.writelines(f"{line}\n" for line in server.export(name))
         return
-    for stored in contest.export(contest.Home(home), name):
+    for stored in contest.export(options.home, name):
         sys.stdout.write(compact_json(stored.to_json()) + "\n")
 
 
-@app.command()
+@app.add()
 def verify(
-    file: Annotated[str, typer.Argument(help="Round records; - reads standard input.")],
-    home: HomeOption = None,
+    _: Options, file: Annotated[str, typer.Argument(help="Round records; - reads standard input.")]
 ) -> None:
     """Replay round records, and name the first line and move that breaks the rules."""
     say(f"{counted(contest.verify(file), 'round')} verified.")
 
 
-@app.command()
+@app.add()
 def audit(
+    _: Options,
     file: Annotated[str, typer.Argument(help="A tournament's export; - reads standard input.")],
     seed: Annotated[str, typer.Option(help="The seed, published when it closed.")],
     published_hash: Annotated[
@@ -49,7 +57,6 @@ def audit(
         typer.Option(metavar="JSON", help="Its published `rankings --json`, to compare."),
     ] = None,
     method: Annotated[str, typer.Option(help="Its rating method: fit or classic.")] = "fit",
-    home: HomeOption = None,
 ) -> None:
     """Check every deal, every move and the standings of an export, with no database."""
     found = contest.audit(file, seed, published_hash, rankings=rankings, method=method)
@@ -64,32 +71,101 @@ def audit(
         say("The published standings follow from them.")
 
 
-@app.command()
+@app.add()
 def replay(
-    round_: options.RoundName,
-    line: options.Line = 1,
+    options: Options,
+    round_: RoundName,
+    line: Line = 1,
     review: Annotated[
         bool, typer.Option("--review", help="Mark where a won endgame was thrown away.")
     ] = False,
-    home: HomeOption = None,
 ) -> None:
     """Show a round bout by bout."""
-    state = contest.Home(home)
-    stored, is_here = round_named(state, round_, line)
+    stored, is_here = _round_named(options.home, round_, line)
     reviewed = contest.review_endgame(stored.record) if review else None
-    details = contest.fault_details(state, stored) if is_here and stored.record.faults else []
+    details = (
+        contest.fault_details(options.home, stored) if is_here and stored.record.faults else []
+    )
     show_round(stored, details, reviewed.remarks if reviewed else {})
     if reviewed:
         say(reviewed.summary)
 
 
-@app.command()
+@app.add()
+def debug(
+    options: Options,
+    round_: RoundName,
+    bot: Bot,
+    seat: Annotated[
+        int | None, typer.Option(help="Default: the bot's own by name, or else the loser's.")
+    ] = None,
+    move: Annotated[int | None, typer.Option(min=1, help="Only this move of the round.")] = None,
+    line: Line = 1,
+) -> None:
+    """Feed a recorded seat's views to a Python bot, with no clock, and show where it differs."""
+    stored, _ = _round_named(options.home, round_, line)
+    file, parameters = contest.python_file(options.home, bot)
+    if seat is None:
+        seat = _likely_seat(stored, {bot, file.stem, file.resolve().parent.name})
+    turns = [it for it in contest.recorded_turns(stored, seat) if move in (None, it.number)]
+    if not turns:
+        raise ArenaError(f"Seat {seat} has no such move in that round.")
+    note(f"{bot} takes seat {seat}, which {stored.bots[seat]} played. It runs unconfined.")
+
+    from arena.cli.in_process_bot import in_this_process
+
+    with in_this_process(file, parameters) as loaded:
+        player = loaded.make()
+        differences = sum(_differs(turn, player.play(turn.view)) for turn in turns)
+    say(f"It chooses otherwise in {differences} of {counted(len(turns), 'turn')}.")
+
+
+def _likely_seat(stored: contest.StoredRound, names: set[str]) -> int:
+    own = [seat for seat, name in enumerate(stored.bots) if name in names]
+    if len(stored.seat_seeds) < len(stored.bots):  # a server gives those of one's own seats
+        own = list(stored.seat_seeds) or own
+    losers = stored.record.outcome.losers
+    return next((seat for seat in own if seat in losers), (*own, *losers, 0)[0])
+
+
+def _differs(turn: contest.RecordedTurn, choice: Any) -> bool:
+    try:
+        now = Move(choice)
+    except ValueError:
+        now = choice
+    if now == turn.move and now is not None:
+        return False
+    legality = (
+        "" if isinstance(now, Move) and now in turn.view.legal_moves else ", which is illegal"
+    )
+    then = f"played {turn.move}" if turn.move else "faulted"
+    say(f"Move {turn.number}: it {then}, and now chooses {now!r:.80}{legality}", "bold")
+    say(position(turn.view))
+    return True
+
+
+def _round_named(home: contest.Home, text: str, line: int) -> tuple[contest.StoredRound, bool]:
+    """Return a round from a file, the home or else its server, and whether it is the home's."""
+    if text == "-" or typed_path(text).exists():
+        return contest.read_round(text, line), False
+    if ":" not in text:
+        raise ArenaError(f"There is no file {text}, and a round's id looks like match-1:1:1.")
+    try:
+        return contest.find_round(home, text), True
+    except ArenaError:
+        if (current := login.saved(home)) is None:
+            raise
+    note(f"That round is not in this home. Using {current.url}.", "dim")
+    return current.connect().find_round(text), False
+
+
+@app.add()
 def report(
+    options: Options,
     name: Annotated[str, typer.Argument(metavar="T", help="A tournament's name.")],
     out: Annotated[str | None, typer.Option(help="A new folder. Default: T-report.")] = None,
     rounds: Annotated[int, typer.Option(min=0, help="The most replays to include.")] = 200,
     reviews: Annotated[bool, typer.Option(help="Solve their endgames, which is slower.")] = True,
-    home: options.HomeOption = None,
 ) -> None:
     """Write a tournament as a static site, replays included, for any file host."""
     from rich.progress import track
@@ -98,7 +174,7 @@ def report(
 
     folder, errors = typed_path(out or f"{name}-report"), console(stderr=True)
     replays = write_report(
-        contest.Home(home),
+        options.home,
         name,
         folder,
         most_rounds=rounds,

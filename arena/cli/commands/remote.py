@@ -1,4 +1,4 @@
-"""The commands that only a contest's server answers."""
+"""Declares `login`, `logout`, `final` and `spar`, which only a contest's server answers."""
 
 from __future__ import annotations
 
@@ -9,39 +9,37 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options
-from arena.cli.lazy import contest
-from arena.cli.options import HomeOption
-from arena.cli.remote.login import forget, save, saved
-from arena.cli.remote.routing import connect, required_server
+from arena import contest
+from arena.cli.options import Bot, Commands, Options
+from arena.cli.remote.login import forget, required, save, saved
 from arena.cli.show.standings import record
 from arena.cli.show.terminal import note, say
 from arena.errors import ArenaError
 from arena.text import counted
 
-app = typer.Typer()
+app = Commands()
 
 
-@app.command()
+@app.add()
 def login(
+    options: Options,
     url: Annotated[str, typer.Argument(help="The contest's site.")],
     ca: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A private certificate authority, in PEM."),
     ] = None,
-    home: HomeOption = None,
 ) -> None:
     """Sign in to a contest. Then submit, check, bots, rankings, logs and export go there."""
     from arena.cli.remote.discovery import discover
 
     found = discover(url, ca)
-    terms = connect(found).terms()  # before the password, so that none is typed in vain
-    save(connect(found).sign_in(*_credentials()))
+    terms = found.connect().terms()  # before the password, so that none is typed in vain
+    save(options.home, found.connect().sign_in(*_credentials()))
     say(f"Logged in to {terms.title} at {found.url}.")
 
 
 def _credentials() -> tuple[str, str]:
-    """Asked for at a terminal, or else two lines of standard input."""
+    """Return the login and password, from a terminal or from two lines of standard input."""
     try:
         if sys.stdin.isatty():
             print("Login: ", end="", file=sys.stderr, flush=True)
@@ -54,34 +52,34 @@ def _credentials() -> tuple[str, str]:
     return name.lstrip("\ufeff").strip(), password.removesuffix("\r")
 
 
-@app.command()
-def logout(home: HomeOption = None) -> None:
+@app.add()
+def logout(options: Options) -> None:
     """End this home's login, here and on the server."""
-    if (current := saved()) is None:
+    if (current := saved(options.home)) is None:
         say("You are not logged in.")
         return
-    forget()
+    forget(options.home)
     try:
-        connect(current).sign_out()
+        current.connect().sign_out()
     except ArenaError as error:
         note(f"The token is gone from this home, but the server did not end it. {error}", "yellow")
     say(f"Logged out of {current.url}.")
 
 
-@app.command()
+@app.add()
 def final(
+    options: Options,
     version: Annotated[
         int | None, typer.Argument(min=1, max=10**9, help="Default: show the choice.")
     ] = None,
     current: Annotated[
         bool, typer.Option("--current", help="Whichever is current when the final begins.")
     ] = False,
-    home: HomeOption = None,
 ) -> None:
     """Show or choose which version of your entry plays the contest's final."""
     if version and current:
         raise typer.BadParameter("Choose one of VERSION and --current.")
-    server = required_server()
+    server = required(options.home).connect()
     entry = server.choose_final(version) if version or current else server.entry()
     if not entry.final:
         say(f"{entry.alias} has no accepted version yet.")
@@ -95,27 +93,27 @@ def final(
         say(f"Your deadline is {entry.deadline.text}.")
 
 
-@app.command()
+@app.add()
 def spar(
-    bot: options.Bot,
+    options: Options,
+    bot: Bot,
     opponents: Annotated[
         list[str],
         typer.Argument(metavar="OPPONENT", help="A hosted bot; or one for each other seat."),
     ],
     series: Annotated[int, typer.Option(min=1, help="Each on fresh decks; up to 100.")] = 1,
-    home: HomeOption = None,
 ) -> None:
     """Play a bot of yours here, in the foreground and with no clock, against the contest's."""
     from arena.cli.remote.sparring import Sparring
     from arena.contest.play.guests import run_command
 
-    server, state = required_server(), contest.Home(home)
+    server = required(options.home).connect()
     sparring = Sparring(server, opponents, series)
     note(f"Sparring on {server.login.url}, unrated. {bot} runs here, unconfined.", "dim")
-    if started_by := run_command(state, bot):
+    if started_by := run_command(options.home, bot):
         sparring.play_by_command(*started_by)
     else:
-        sparring.play_here(*contest.python_file(state, bot))
+        sparring.play_here(*contest.python_file(options.home, bot))
     if (played := sparring.series.total()) < series:
         raise ArenaError(f"{bot} ended after {played} of {counted(series, 'series')}.")
     won_series, won_rounds = (

@@ -1,17 +1,15 @@
-"""The `arena tournament` commands."""
+"""Declares the `tournament` commands, which run, change and show tournaments."""
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 import typer
 
-from arena.cli import options
-from arena.cli.commands.adaptive import show_verdict
-from arena.cli.lazy import contest
-from arena.cli.options import HomeOption, TournamentName
-from arena.cli.settings import cautions, settings_from
+from arena import contest
+from arena.cli.commands.duel import show_verdict
+from arena.cli.options import CLUSTER, GAME, LIMITS, Bots, Commands, Json, Options, TournamentName
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress, waiting
 from arena.cli.show.standings import show_report
@@ -19,12 +17,15 @@ from arena.cli.show.terminal import note, say, say_json, table
 from arena.text import counted
 from arena.units import duration_text
 
-app = typer.Typer(no_args_is_help=True, help="Run, resume and look at tournaments.")
+app = Commands(no_args_is_help=True, help="Run, resume and look at tournaments.")
 
 
-@app.command()
+@app.add(
+    "series", "seed", "budget", "method", *CLUSTER, *LIMITS, *GAME, "python", "require_sandbox"
+)
 def run(
-    bots: options.Bots = None,
+    options: Options,
+    bots: Bots = None,
     against: Annotated[
         list[str] | None,
         typer.Option(
@@ -36,52 +37,32 @@ def run(
         typer.Option(metavar="TOML", help="Read the tournament here; flags override it."),
     ] = None,
     name: Annotated[str | None, typer.Option(metavar="T", help="Default: tournament-N.")] = None,
-    series: options.Series = None,
-    seed: options.Seed = None,
-    budget: options.Budget = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say how long it would take.")
     ] = False,
-    method: Annotated[
-        str | None, typer.Option(help="The rating: fit (default) or classic.")
-    ] = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    tls: options.Tls = None,
-    tables: options.Tables = None,
-    move_time: options.MoveTime = None,
-    startup_time: options.StartupTime = None,
-    memory: options.Memory = None,
-    rules: options.RulesOption = None,
-    players: options.Players = None,
-    teams: options.Teams = False,
-    python: options.Python = None,
-    require_sandbox: options.RequireSandbox = False,
-    home: HomeOption = None,
 ) -> None:
     """Play a rated round robin, or a gauntlet, with mirrored deals."""
-    flags, state = dict(locals()), contest.Home(home)
     if file is None and bots and len(bots) == 1 and bots[0].lower().endswith(".toml"):
         file, bots = bots[0], None
-    described = contest.read_tournament_file(state, file) if file else None
-    settings = settings_from(described.settings if described else None, **flags)
+    described = contest.read_tournament_file(options.home, file) if file else None
+    settings = options.settings(described.settings if described else None)
     if described:
         bots, against = bots or described.bots, against or described.against
-        name, workers = name or described.name, workers or described.workers
+        name = name or described.name
+        options = replace(options, workers=options.workers or described.workers)
     bots, against = bots or [], against or []
     if dry_run:
-        if scheduler and not workers:
+        if options.scheduler and not options.workers:
             raise typer.BadParameter("To time a cluster, give its jobs at once as --workers.")
         with waiting("Timing the bots"):
             estimate = contest.estimate(
-                state, bots, against=against, settings=settings, workers=workers
+                options.home, bots, against=against, settings=settings, workers=options.workers
             )
         _show_estimate(estimate, settings.budget)
         return
-    where = contest.Run(workers=workers, scheduler=scheduler, tls=tls)
-    with showing_progress(where, cautions(settings)) as how:
+    with showing_progress(options.run(), settings) as how:
         report = contest.run_tournament(
-            state, bots, against=against, name=name, settings=settings, run=how
+            options.home, bots, against=against, name=name, settings=settings, run=how
         )
     _show(report)
 
@@ -100,54 +81,44 @@ def _show_estimate(estimate: contest.Estimate, budget: float | None) -> None:
             say(f"{case}: {duration_text(seconds)}.")
 
 
-@app.command()
+@app.add(*CLUSTER, "require_sandbox")
 def resume(
+    options: Options,
     name: TournamentName,
     wrap_up: Annotated[
         bool, typer.Option("--wrap-up", help="Finish what was begun, and drop the rest.")
     ] = False,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    tls: options.Tls = None,
-    require_sandbox: options.RequireSandbox = False,
-    home: HomeOption = None,
 ) -> None:
     """Play what a stopped tournament still lacks."""
-    state = contest.Home(home)
     if wrap_up:
-        contest.wrap_up(state, name)
-    with showing_progress(contest.Run(workers=workers, scheduler=scheduler, tls=tls)) as how:
-        report = contest.resume(state, name, run=how)
+        contest.wrap_up(options.home, name)
+    with showing_progress(options.run()) as how:
+        report = contest.resume(options.home, name, run=how)
     _show(report)
     if report.tournament.format == "duel":
         say()
-        show_verdict(contest.duel_result(state, name))
+        show_verdict(contest.duel_result(options.home, name))
 
 
-@app.command()
+@app.add("budget", *CLUSTER, "require_sandbox")
 def extend(
+    options: Options,
     name: TournamentName,
     bots: Annotated[list[str] | None, typer.Argument(help="Late entrants.")] = None,
     series: Annotated[int, typer.Option(min=0, help="This many more for each pairing.")] = 0,
-    budget: options.Budget = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    tls: options.Tls = None,
-    require_sandbox: options.RequireSandbox = False,
-    home: HomeOption = None,
 ) -> None:
     """Add late entrants, more series or more time. Nothing is played again."""
-    with showing_progress(contest.Run(workers=workers, scheduler=scheduler, tls=tls)) as how:
+    with showing_progress(options.run()) as how:
         report = contest.extend(
-            contest.Home(home), name, bots or (), series=series, budget=budget, run=how
+            options.home, name, bots or (), series=series, budget=options.budget, run=how
         )
     _show(report)
 
 
-@app.command()
-def close(name: TournamentName, home: HomeOption = None) -> None:
+@app.add()
+def close(options: Options, name: TournamentName) -> None:
     """End a finished tournament for good, and publish its seed."""
-    closed = contest.close(contest.Home(home), name)
+    closed = contest.close(options.home, name)
     say(f"{closed.name} is closed.")
     _show_seed(closed)
     assert closed.seed is not None
@@ -158,10 +129,10 @@ def close(name: TournamentName, home: HomeOption = None) -> None:
     note(f"\nAnyone with its export can now check it:\n  {audit}")
 
 
-@app.command()
-def show(name: TournamentName, as_json: options.Json = False, home: HomeOption = None) -> None:
+@app.add()
+def show(options: Options, name: TournamentName, as_json: Json = False) -> None:
     """Show a tournament's ranking and cross table."""
-    report = contest.report(contest.Home(home), name)
+    report = contest.report(options.home, name)
     if as_json:
         say_json(_as_json(report))
         return
@@ -173,7 +144,7 @@ def show(name: TournamentName, as_json: options.Json = False, home: HomeOption =
 
 
 def _as_json(report: contest.Report) -> dict[str, Any]:
-    """JSON's keys are text, so the cross table's cells become a list."""
+    """Return the report for JSON, whose keys are text: the cross table's cells become a list."""
     data = asdict(report)
     data["cross_table"]["cells"] = [
         {"row": row, "column": column, **cell._asdict()}
@@ -195,10 +166,10 @@ def _show_seed(tournament: contest.Tournament) -> None:
         say(f"Seed: {tournament.seed}")
 
 
-@app.command("list")
-def list_all(as_json: options.Json = False, home: HomeOption = None) -> None:
+@app.add(name="list")
+def list_all(options: Options, as_json: Json = False) -> None:
     """List the tournaments and matches."""
-    found = contest.tournaments(contest.Home(home))
+    found = contest.tournaments(options.home)
     if as_json:
         say_json([asdict(each) | {"is_finished": each.is_finished} for each in found])
     elif not found:

@@ -1,1 +1,1 @@
-"""The command line's side of a hosted contest. gRPC is imported only once a server is called."""
+"""Talks to a hosted contest for the command line. Only a call to a server imports gRPC."""

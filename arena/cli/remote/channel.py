@@ -20,6 +20,8 @@ _OPTIONS = [*CHANNEL_OPTIONS, ("grpc.max_receive_message_length", 64 * 2**20)]
 
 
 class Channel:
+    """A Channel calls the server of one login, and raises ArenaError if a call fails."""
+
     def __init__(self, login: Login) -> None:
         self._login = login
         if login.url.startswith("https:"):
@@ -30,9 +32,11 @@ class Channel:
             self._channel = grpc.insecure_channel(f"dns:///{login.address}", _OPTIONS)
 
     def ask(self, method: str, request: Message, kind: type[M]) -> M:
+        """Call a method of the contest's service, and return its one response."""
         return self.only(self.stream(f"{CONTEST}/{method}", iter([request]), kind, _QUICK_SECONDS))
 
     def only(self, responses: Iterator[M]) -> M:
+        """Return the one response. Raise ArenaError if there are more, or none."""
         match list(responses):
             case [response]:
                 return response
@@ -46,7 +50,7 @@ class Channel:
         seconds: float | None = None,
         metadata: Sequence[tuple[str, str]] = (),
     ) -> Generator[M, None, None]:
-        """On the wire every call is a stream both ways, so this one form serves them all."""
+        """Yield a call's responses. Every call streams both ways on the wire, so one form does."""
         token = [("authorization", f"Bearer {self._login.token}")] if self._login.token else []
         method: grpc.StreamStreamMultiCallable[Message, M] = self._channel.stream_stream(
             path, lambda request: request.SerializeToString(), kind.FromString
@@ -70,7 +74,7 @@ class Channel:
 
 
 def _make_printable(message: Message) -> None:
-    """Once, here, so that no table or log that shows a server's words can forget to."""
+    """Spell out control characters once, here, so that no table or log can forget to."""
     for field, value in message.ListFields():
         if isinstance(value, str):
             setattr(message, field.name, printable(value))

@@ -17,7 +17,10 @@ _MAX_BYTES = 4096
 
 
 def discover(url: str, ca: Path | None) -> Login:
-    """Only the port comes from the site, so it cannot send a password elsewhere or without TLS."""
+    """Return a login with no token yet. Raise ArenaError if the site is unsafe or no contest.
+
+    Only the port comes from the site, so it cannot send a password elsewhere or without TLS.
+    """
     try:
         parts = urlsplit(url if "://" in url else f"https://{url}")
         host, is_secure = parts.hostname, parts.scheme == "https"
@@ -41,7 +44,7 @@ def discover(url: str, ca: Path | None) -> Login:
 
 
 def system_authorities() -> bytes:
-    """As PEM. gRPC would otherwise trust its own list, and not what this machine has added."""
+    """Return this machine's authorities as PEM. gRPC would otherwise trust only its own list."""
     trust = ssl.create_default_context()
     if folder := ssl.get_default_verify_paths().capath:
         for file in Path(folder).glob("*.[0-9]"):  # OpenSSL itself reads these only on demand

@@ -1,4 +1,4 @@
-"""A contest's server, answering in the same values as the use cases of a home."""
+"""Asks a contest's server, and gives its answers as the values that a home's use cases give."""
 
 import json
 from collections.abc import Iterator
@@ -26,12 +26,15 @@ _CHUNK_BYTES = 2**18
 
 
 class Server:
+    """A Server makes the calls of one login. Each raises ArenaError if it is refused or fails."""
+
     def __init__(self, login: Login) -> None:
         self.login = login
         self.channel = Channel(login)
         self._ask = self.channel.ask
 
     def sign_in(self, name: str, password: str) -> Login:
+        """Return the login with the token that this name and password earn."""
         request = pb.SignInRequest(login=printable(name), password=password)
         answer = self._ask("SignIn", request, pb.SignInResponse)
         return replace(self.login, token=answer.token, is_organiser=answer.is_organiser)
@@ -43,12 +46,14 @@ class Server:
         return self._ask("GetTerms", pb.GetTermsRequest(), pb.GetTermsResponse)
 
     def settings(self) -> contest.Settings:
+        """Return the contest's rules and limits."""
         terms = self.terms()
         with self._understanding():
             limits = contest.Limits(**_values(terms.limits))
             return contest.Settings(rules=rules_from(terms.rules), limits=limits)
 
     def send(self, header: pb.UploadHeader, file: IO[bytes]) -> pb.Upload:
+        """Send a packed bot, and return the upload as the server received it."""
         chunks = iter(partial(file.read, _CHUNK_BYTES), b"")
         parts = chain(
             [pb.SendUploadRequest(header=header)],
@@ -65,6 +70,7 @@ class Server:
         return self._ask("GetEntry", pb.GetEntryRequest(), pb.GetEntryResponse).entry
 
     def choose_final(self, version: int | None) -> pb.Entry:
+        """Choose the version that plays the final, or with None the current; return the entry."""
         request = pb.ChooseFinalRequest(version=version or 0)
         return self._ask("ChooseFinal", request, pb.ChooseFinalResponse).entry
 
@@ -96,7 +102,7 @@ class Server:
         return contest.Logs(**_values(found, faults=faults))
 
     def export(self, tournament: str) -> Iterator[str]:
-        """Lines of JSON."""
+        """Yield a tournament's round records, each as a line of JSON."""
         request = iter([pb.ExportRequest(tournament=printable(tournament))])
         for batch in self.channel.stream(f"{CONTEST}/Export", request, pb.ExportResponse):
             yield from batch.records
@@ -121,7 +127,7 @@ class Server:
 
 
 def _values(message: Message, **instead: Any) -> dict[str, Any]:
-    """Its fields are named as those of the dataclass that it stands for."""
+    """Return the fields of a message, which are named as those of its dataclass."""
     return {
         field.name: (
             None

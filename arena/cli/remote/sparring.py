@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 import grpc
 
-from arena.cli.foreground import in_foreground
+from arena.cli.in_process_bot import in_this_process
 from arena.cli.remote.server import Server
 from arena.durak import Outcome, Rules
 from arena.durak.series import series_winners
@@ -26,10 +26,12 @@ from arena.wire import PROTOCOL_VERSION, SERVICE, rules_from
 
 
 class Sparring:
+    """A Sparring plays a local bot against hosted ones, and counts what it wins and loses."""
+
     def __init__(self, server: Server, opponents: Sequence[str], series: int) -> None:
         self.rounds: Counter[str] = Counter()
         self.series: Counter[str] = Counter()
-        """Both by "won", "drawn" and "lost"."""
+        """Both count under the keys "won", "drawn" and "lost"."""
         self.faults = 0
         self._server = server
         self._metadata = [
@@ -38,7 +40,8 @@ class Sparring:
         ]
 
     def play_here(self, file: Path, parameters: Mapping[str, str]) -> None:
-        with in_foreground(file, parameters) as bot:
+        """Play a Python bot in this process, until the series end or its debugger is quit."""
+        with in_this_process(file, parameters) as bot:
             answerer = Answerer(bot)
         replies: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
         try:
@@ -51,7 +54,10 @@ class Sparring:
             replies.put(None)
 
     def play_by_command(self, command: str, folder: Path, parameters: Mapping[str, str]) -> None:
-        """The bot connects to loopback as it always does, and sees neither TLS nor the login."""
+        """Play a bot that a command starts. Raise ArenaError if the server refuses.
+
+        The bot connects to loopback as it always does, and sees neither TLS nor the login.
+        """
         token = secrets.token_hex(16)
         refusals: list[ArenaError] = []
 
@@ -106,7 +112,7 @@ class Sparring:
 
 
 def _verdict(seat: int, winners: Sequence[int], losers: Sequence[int]) -> str:
-    """At a larger table, a middle place counts as drawn."""
+    """Return "won", "lost" or "drawn". At a larger table, a middle place counts as drawn."""
     return "won" if seat in winners else "lost" if seat in losers else "drawn"
 
 

@@ -1,4 +1,4 @@
-"""Cards in colour. They keep their notation, so nothing rests on telling colours apart."""
+"""Colours cards. They keep their notation, so nothing rests on telling colours apart."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ _COLOURS = {Suit.CLUBS: "green", Suit.DIAMONDS: "bright_blue", Suit.HEARTS: "red
 
 
 def coloured(cards: Iterable[Card], trump: Suit) -> Text:
-    """Four colours for four suits, and trumps bold and underlined."""
+    """Return the cards in a colour for each suit, with trumps bold and underlined."""
     return Text(" ").join(
         Text(str(card), _COLOURS[card.suit] + (" bold underline" if card.suit == trump else ""))
         for card in cards
@@ -18,6 +18,7 @@ def coloured(cards: Iterable[Card], trump: Suit) -> Text:
 
 
 def position(view: View) -> Text:
+    """Return four lines that show the trump, the table, the hand and the legal moves."""
     trump = view.trump
     pairs = [coloured(filter(None, pair), trump) for pair in view.table]
     lines = {

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from arena.cli.lazy import contest
+from arena import contest
 from arena.cli.show.terminal import say, table
 
 _COLUMNS_AT_ONCE = 4
-"""As many as fit in 80 characters. A larger field is shown in several blocks."""
+"""So many fit in 80 characters. A larger field is shown in several blocks."""
 _CIRCLES_SHOWN = 5
 
 
@@ -35,7 +35,7 @@ def show_cross_table(report: contest.Report) -> None:
 
 
 def _cell(result: contest.HeadToHead | None) -> str:
-    """The interval is rounded outwards, so that it never looks surer than it is."""
+    """Return a share and its interval, rounded outwards so that it never looks too sure."""
     if result is None:
         return "-"
     low, high = math.floor(result.low * 100), math.ceil(result.high * 100)

@@ -1,21 +1,22 @@
-"""Commands for the user to type next."""
+"""Spells out commands for the user to type next."""
 
 import re
 import shlex
+from contextvars import ContextVar
 from pathlib import Path
 
-named_home: list[Path] = []
-"""What `--home` said, if it was given."""
+typed_home: ContextVar[Path | None] = ContextVar("typed_home", default=None)
+"""This is what `--home` said to the running command, so that its hints can repeat it."""
 
 
 def command(*words: str) -> str:
-    """In the same home as this one."""
-    home = ["--home", str(named_home[0])] if named_home else []
+    """Return an `arena` command line, quoted for a shell, for the home of the running command."""
+    home = ["--home", str(folder)] if (folder := typed_home.get()) else []
     return " ".join(map(_quoted, ["arena", *words, *home]))
 
 
 def _quoted(word: str) -> str:
-    """Double quotes where they will do, since Windows shells take those too."""
+    """Quote a word, in double quotes where they will do, since Windows shells take those too."""
     if re.fullmatch(r"[\w@:./=-]+", word):
         return word
     return f'"{word}"' if re.fullmatch(r"[\w@:./=, \\-]*[\w./]", word) else shlex.quote(word)

@@ -9,12 +9,13 @@ from time import monotonic
 
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from arena.cli.lazy import contest
+from arena import contest
 from arena.cli.show.hints import command
 from arena.cli.show.terminal import console, note
 from arena.errors import ArenaError
 from arena.units import duration_text
 
+_GUESSABLE_SEED_LENGTH = 32
 _LOG_SECONDS = 10
 """Without a terminal, progress is a plain line about this often."""
 
@@ -73,12 +74,23 @@ class _Display:
         return f"{stored:,} series are stored. Go on with: {resume}"
 
 
+def _cautions(settings: contest.Settings) -> Iterator[str]:
+    """Yield what is worth saying of these settings once play begins."""
+    if settings.series not in (None, whole := settings.whole_series):
+        yield f"--series {settings.series} is rounded up to {whole}, to mirror every deal."
+    if settings.seed is not None and len(settings.seed) < _GUESSABLE_SEED_LENGTH:
+        yield "A short seed can be guessed, so these deals are not secret."
+
+
 @contextmanager
 def showing_progress(
-    run: contest.Run, cautions: Iterable[str] = (), resumable: bool = True
+    run: contest.Run, settings: contest.Settings | None = None, resumable: bool = True
 ) -> Iterator[contest.Run]:
-    """Nothing shows until play begins, so that a refusal stands alone."""
-    display = _Display(cautions)
+    """Yield the run with a progress display, and say how to resume it if it stops.
+
+    Nothing shows until play begins, not even cautions of `settings`, so a refusal stands alone.
+    """
+    display = _Display(_cautions(settings) if settings else ())
     try:
         try:
             yield replace(run, on_progress=display.update)
@@ -96,6 +108,6 @@ def showing_progress(
 
 @contextmanager
 def waiting(text: str) -> Iterator[Callable[[str], None]]:
-    """A spinner, in a terminal, whose text can be changed."""
+    """Show a spinner in a terminal, and yield a function that changes its text."""
     with console(stderr=True).status(text, spinner="line") as status:
         yield status.update

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from arena.cli.lazy import contest
+from arena import contest
 from arena.cli.show.standings import records
 from arena.cli.show.terminal import say, table
 
@@ -28,7 +28,7 @@ def _ms(milliseconds: float | None) -> str:
 
 
 def _show_versions(standings: Sequence[contest.Standing]) -> None:
-    """Of each bot that has played in several, the oldest first."""
+    """Print the versions of each bot that has played in several, the oldest first."""
     versions: dict[tuple[str, str], list[contest.Standing]] = defaultdict(list)
     for each in sorted(standings, key=lambda each: each.version):
         versions[each.name, each.parameters].append(each)

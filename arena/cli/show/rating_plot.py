@@ -1,4 +1,4 @@
-"""A text plot of ratings and their intervals."""
+"""Plots ratings and their intervals as text."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from arena.cli.lazy import contest
+from arena import contest
 
 WIDTH = 79
 _LONGEST_LABEL = 24
 
 
 def plot(group: Sequence[contest.Standing]) -> Iterator[str]:
-    """A heading and a line for each bot, on one scale."""
+    """Yield a heading and a line for each bot, all on one scale."""
     names = [f"{each.place:>{max(len(it.place) for it in group)}} {each.label}" for each in group]
     name_width = min(max(map(cell_len, names)), _LONGEST_LABEL)
     intervals = [f"{each.mu_low:5.2f} to {each.mu_high:5.2f}" for each in group]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
-from arena.cli.lazy import contest
+from arena import contest
 from arena.cli.show.cards import coloured, position
 from arena.cli.show.terminal import say
 from arena.durak import Event, EventKind, Round, Suit
@@ -26,7 +26,7 @@ _VERBS = {
 def show_round(
     stored: contest.StoredRound, fault_details: Sequence[str], remarks: Mapping[int, str] = {}
 ) -> None:
-    """`remarks` go after the moves with those numbers."""
+    """Print a round bout by bout, with each of `remarks` after the move with its number."""
     say(f"Round {stored.id}", "bold")
     say(Text("\n").join(_Story(stored, remarks).lines()))
     for detail in fault_details:
@@ -34,7 +34,7 @@ def show_round(
 
 
 def show_position(stored: contest.StoredRound, moves: int) -> None:
-    """What the seat to move saw after so many moves."""
+    """Print what the seat to move saw after so many moves."""
     round_ = Round(stored.record.deal, stored.record.rules)
     for _, move in stored.record.moves[:moves]:
         round_.play(move)
@@ -42,7 +42,7 @@ def show_position(stored: contest.StoredRound, moves: int) -> None:
 
 
 def told(event: Event, name: str, trump: Suit) -> Text | None:
-    """An event in words, if it is worth a line."""
+    """Return an event in words, or None if it is not worth a line."""
     if event.kind not in _VERBS:
         return None
     card = coloured([event.card], trump) if event.card else ""

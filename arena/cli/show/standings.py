@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from arena.cli.lazy import contest
+from arena import contest
 from arena.cli.show.cross_table import show_cross_table
 from arena.cli.show.hints import command
 from arena.cli.show.rating_plot import WIDTH, plot
@@ -16,11 +16,12 @@ from arena.text import counted
 
 
 def record(won: int, drawn: int, lost: int) -> str:
+    """Return a record such as 5-1-3, which leaves out the draws if there are none."""
     return "-".join(map(str, (won, drawn, lost) if drawn else (won, lost)))
 
 
 def records(standing: contest.Standing) -> tuple[str, str]:
-    """In rounds, and in series."""
+    """Return a bot's record in rounds, and its record in series."""
     return (
         record(standing.rounds_won, standing.rounds_drawn, standing.rounds_lost),
         record(standing.series_won, standing.series_drawn, standing.series_lost),
@@ -28,6 +29,7 @@ def records(standing: contest.Standing) -> tuple[str, str]:
 
 
 def show_standings(standings: Sequence[contest.Standing]) -> None:
+    """Print the ranking, a plot of the ratings, and which places are settled."""
     listing = table(["#", "Bot"], ["Version", "Rating", "Places", "Rounds", "Series", "Faults"])
     for _, section in groupby(standings, lambda each: each.group):
         listing.add_section()
@@ -116,7 +118,7 @@ def show_report(report: contest.Report, cross_table: bool = False) -> None:
 
 
 def warn_of_faults(report: contest.Report) -> None:
-    """Each bot's first fault, with its own words."""
+    """Note each bot's first fault, with the bot's own words and how to replay it."""
     charged: Counter[str] = Counter()
     for standing in report.standings:  # a bot that plays itself has two
         charged[standing.label] += standing.faults

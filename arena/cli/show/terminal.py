@@ -1,4 +1,4 @@
-"""Where output goes. Text is never read as markup, and never reaches a terminal raw."""
+"""Prints all output. Text is never read as markup, and never reaches a terminal raw."""
 
 import csv
 import json
@@ -20,6 +20,7 @@ _UNLIMITED_WIDTH = 10_000
 
 
 def console(stderr: bool = False) -> Console:
+    """Return a console that reads no markup, and wraps lines only in a terminal."""
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal:
         made.width = _UNLIMITED_WIDTH
@@ -27,14 +28,14 @@ def console(stderr: bool = False) -> Console:
 
 
 def say(result: RenderableType = "", style: str | None = None) -> None:
-    """A result, on standard output."""
+    """Print a result on standard output."""
     if isinstance(result, str):
         result = Text(printable(result))
     console().print(result, style=style, soft_wrap=isinstance(result, Text))
 
 
 def note(message: str, style: str | None = None) -> None:
-    """Progress or a warning, on standard error."""
+    """Print progress or a warning on standard error."""
     console(stderr=True).print(printable(message), style=style, soft_wrap=True)
 
 
@@ -46,12 +47,8 @@ class LogHandler(logging.Handler):
             print(printable(self.format(record)), file=sys.stderr, flush=True)
 
 
-def complain(message: str) -> None:
-    note(f"Error: {message}", "red")
-
-
 def table(left: Sequence[str], right: Sequence[str] = ()) -> Table:
-    """An empty table: columns of words, then columns of numbers."""
+    """Return an empty table with columns of words, then columns of numbers."""
     made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in left:
         made.add_column(heading, overflow="fold")

@@ -49,14 +49,16 @@ class NastyServer(grpc.GenericRpcHandler):
         return grpc.stream_stream_rpc_method_handler(answer)
 
 
-def logged_in_at(port):
-    login.save(login.Login(url="http://127.0.0.1", address=f"127.0.0.1:{port}", token="token"))
+def logged_in_at(home, port):
+    login.save(
+        home, login.Login(url="http://127.0.0.1", address=f"127.0.0.1:{port}", token="token")
+    )
 
 
 @pytest.fixture
-def nasty_server():
+def nasty_server(home):
     server = grpc.server(ThreadPoolExecutor(2), [NastyServer()])
-    logged_in_at(server.add_insecure_port("127.0.0.1:0"))
+    logged_in_at(home, server.add_insecure_port("127.0.0.1:0"))
     server.start()
     yield
     server.stop(None).wait()
@@ -109,17 +111,17 @@ def test_login_refuses_an_authority_that_is_no_certificate(cli, no_network, tmp_
     assert "no certificate" in cli("login", "arena.example", "--ca", "ca.pem", exits=1).stderr
 
 
-def test_a_server_that_is_down_is_named_and_can_be_logged_out_of(cli):
+def test_a_server_that_is_down_is_named_and_can_be_logged_out_of(cli, home):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         port = deaf.getsockname()[1]
         assert "Cannot reach" in cli("login", f"http://127.0.0.1:{port}", exits=1).stderr
-        logged_in_at(port)
+        logged_in_at(home, port)
         refusal = cli("bots", exits=1).stderr
         assert "Cannot reach" in refusal
         assert "tell an organiser" in refusal
         assert "did not end it" in cli("logout").stderr
-    assert login.saved() is None
+    assert login.saved(home) is None
 
 
 def test_login_at_the_grpc_port_asks_for_the_sites_address(cli, monkeypatch):

@@ -35,10 +35,10 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
-def log_in(server):
+def log_in(server, home):
     def log_in(name):
         address, token = f"127.0.0.1:{server.grpc_port}", token_of(server.home, name)
-        login.save(login.Login(url=server.url, address=address, token=token))
+        login.save(home, login.Login(url=server.url, address=address, token=token))
 
     return log_in
 
@@ -47,19 +47,19 @@ def test_the_token_is_kept_for_its_owner_alone_until_logout(cli, server, home, m
     monkeypatch.setattr(sys, "stdin", io.StringIO(f"bob\r\n{PASSWORD}\r\n"))
     assert server.url in cli("login", server.url).stdout
     assert stat.S_IMODE((home.path / "login.json").stat().st_mode) == 0o600
-    token = login.saved().token
+    token = login.saved(home).token
     assert accounts.person_with(server.home, token, Kind.COMMAND_LINE).login == "bob"
     cli("logout")
-    assert login.saved() is None
+    assert login.saved(home) is None
     assert accounts.person_with(server.home, token, Kind.COMMAND_LINE) is None
     assert "not logged in" in cli("logout").stdout
 
 
-def test_a_wrong_password_is_refused_in_the_servers_words(cli, server, monkeypatch):
+def test_a_wrong_password_is_refused_in_the_servers_words(cli, server, home, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("bob\nwrong\n"))
     assert "do not match" in cli("login", server.url, exits=1).stderr
     assert "two lines" in cli("login", server.url, exits=1).stderr
-    assert login.saved() is None
+    assert login.saved(home) is None
 
 
 @pytest.mark.parametrize(

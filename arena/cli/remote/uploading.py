@@ -24,6 +24,7 @@ _WAITING = (pb.UPLOAD_STATE_QUEUED, pb.UPLOAD_STATE_RUNNING)
 
 
 def submit(server: Server, path: str, name: str | None) -> contest.Submission:
+    """Submit a bot, and return its version. Raise ArenaError if the contest refuses it."""
     latest = {bot.name: bot.version for bot in server.bots()}
     if not server.login.is_organiser:
         entry = server.entry()
@@ -36,11 +37,12 @@ def submit(server: Server, path: str, name: str | None) -> contest.Submission:
 
 
 def check(server: Server, path: str) -> None:
+    """Print the log of a bot's trial on the server. Raise ArenaError if the bot fails it."""
     say(_hand_in(server, path, None, only_check=True).log, "green")
 
 
 def _hand_in(server: Server, path: str, name: str | None, only_check: bool) -> pb.Upload:
-    """Raises the log of an upload that is refused."""
+    """Return the upload once it is accepted. Raise ArenaError with its log if it is refused."""
     if not path:
         raise ArenaError("The path is empty. Name a bot's file or folder.")
     with tempfile.TemporaryFile() as archive:
@@ -67,7 +69,7 @@ def _hand_in(server: Server, path: str, name: str | None, only_check: bool) -> p
 
 
 def _pack(files: Mapping[str, Path], archive: IO[bytes]) -> None:
-    """Without dates, so that the same files have the same hash."""
+    """Zip the files without dates, so that the same files have the same hash."""
     with zipfile.ZipFile(archive, "w") as packed:
         for name, file in files.items():
             member = zipfile.ZipInfo(name)

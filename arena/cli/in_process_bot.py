@@ -15,8 +15,11 @@ from arena.sdk.loading import LoadedBot, NoBotError, load_bot
 
 
 @contextmanager
-def in_foreground(file: Path, parameters: Mapping[str, str]) -> Iterator[LoadedBot]:
-    """An error in the block is taken for the bot's own, and is shown as Python shows it."""
+def in_this_process(file: Path, parameters: Mapping[str, str]) -> Iterator[LoadedBot]:
+    """Yield the loaded bot. An error in the block is taken for its own, and ends the command.
+
+    Raise ArenaError if the file holds no bot.
+    """
     os.environ["ARENA_PARAMETERS"] = json.dumps(parameters)
     file = file.resolve()
     os.chdir(file.parent)
