@@ -11,10 +11,9 @@ from starlette.exceptions import HTTPException
 from arena.contest import ArenaError
 from arena.errors import DatabaseError
 from arena.server.html.rendering import STATIC
-from arena.server.outage import report_outage
 from arena.server.pages import ROUTERS
-from arena.server.site import Site
-from arena.server.web.guard import Guard
+from arena.server.site import Site, report_outage
+from arena.server.web.guard import Guard, HostCheck
 from arena.server.web.visit import begin_visit, identify, status_of
 
 
@@ -28,6 +27,7 @@ def create_app(site: Site) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(DatabaseError, _apologise)
     app.add_middleware(Guard, site=site)
+    app.add_middleware(HostCheck, serving=site.serving)
     return app
 
 

@@ -11,13 +11,10 @@ import uvicorn
 
 from arena.contest import ArenaError, Home
 from arena.hosting import opening
-from arena.hosting.public.sparring import GuestTables
-from arena.hosting.terms import terms
 from arena.hosts import bracketed
 from arena.server.app import create_app
-from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.background.queue_workers import queue_workers
-from arena.server.service import contest_service
+from arena.server.service.grpc_server import contest_service
 from arena.server.site import LOOPBACK, Serving, Site
 
 
@@ -35,16 +32,10 @@ def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> 
     with ExitStack() as stack:
         opened = stack.enter_context(opening.open_contest(home))
         listener = stack.enter_context(_listen(serving))
-        figures = stack.enter_context(closing(LeaderboardCache(home)))
-        site = Site(
-            home,
-            replace(serving, port=listener.getsockname()[1]),
-            figures,
-            GuestTables(serving.games),
-            terms(home).title,
-        )
+        serving = replace(serving, port=listener.getsockname()[1])
+        site = stack.enter_context(closing(Site(opened.home, serving)))
         site.serving = replace(site.serving, grpc_port=stack.enter_context(contest_service(site)))
-        stack.enter_context(queue_workers(home, serving.workers))
+        stack.enter_context(queue_workers(opened.home, serving.workers))
         config = uvicorn.Config(
             create_app(site),
             log_level="warning",

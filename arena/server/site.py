@@ -1,12 +1,13 @@
-"""What the pages and the contest service share while a server runs."""
+"""Holds what the pages and the contest service share while a server runs."""
 
-from dataclasses import dataclass, field
+import logging
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.contest import Home
-from arena.hosting.public.sparring import MAX_GAMES, GuestTables
+from arena.hosting.terms import terms
+from arena.server import limits
 from arena.server.background.leaderboard_cache import LeaderboardCache
-from arena.server.rates import Rates
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -23,19 +24,31 @@ class Serving:
     certificate: Path | None = None
     key: Path | None = None
     workers: int | None = None
-    games: int = MAX_GAMES
+    games: int = 4
 
     @property
     def is_secure(self) -> bool:
         return self.certificate is not None or (self.public_url or "").startswith("https:")
 
 
-@dataclass
 class Site:
-    home: Home
-    serving: Serving
-    figures: LeaderboardCache
-    guest_tables: GuestTables
-    title: str
-    """The contest's. Every page shows it, so whoever changes it sets this too."""
-    rates: Rates = field(default_factory=Rates)
+    """A Site holds a running server's home, options, cached rankings and limits."""
+
+    def __init__(self, home: Home, serving: Serving) -> None:
+        self.home, self.serving = home, serving
+        self.title = terms(home).title  # every page shows it, so whoever changes it sets this too
+        self.leaderboard = LeaderboardCache(home)
+        self.rates = limits.RateLimiter()
+        self.guest_tables = limits.guest_tables(serving.games)
+        self.calls = limits.Slots("calls", in_all=4096, each=128)
+        self.uploads = limits.Slots("uploads", in_all=32, each=2)
+        self.exports = limits.Slots("exports", in_all=6, each=1)  # each holds a database connection
+
+    def close(self) -> None:
+        self.leaderboard.close()
+
+
+def report_outage(error: BaseException) -> str:
+    """Log why the database failed, and return a message for visitors that hides the cause."""
+    logging.getLogger(__name__).error("%s", error)
+    return "The server cannot use its database just now. Try again in a minute."

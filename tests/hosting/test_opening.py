@@ -1,13 +1,17 @@
 """A server never runs strangers' code unconfined."""
 
+import os
+
 import pytest
 
-from arena.contest import ArenaError
+from arena.contest import ArenaError, rankings
 from arena.contest.configuration import host_of
 from arena.hosting.contestant import uploads
 from arena.hosting.opening import open_contest
 from arena.referee.confine import sandbox
-from tests.server.serving import GOOD_BOT, joined
+from arena.server.background.queue_workers import queue_workers
+from tests.server.browsing import stored_version
+from tests.server.serving import GOOD_BOT, eventually, joined
 
 
 @pytest.fixture
@@ -20,10 +24,27 @@ def problems(monkeypatch):
 
 
 def test_play_stops_if_the_sandbox_stops_working(home, problems):
-    with open_contest(home):
+    with open_contest(home) as opened:
         problems.append("it broke")
         with pytest.raises(ArenaError, match="sandbox is required"):
-            host_of(home)
+            host_of(opened.home)
+    assert os.environ["ARENA_SANDBOX"] == "auto"
+
+
+def test_the_process_that_plays_requires_the_sandbox_too(home, problems, monkeypatch, capfd):
+    home.path.mkdir()
+    for name in ("one", "two"):
+        stored_version(home, name)
+    monkeypatch.setenv("PATH", "")  # so the side processes find no bwrap
+    said = []
+
+    def has_refused():
+        said.append(capfd.readouterr().err)
+        return "Will try again: The sandbox is required" in "".join(said)
+
+    with open_contest(home) as opened, queue_workers(opened.home, 1):
+        eventually(has_refused)
+    assert not any(standing.rounds_won for standing in rankings(home))
 
 
 def test_without_a_sandbox_only_a_home_with_no_uploads_is_served(home, problems):

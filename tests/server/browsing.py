@@ -11,9 +11,7 @@ import httpx
 import uvicorn
 
 from arena.contest.roster import submitted
-from arena.hosting.public.sparring import GuestTables
 from arena.server.app import create_app
-from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.site import Serving, Site
 from arena.store.home import files_of
 from tests.server.serving import GOOD_BOT
@@ -25,11 +23,9 @@ _TRUSTING_NOBODY = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading authoritie
 def site_of(home, **options):
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
-        closing(LeaderboardCache(home)) as figures,
+        closing(Site(home, Serving(port=listener.getsockname()[1], **options))) as site,
     ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        serving = Serving(port=listener.getsockname()[1], **options)
-        site = Site(home, serving, figures, GuestTables(), "Durak Arena")
         server = uvicorn.Server(uvicorn.Config(create_app(site), log_config=None))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -1,6 +1,6 @@
 """A served contest that has been played a little, and a plain gRPC client for it."""
 
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
 
@@ -12,12 +12,10 @@ from arena import contest
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import people, tokens
 from arena.hosting.identity.tokens import Kind
-from arena.hosting.public.sparring import GuestTables
 from arena.hosting.queues import upload_queue
 from arena.referee.confine import sandbox
 from arena.sdk.stream import CHANNEL_OPTIONS
-from arena.server.background.leaderboard_cache import LeaderboardCache
-from arena.server.service import contest_service
+from arena.server.service.grpc_server import contest_service
 from arena.server.site import Serving, Site
 from arena.store.home import database_of
 from arena.v1 import bot_pb2, contest_pb2
@@ -72,18 +70,13 @@ class Client:
 @contextmanager
 def service_alone(home, **serving):
     """The gRPC port in this process, with no pages and nothing that works through the queue."""
-    site = Site(
-        home, Serving(grpc_port=0, **serving), LeaderboardCache(home), GuestTables(), "A contest"
-    )
-    try:
-        with (
-            contest_service(site) as port,
-            grpc.insecure_channel(f"127.0.0.1:{port}", CHANNEL_OPTIONS) as channel,
-        ):
-            site.serving = replace(site.serving, grpc_port=port)
-            yield site, channel
-    finally:
-        site.figures.close()
+    with (
+        closing(Site(home, Serving(grpc_port=0, **serving))) as site,
+        contest_service(site) as port,
+        grpc.insecure_channel(f"127.0.0.1:{port}", CHANNEL_OPTIONS) as channel,
+    ):
+        site.serving = replace(site.serving, grpc_port=port)
+        yield site, channel
 
 
 def token_of(home, login):

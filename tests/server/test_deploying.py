@@ -15,7 +15,7 @@ import pytest
 
 from arena.cli.remote import login
 from arena.sdk.stream import CHANNEL_OPTIONS
-from arena.server import rates
+from arena.server import limits
 from arena.v1 import contest_pb2 as pb
 from tests.server.calling import Client, service_alone
 from tests.server.serving import GOOD_BOT, PASSWORD, eventually, joined, serving
@@ -137,7 +137,7 @@ def test_behind_nginx_guesses_are_counted_by_the_real_address(proxied, keys):
         return client.status("SignIn", request, metadata=[("x-forwarded-for", claimed)])[0]
 
     with client_over_tls(proxied.url.removeprefix("https://"), keys) as client:
-        codes = [guess(client, f"192.0.2.{at}") for at in range(rates.SIGN_INS_AS_LOGIN.times + 1)]
+        codes = [guess(client, f"192.0.2.{at}") for at in range(limits.SIGN_INS_AS_LOGIN.times + 1)]
     assert codes[-2:] == ["UNAUTHENTICATED", "RESOURCE_EXHAUSTED"]
     # As nginx passes on a client from elsewhere, whom those guesses must not lock out.
     with grpc.insecure_channel(f"127.0.0.1:{proxied.grpc_port}", CHANNEL_OPTIONS) as channel:

@@ -19,7 +19,7 @@ from arena.contest.tournament import catalog
 from arena.durak import Outcome, Rules
 from arena.hosting.contestant.entries import Version, versions_of
 from arena.hosting.public import sparring
-from arena.hosting.public.rating_history import RatingPoint, note_ratings, rating_history
+from arena.hosting.public.rating_history import RatingPoint, rating_history
 from arena.hosting.public.viewing import shares_an_open_seed, visible_name
 from arena.hosting.terms import Terms, terms
 from arena.names import key_of
@@ -75,6 +75,11 @@ class Board:
     playable: list[str]
     """The bots that a guest may play."""
 
+    def with_history(self, history: Mapping[str, list[RatingPoint]]) -> "Board":
+        """Return a copy in which each bot has its rating history from `history`."""
+        bots = {key: replace(bot, history=history[bot.name]) for key, bot in self.bots.items()}
+        return replace(self, bots=bots)
+
 
 def stamp(home: Home, tournament: str | None = None) -> object:
     """Quick to get, and different whenever the board, or this tournament's report, would be."""
@@ -90,7 +95,7 @@ def stamp(home: Home, tournament: str | None = None) -> object:
 
 
 def board(home: Home) -> Board:
-    """It also notes the ratings, for each bot's history."""
+    """Return the contest's ranking, bots and tournaments as they stand. It writes nothing."""
     in_force = terms(home)
     rules = in_force.settings.rules
     current = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
@@ -108,7 +113,6 @@ def board(home: Home) -> Board:
     ranked = standings(tally, "fit", environment_for(rules)) if field else {}
     best_first = list(ranked.values())
     ahead = cross_table(tally, list(ranked))[1] if field else []
-    note_ratings(home, best_first)
     history, places = rating_history(home), {it.name: at for at, it in enumerate(best_first)}
 
     def figures(bot: BotRow) -> BotFigures:

@@ -40,14 +40,13 @@ def rating_history(home: Home) -> dict[str, list[RatingPoint]]:
     return history
 
 
-def note_ratings(home: Home, standings: Sequence[Standing]) -> None:
+def record_ratings(home: Home, standings: Sequence[Standing]) -> dict[str, list[RatingPoint]]:
+    """Add a point for each bot that has a new version or enough new rounds. Return the history."""
     history = rating_history(home)
     with database_of(home).writing() as session:
         for each in standings:
-            rounds, points = (
-                each.rounds_won + each.rounds_drawn + each.rounds_lost,
-                history[each.name],
-            )
+            points = history[each.name]
+            rounds = each.rounds_won + each.rounds_drawn + each.rounds_lost
             is_same = points and points[-1].version == each.version
             if each.group is None or (
                 is_same and points[-1].rounds / _GROWTH < rounds < points[-1].rounds * _GROWTH
@@ -67,3 +66,4 @@ def note_ratings(home: Home, standings: Sequence[Standing]) -> None:
                     mu_high=each.mu_high,
                 )
             )
+    return rating_history(home)

@@ -1,7 +1,7 @@
 """Works through the queue of uploads, one at a time, in the order of receipt."""
 
+import logging
 import shutil
-import traceback
 from pathlib import Path
 
 from sqlmodel import col, select
@@ -45,7 +45,7 @@ def judge_next(home: Home) -> bool:
     except ArenaError as error:
         state, version, log = State.REFUSED, None, _for_its_owner(error)
     except Exception:
-        traceback.print_exc()
+        logging.getLogger(__name__).exception("Upload %d could not be judged.", row.id)
         state, version, log = State.REFUSED, None, "The server could not handle this upload."
     log = log.replace(f"{folder}/", "").replace(str(home.path), "")
     _finish(home, row.id, state, version, printable(log)[-MAX_LOG_CHARACTERS:])

@@ -1,8 +1,8 @@
 """Keeps the slow figures, and renews them in another process so that no page waits for that."""
 
+import logging
 import math
 import threading
-import traceback
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,9 +13,8 @@ from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home, Report
 from arena.errors import DatabaseError
-from arena.hosting.public import board, viewing
-from arena.server.background.side_process import HomeRef, SideProcess, home_at, ref_of
-from arena.server.outage import report_outage
+from arena.hosting.public import board, rating_history, viewing
+from arena.server.background.side_process import HomeRef, SideProcess, home_at
 
 LEAST_AGE_SECONDS = 1.0
 REST = 4
@@ -23,6 +22,7 @@ REST = 4
 MAX_REPORTS = 32
 
 T = TypeVar("T")
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class LeaderboardCache:
         return kept
 
     def _renew(self, kept: _Kept, tournament: str | None) -> None:
-        task = partial(_work_out, ref_of(self._home), tournament, kept.stamp)
+        task = partial(_work_out, HomeRef.of(self._home), tournament, kept.stamp)
         work = self._process.submit(task)
         renewed: Future[None] = Future()
         kept.renewed, kept.due = renewed, math.inf
@@ -102,9 +102,9 @@ class LeaderboardCache:
                 renewed.set_result(None)
             except BaseException as error:
                 if isinstance(error, DatabaseError):
-                    report_outage(error)
+                    _log.error("%s", error)
                 elif not work.cancelled():
-                    traceback.print_exception(error)
+                    _log.error("The rankings could not be refreshed.", exc_info=error)
                 kept.due = monotonic() + LEAST_AGE_SECONDS
                 renewed.set_exception(error)
 
@@ -117,5 +117,8 @@ def _work_out(ref: HomeRef, tournament: str | None, known: object) -> tuple[obje
     stamp = board.stamp(home, tournament)
     if stamp == known:
         return stamp, None, 0.0
-    value = board.board(home) if tournament is None else board.public_report(home, tournament)
-    return stamp, value, monotonic() - begun
+    if tournament is not None:
+        return stamp, board.public_report(home, tournament), monotonic() - begun
+    current = board.board(home)
+    history = rating_history.record_ratings(home, current.standings)
+    return stamp, current.with_history(history), monotonic() - begun

@@ -3,7 +3,7 @@
 All that they have to do is in the database, so either can be killed and started again.
 """
 
-import sys
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from arena.contest import ArenaError, Home
 from arena.contest.capacity import leave_a_core
 from arena.hosting.queues.play_queue import PlayQueue
 from arena.hosting.queues.upload_queue import judge_next
-from arena.server.background.side_process import SPAWN, HomeRef, follow_parent, home_at, ref_of
+from arena.server.background.side_process import SPAWN, HomeRef, home_at, prepare_child
 
 _IDLE_SECONDS = 0.5
 _RETRY_SECONDS = 10.0
@@ -22,7 +22,7 @@ _RETRY_SECONDS = 10.0
 
 @contextmanager
 def queue_workers(home: Home, workers: int | None) -> Iterator[None]:
-    stopping, ref = threading.Event(), ref_of(home)
+    stopping, ref = threading.Event(), HomeRef.of(home)
     keepers = [
         threading.Thread(target=_keep_running, args=(duty, stopping))
         for duty in (partial(_judge, ref), partial(_play, ref, workers))
@@ -59,11 +59,11 @@ def _play(ref: HomeRef, workers: int | None) -> None:
 
 
 def _repeat(step: Callable[[], bool]) -> None:
-    follow_parent()
+    prepare_child()
     while True:
         try:
             if not step():
                 time.sleep(_IDLE_SECONDS)
         except (ArenaError, OSError) as error:
-            print(f"Will try again: {error}", file=sys.stderr, flush=True)
+            logging.getLogger(__name__).warning("Will try again: %s", error)
             time.sleep(_RETRY_SECONDS)

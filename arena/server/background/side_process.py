@@ -1,5 +1,6 @@
 """A process for slow work, which in the server's own would hold up every page."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -7,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -15,9 +17,10 @@ from arena.contest import Home
 from arena.contest.capacity import give_way
 
 SPAWN = multiprocessing.get_context("spawn")
+T = TypeVar("T")
 
 
-def follow_parent() -> None:
+def prepare_child() -> None:
     """Call first in a child. Its workers see its end in turn, and kill their bots."""
     parent = multiprocessing.parent_process()
     assert parent is not None
@@ -26,13 +29,23 @@ def follow_parent() -> None:
         parent.join()
         os._exit(0)
 
+    logging.basicConfig(format="%(message)s")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_it, daemon=True).start()
 
 
-T = TypeVar("T")
-HomeRef = tuple[Path, str]
-"""A home's folder and database URL, for another process, which cannot be handed an open home."""
+@dataclass(frozen=True)
+class HomeRef:
+    """A HomeRef names a home to another process, which cannot be handed an open one."""
+
+    kind: type[Home]
+    """This carries a `SandboxedHome`'s requirement along."""
+    path: Path
+    database_url: str
+
+    @classmethod
+    def of(cls, home: Home) -> "HomeRef":
+        return cls(type(home), home.path, home.database_url)
 
 
 class SideProcess:
@@ -53,13 +66,10 @@ class SideProcess:
         self._pool.shutdown(cancel_futures=True)
 
 
-def ref_of(home: Home) -> HomeRef:
-    return home.path, home.database_url
-
-
 @cache
 def home_at(ref: HomeRef) -> Home:
-    return Home(*ref)
+    """Return the home that `ref` names. Each process opens it once."""
+    return ref.kind(ref.path, ref.database_url)
 
 
 def _new_pool() -> ProcessPoolExecutor:
@@ -67,5 +77,5 @@ def _new_pool() -> ProcessPoolExecutor:
 
 
 def _begin() -> None:
-    follow_parent()
+    prepare_child()
     give_way()

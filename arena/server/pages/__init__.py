@@ -2,7 +2,6 @@
 
 from arena.server.pages import (
     account,
-    discovery,
     entry,
     game,
     organiser,
@@ -12,17 +11,5 @@ from arena.server.pages import (
     replay,
 )
 
-ROUTERS = [
-    each.router
-    for each in (
-        public,
-        replay,
-        game,
-        account,
-        entry,
-        organiser,
-        organiser_people,
-        organiser_play,
-        discovery,
-    )
-]
+_MODULES = (public, replay, game, account, entry, organiser, organiser_people, organiser_play)
+ROUTERS = [module.router for module in _MODULES]

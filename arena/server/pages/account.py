@@ -3,11 +3,11 @@
 import re
 
 from fastapi import APIRouter
-from fastapi.responses import Response
+from fastapi.responses import JSONResponse, Response
 
 from arena.hosting.access import Person
 from arena.hosting.identity import accounts, tokens
-from arena.server import rates
+from arena.server import limits
 from arena.server.web.forms import refused_on
 from arena.server.web.visit import SESSION_COOKIE, Visit
 
@@ -29,7 +29,7 @@ def join_page(visit: Visit, token: str) -> Response:
 @router.post("/join/{token}")
 @refused_on(join_page)
 def join(visit: Visit, token: str) -> Response:
-    visit.site.rates.spend(rates.SIGN_INS_FROM_ADDRESS, visit.address)
+    visit.site.rates.count(limits.SIGN_INS_FROM_ADDRESS, visit.address)
     session = accounts.accept(
         visit.home,
         token,
@@ -49,7 +49,7 @@ def sign_in_page(visit: Visit) -> Response:
 @router.post("/sign-in")
 @refused_on(sign_in_page)
 def sign_in(visit: Visit) -> Response:
-    visit.site.rates.spend_sign_in(visit.address, visit.field("login"))
+    visit.site.rates.count_sign_in(visit.address, visit.field("login"))
     session = accounts.sign_in(visit.home, visit.field("login"), visit.field("password"))
     return _signed_in(visit, session, visit.field("then"))
 
@@ -58,6 +58,13 @@ def sign_in(visit: Visit) -> Response:
 def sign_out(visit: Visit) -> Response:
     _end_session(visit)
     return visit.go_to("/", session="")
+
+
+@router.get("/.well-known/durak-arena")
+async def discovery(visit: Visit) -> Response:
+    """Tell `arena login` the gRPC port, or null if a proxy carries it on the site's own."""
+    serving = visit.site.serving
+    return JSONResponse({"grpc_port": None if serving.public_url else serving.grpc_port})
 
 
 def _signed_in(visit: Visit, session: str, then: str = "") -> Response:

@@ -34,9 +34,9 @@ router = APIRouter(lifespan=_with_games)
 
 @router.get("/play")
 async def lobby(visit: Visit, bot: str = "") -> Response:
-    board = await visit.site.figures.latest(None)
+    board = await visit.site.leaderboard.latest(None)
     return visit.page(
-        "public/lobby.html",
+        "game/lobby.html",
         here="/play",
         opponents=board.value.playable,
         chosen=bot,
@@ -48,7 +48,7 @@ async def lobby(visit: Visit, bot: str = "") -> Response:
 
 @router.post("/play")
 def begin(visit: Visit) -> Response:
-    visit.spend_costly()
+    visit.count_costly()
     game = _games(visit).begin(visit.field("bot"), owner=visit.csrf, who=visit.who)
     return visit.go_to(f"/play/{game.id}")
 
@@ -56,7 +56,7 @@ def begin(visit: Visit) -> Response:
 @router.get("/play/{game_id}")
 def table(visit: Visit, game_id: str) -> Response:
     game = _games(visit).find(game_id, visit.csrf)
-    return visit.page("public/game.html", here="/play", game=game, state=as_attribute(game.state))
+    return visit.page("game/game.html", here="/play", game=game, state=as_attribute(game.state))
 
 
 @router.post("/play/{game_id}/moves")

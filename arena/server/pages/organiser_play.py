@@ -116,7 +116,7 @@ def close_tournament(visit: Visit) -> Response:
 
 def _changed(visit: Visit, page: str) -> Response:
     """After an act that the public pages must show at once."""
-    visit.site.figures.forget()
+    visit.site.leaderboard.forget()
     return visit.go_to(page)
 
 

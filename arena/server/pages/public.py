@@ -27,20 +27,20 @@ router = APIRouter()
 
 @router.get("/")
 async def ranking(visit: Visit) -> Response:
-    board: Figure[Board] = await visit.site.figures.latest(None)
+    board: Figure[Board] = await visit.site.leaderboard.latest(None)
     return _page(visit, "Ranking", "/", _kept(board, "ranking", bodies.ranking))
 
 
 @router.get("/tournaments")
 async def tournaments(visit: Visit) -> Response:
-    board: Figure[Board] = await visit.site.figures.latest(None)
+    board: Figure[Board] = await visit.site.leaderboard.latest(None)
     body = _kept(board, "tournaments", bodies.tournaments)
     return _page(visit, "Tournaments", "/tournaments", body)
 
 
 @router.get("/tournaments/{name}")
 async def tournament(visit: Visit, name: str) -> Response:
-    report: Figure[Report] = await visit.site.figures.latest(name)
+    report: Figure[Report] = await visit.site.leaderboard.latest(name)
     body = _kept(report, "tournament", bodies.tournament)
     return _page(visit, report.value.tournament.name, "/tournaments", body)
 
@@ -68,7 +68,7 @@ def series(
 
 @router.get("/bots/{name}")
 async def bot(visit: Visit, name: str) -> Response:
-    board: Figure[Board] = await visit.site.figures.latest(None)
+    board: Figure[Board] = await visit.site.leaderboard.latest(None)
     if (figures := board.value.bots.get(key_of(name))) is None:
         raise NotFoundError(f"There is no bot called {name:.80}. A new one takes a moment to show.")
     body = _kept(board, f"bot {figures.name}", lambda value: bodies.bot(value, figures))

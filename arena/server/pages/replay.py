@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home, review_endgame
 from arena.hosting.public import replays, viewing
-from arena.server.background.side_process import HomeRef, SideProcess, home_at, ref_of
+from arena.server.background.side_process import HomeRef, SideProcess, home_at
 from arena.server.html import bodies
 from arena.server.web.downloads import saved_as
 from arena.server.web.visit import Visit
@@ -54,7 +54,7 @@ def record(visit: Visit, round_id: str) -> Response:
 @router.get("/rounds/{round_id}/review")
 async def review(visit: Visit, round_id: str) -> Response:
     stored = await run_in_threadpool(viewing.round_, visit.home, None, round_id)
-    visit.spend_costly()
+    visit.count_costly()
     found = await _aside(visit, partial(review_endgame, stored.record))
     return JSONResponse(vars(found), headers={"cache-control": "max-age=3600"})
 
@@ -63,12 +63,12 @@ async def review(visit: Visit, round_id: str) -> Response:
 async def export(visit: Visit, name: str) -> Response:
     """In pieces, so that a slow reader holds neither the database nor the side process."""
     last = await run_in_threadpool(replays.last_series, visit.home, name)
-    visit.spend_costly()
+    visit.count_costly()
 
     async def pieces() -> AsyncIterator[bytes]:
         for first in range(1, last + 1, _SERIES_AT_ONCE):
             series = range(first, first + _SERIES_AT_ONCE)
-            yield await _aside(visit, partial(_export_lines, ref_of(visit.home), name, series))
+            yield await _aside(visit, partial(_export_lines, HomeRef.of(visit.home), name, series))
 
     headers = saved_as(f"{name}.jsonl")
     return StreamingResponse(pieces(), headers=headers, media_type="application/jsonl")

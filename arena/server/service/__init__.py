@@ -1,5 +1,1 @@
-"""The contest's gRPC port: the contest service, and sparring."""
-
-from arena.server.service.listening import contest_service
-
-__all__ = ["contest_service"]
+"""Serves the contest's gRPC port: the contest service, and sparring."""

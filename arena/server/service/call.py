@@ -14,8 +14,7 @@ from arena.contest import ArenaError
 from arena.hosting.access import NotSignedInError, Person
 from arena.hosting.identity import accounts
 from arena.hosting.identity.tokens import Kind
-from arena.server import rates
-from arena.server.service import limits
+from arena.server import limits
 from arena.server.site import LOOPBACK, Serving, Site
 
 M = TypeVar("M", bound=Message)
@@ -31,9 +30,9 @@ class ClientGoneError(Exception):
 
 
 class Call:
-    def __init__(self, site: Site, holders: limits.Holders, context: Context) -> None:
-        self.site, self.home, self.holders = site, site.home, holders
-        self.patience = limits.QUICK
+    def __init__(self, site: Site, context: Context) -> None:
+        self.site, self.home = site, site.home
+        self.timeouts = limits.QUICK
         self._context = context
         self._metadata = [(key, str(value)) for key, value in context.invocation_metadata() or ()]
         self._loop = asyncio.get_running_loop()
@@ -62,8 +61,8 @@ class Call:
         """What limits are counted against. It is the same as on the pages."""
         return f"person {self.person.id}" if self.person else self.address
 
-    def spend_costly(self) -> None:
-        self.site.rates.spend(rates.COSTLY, self.who)
+    def count_costly(self) -> None:
+        self.site.rates.count(limits.COSTLY, self.who)
 
     def read(self, kind: type[M]) -> M | None:
         """The client's next message, or None if it sends no more."""
@@ -89,15 +88,15 @@ class Call:
     async def _in_time(self, action: Callable[[], Awaitable[Any]]) -> Any:
         if self._ended.done():
             raise ClientGoneError
-        left = self._begun + self.patience.whole - monotonic()
+        left = self._begun + self.timeouts.whole - monotonic()
         if left <= 0:
-            raise TooSlowError(f"This call may last {self.patience.whole / 60:g} minutes.")
+            raise TooSlowError(f"This call may last {self.timeouts.whole / 60:g} minutes.")
         step = asyncio.ensure_future(action())
         await asyncio.wait(
-            [step, self._ended], timeout=self.patience.step, return_when=asyncio.FIRST_COMPLETED
+            [step, self._ended], timeout=self.timeouts.step, return_when=asyncio.FIRST_COMPLETED
         )
         if step.cancel() and not self._ended.done():
-            raise TooSlowError(f"The server waited {self.patience.step:g} s for you, and gave up.")
+            raise TooSlowError(f"The server waited {self.timeouts.step:g} s for you, and gave up.")
         if not step.done() or step.cancelled() or step.exception():
             raise ClientGoneError
         return step.result()

@@ -15,8 +15,7 @@ from arena.hosting.identity import accounts
 from arena.hosting.identity.tokens import Kind
 from arena.hosting.public import viewing
 from arena.hosting.terms import MAX_UPLOAD_BYTES, terms
-from arena.server import rates
-from arena.server.service import limits
+from arena.server import limits
 from arena.server.service.call import Call
 from arena.text import compact_json
 from arena.units import size_text
@@ -27,7 +26,7 @@ _RECORDS_IN_A_MESSAGE = 200
 
 
 def sign_in(call: Call, request: pb.SignInRequest) -> pb.SignInResponse:
-    call.site.rates.spend_sign_in(call.address, request.login)
+    call.site.rates.count_sign_in(call.address, request.login)
     call.token = accounts.sign_in(call.home, request.login, request.password, Kind.COMMAND_LINE)
     return pb.SignInResponse(token=call.token, is_organiser=signed_in(call.identify()).is_organiser)
 
@@ -56,9 +55,9 @@ def send_upload(call: Call, first: pb.SendUploadRequest) -> pb.SendUploadRespons
         raise ArenaError("An upload begins with its header.")
     if first.header.size > MAX_UPLOAD_BYTES:
         raise OverLimitError(f"An upload may be up to {size_text(MAX_UPLOAD_BYTES)}.")
-    call.site.rates.spend(rates.UPLOADS, call.who)
-    call.patience = limits.TRANSFER
-    with call.holders.holding(limits.UPLOADS, call.who):
+    call.site.rates.count(limits.UPLOADS, call.who)
+    call.timeouts = limits.TRANSFER
+    with call.site.uploads.holding(call.who):
         received = uploads.receive(
             call.home,
             call.person,
@@ -80,7 +79,7 @@ def get_entry(call: Call, _: pb.GetEntryRequest) -> pb.GetEntryResponse:
 
 
 def choose_final(call: Call, request: pb.ChooseFinalRequest) -> pb.ChooseFinalResponse:
-    call.site.rates.spend(rates.WRITES, call.address)
+    call.site.rates.count(limits.WRITES, call.address)
     entries.choose_final(call.home, call.person, request.version or None)
     return pb.ChooseFinalResponse(entry=_own_entry(call))
 
@@ -90,8 +89,8 @@ def list_bots(call: Call, _: pb.ListBotsRequest) -> pb.ListBotsResponse:
 
 
 def get_rankings(call: Call, request: pb.GetRankingsRequest) -> pb.GetRankingsResponse:
-    figures, tournament = call.site.figures, _optional(request, "tournament")
-    standings = (figures.board() if tournament is None else figures.report(tournament)).standings
+    cache, tournament = call.site.leaderboard, _optional(request, "tournament")
+    standings = (cache.board() if tournament is None else cache.report(tournament)).standings
     return pb.GetRankingsResponse(standings=[pb.Standing(**asdict(each)) for each in standings])
 
 
@@ -102,9 +101,9 @@ def get_logs(call: Call, request: pb.GetLogsRequest) -> pb.GetLogsResponse:
 
 
 def export(call: Call, request: pb.ExportRequest) -> None:
-    call.spend_costly()
-    call.patience = limits.TRANSFER
-    with call.holders.holding(limits.EXPORTS, call.who):
+    call.count_costly()
+    call.timeouts = limits.TRANSFER
+    with call.site.exports.holding(call.who):
         records = map(_record, viewing.export(call.home, request.tournament))
         try:
             while batch := list(islice(records, _RECORDS_IN_A_MESSAGE)):

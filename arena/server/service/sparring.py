@@ -1,13 +1,13 @@
 """`BotService.Play` on the contest's port: a bot on its author's machine plays hosted ones."""
 
-from contextlib import ExitStack, closing
+from contextlib import closing
 from urllib.parse import unquote
 
 from arena.contest import ArenaError
 from arena.contest.play.guests import MAX_SERIES
 from arena.hosting.access import signed_in
 from arena.hosting.public import sparring
-from arena.server.service import limits
+from arena.server import limits
 from arena.server.service.call import Call
 from arena.v1 import bot_pb2 as pb
 from arena.wire import PROTOCOL_VERSION
@@ -19,13 +19,12 @@ def play(call: Call, first: pb.BotMessage) -> None:
     call.token = first.hello.token
     call.person = signed_in(call.identify())
     opponents, series = _opponents(call), _series(call)
-    call.spend_costly()
-    call.patience = limits.SPARRING
-    with ExitStack() as stack:
-        stack.callback(call.site.guest_tables.take(call.who))
-        game = stack.enter_context(
-            closing(sparring.spar(call.home, call.person, opponents, series))
-        )
+    call.count_costly()
+    call.timeouts = limits.SPARRING
+    with (
+        call.site.guest_tables.holding(call.who),
+        closing(sparring.spar(call.home, call.person, opponents, series)) as game,
+    ):
         request = game.next_request()
         while request is not None:
             if request.results:

@@ -15,7 +15,7 @@ _CSV = "text/csv;charset=utf-8"
 
 def zip_download(visit: Visit, name: str, write: Callable[[IO[bytes]], object]) -> Response:
     """It is written whole first, so that a refusal is a page and not half a file."""
-    visit.spend_costly()
+    visit.count_costly()
     with ExitStack() as stack:
         file = stack.enter_context(tempfile.TemporaryFile())
         write(file)

@@ -2,49 +2,68 @@
 
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.hosting.access import OverLimitError
 from arena.hosting.terms import MAX_UPLOAD_BYTES
-from arena.server import rates
-from arena.server.site import LOOPBACK, Site
+from arena.hosts import bracketed
+from arena.server import limits
+from arena.server.site import LOOPBACK, Serving, Site
 from arena.units import size_text
 
 MAX_BODY_BYTES = 2 * 2**20
 UPLOAD_PATHS = ("/entry/uploads", "/organiser/staff/uploads")
 """Only these take a larger body, and only from someone who is signed in."""
 
-CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
-    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
-_HEADERS = [
-    (b"content-security-policy", CONTENT_SECURITY_POLICY.encode()),
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"same-origin"),  # an invitation's secret is in its address
-]
+_WRONG_HOST = "This server does not go by that name: see --public-url."
+_HEADERS = {
+    "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self';"
+    " img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none';"
+    " frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",  # an invitation's secret is in its address
+}
+
+
+class HostCheck:
+    """HostCheck is Starlette's check of the Host header, with a refusal that names the cure.
+
+    On loopback, another name means that a page elsewhere has pointed its own name at us.
+    """
+
+    def __init__(self, app: ASGIApp, serving: Serving) -> None:
+        self._app = app
+        names = (*LOOPBACK, urlsplit(serving.public_url or "").hostname or serving.host)
+        self._hosts = list(map(bracketed, names)) if serving.host in LOOPBACK else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def accept(*_: object) -> None:
+            await self._app(scope, receive, send)
+
+        async def refuse(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                await PlainTextResponse(_WRONG_HOST, 421, _HEADERS)(scope, receive, send)
+
+        await TrustedHostMiddleware(accept, self._hosts)(scope, receive, refuse)
 
 
 class Guard:
+    """Guard limits the rate and size of requests, and adds security headers to responses."""
+
     def __init__(self, app: ASGIApp, site: Site) -> None:
-        self._app = app
-        self._site = site
-        serving = site.serving
-        # On loopback, another name means a page elsewhere has pointed its own name at us.
-        public = urlsplit(serving.public_url or "").hostname
-        self._hosts = {*LOOPBACK, public} if serving.host in LOOPBACK else None
+        self._app, self._site = app, site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         is_upload = scope["path"] in UPLOAD_PATHS
-        allowed = MAX_BODY_BYTES + (MAX_UPLOAD_BYTES if is_upload else 0)
+        left = MAX_BODY_BYTES + (MAX_UPLOAD_BYTES if is_upload else 0)
         stated = size_text(MAX_UPLOAD_BYTES if is_upload else MAX_BODY_BYTES)
         too_large = HTTPException(413, f"That is larger than {stated}.")
-        left = allowed
 
         async def receive_within_limit() -> Message:
             nonlocal left
@@ -56,26 +75,22 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message = {**message, "headers": [*message["headers"], *_HEADERS]}
+                MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = self._refusal(scope)
+        refusal = self._rate_refusal(scope)
         length = Headers(scope=scope).get("content-length", "0")
-        if refusal is None and (len(length) > 12 or int(length) > allowed):
+        if refusal is None and (len(length) > 12 or int(length) > left):
             refusal = too_large
         app = PlainTextResponse(refusal.detail, refusal.status_code) if refusal else self._app
         return await app(scope, receive_within_limit, send_with_headers)
 
-    def _refusal(self, scope: Scope) -> HTTPException | None:
-        host = Headers(scope=scope).get("host", "").lower()
-        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-        if self._hosts is not None and name not in self._hosts:
-            return HTTPException(421, "This server does not go by that name: see --public-url.")
+    def _rate_refusal(self, scope: Scope) -> HTTPException | None:
         try:
             address = (scope["client"] or ("",))[0]
-            self._site.rates.spend(rates.REQUESTS, address)
+            self._site.rates.count(limits.REQUESTS, address)
             if scope["method"] not in ("GET", "HEAD"):
-                self._site.rates.spend(rates.WRITES, address)
+                self._site.rates.count(limits.WRITES, address)
         except OverLimitError as error:
             return HTTPException(429, str(error))
         return None

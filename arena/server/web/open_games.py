@@ -14,6 +14,7 @@ from arena.durak.rules import HAND_SIZE
 from arena.hosting.access import NotFoundError
 from arena.hosting.public import sparring
 from arena.server.html.frames import ANSWERS, Frame, ended, frames_between, seat_frame
+from arena.server.limits import Slots
 from arena.text import seat_names
 
 IDLE_SECONDS = 300
@@ -94,7 +95,7 @@ class OpenGame:
 
 
 class Games:
-    def __init__(self, home: Home, tables: sparring.GuestTables) -> None:
+    def __init__(self, home: Home, tables: Slots) -> None:
         self._home = home
         self._tables = tables
         self._open: dict[str, OpenGame] = {}

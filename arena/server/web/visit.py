@@ -17,7 +17,7 @@ from arena.contest import ArenaError, Home
 from arena.hosting import access
 from arena.hosting.access import Person
 from arena.hosting.identity import accounts, tokens
-from arena.server import rates
+from arena.server import limits
 from arena.server.html.rendering import render
 from arena.server.site import Site
 from arena.server.web.guard import UPLOAD_PATHS
@@ -67,8 +67,8 @@ class _Visit:
         value = self.form.get(name, "")
         return value if isinstance(value, str) else ""
 
-    def spend_costly(self) -> None:
-        self.site.rates.spend(rates.COSTLY, self.who)
+    def count_costly(self) -> None:
+        self.site.rates.count(limits.COSTLY, self.who)
 
     def link(self, path: str) -> str:
         """The whole address, for use outside the site."""
@@ -136,7 +136,7 @@ async def _read_form(visit: _Visit) -> None:
         raise access.ForbiddenError(_FORGED)
     if request.scope["path"] in UPLOAD_PATHS:  # a large body goes to the disk as it is read
         access.signed_in(visit.person)
-        visit.site.rates.spend(rates.UPLOADS, visit.who)
+        visit.site.rates.count(limits.UPLOADS, visit.who)
     try:
         visit.form = await request.form(max_files=1, max_fields=50)
     except ClientDisconnect:

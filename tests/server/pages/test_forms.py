@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import socket
+import time
 import zipfile
 from urllib.parse import unquote
 
@@ -15,7 +16,7 @@ from arena.hosting.access import CONSOLE, OverLimitError
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import accounts, people
 from arena.referee.confine import sandbox
-from arena.server import rates
+from arena.server import limits
 from arena.server.web import guard
 from tests.server.browsing import Client, alert, site_of, stored_version
 from tests.server.serving import GOOD_BOT, PASSWORD, joined
@@ -26,7 +27,6 @@ MARKUP = "<script>alert(1)</script>"
 @pytest.fixture
 def site(home, monkeypatch):
     monkeypatch.setattr(sandbox, "problem", lambda: None)  # no bot runs
-    monkeypatch.setattr(rates, "monotonic", lambda: 1000.0)  # and no allowance comes back
     cheapest = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
     monkeypatch.setattr(accounts, "_HASHER", cheapest)
     with site_of(home) as site:
@@ -81,25 +81,29 @@ def test_a_wrong_password_keeps_the_login_and_is_not_sent_back(student, visitor)
     assert "my other password" not in answer.text
 
 
-def test_the_eleventh_try_at_a_login_is_refused_even_if_right(student, visitor):
+def test_the_eleventh_try_at_a_login_is_refused_even_if_right(student, visitor, monkeypatch):
+    now = float(int(time.time()))
+    monkeypatch.setattr(time, "time", lambda: now)
     assert [sign_in(visitor, password="guess").status_code for _ in range(10)] == [401] * 10
-    assert alert(sign_in(visitor)) == "Too many attempts to sign in. Try again in 61 s."
+    assert alert(sign_in(visitor)) == "Too many attempts to sign in. Try again in 600 s."
     assert sign_in(visitor, login="someone else").status_code == 401
 
 
-def test_an_allowance_comes_back_evenly(monkeypatch):
-    limits, rate = rates.Rates(), rates.Rate("tries", 2, 60)
-    for now in (0.0, 0.0, 30.0):
-        monkeypatch.setattr(rates, "monotonic", lambda now=now: now)
-        limits.spend(rate, "one")
-    with pytest.raises(OverLimitError):
-        limits.spend(rate, "one")
+def test_an_allowance_comes_back_one_period_after_its_first_use(monkeypatch):
+    limiter, rate = limits.RateLimiter(), limits.Rate("tries", 2, 60)
+    for now in (1000.0, 1030.0, 1060.0, 1090.0):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        limiter.count(rate, "one")
+    with pytest.raises(OverLimitError, match="Try again in 30 s"):
+        limiter.count(rate, "one")
+    limiter.count(rate, "another")
+    limiter.count(rate._replace(what="other tries"), "one")
 
 
 @pytest.mark.parametrize("name", ["REQUESTS", "WRITES", "UPLOADS"])
 def test_too_many_requests_changes_or_uploads_are_refused(student, monkeypatch, name):
     form = {"csrf": student.csrf}
-    monkeypatch.setattr(rates, name, getattr(rates, name)._replace(times=2))
+    monkeypatch.setattr(limits, name, getattr(limits, name)._replace(times=2))
     answers = [student.post("/entry/uploads", data=form) for _ in range(3)]
     assert [answer.status_code for answer in answers] == [400, 400, 429]
 
@@ -136,6 +140,25 @@ def test_another_host_name_or_another_sites_form_is_refused(student):
     assert student.get("/sign-in", headers={"host": "example.org"}).status_code == 421
     form, headers = {"csrf": student.csrf}, {"sec-fetch-site": "cross-site"}
     assert student.post("/sign-out", data=form, headers=headers).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("options", "served", "refused"),
+    [
+        ({}, ["LocalHost:8000", "127.0.0.1", "[::1]:8000"], ["example.org", "[::2]", "[::1"]),
+        ({"public_url": "https://www.Arena.example"}, ["www.arena.example"], ["arena.example"]),
+        ({"public_url": "http://[2001:db8::1]:80"}, ["[2001:db8::1]", "localhost"], ["[::2]"]),
+        ({"host": "0.0.0.0"}, ["example.org", "[2001:db8::1]"], []),
+    ],
+)
+def test_a_site_on_loopback_goes_by_its_own_names_only(home, options, served, refused):
+    with site_of(home, **options) as site, Client(site.serving.port) as client:
+        for host in served:
+            assert client.get("/sign-in", headers={"host": host}).status_code == 200
+        for host in refused:
+            answer = client.get("/sign-in", headers={"host": host})
+            assert answer.status_code == 421 and "--public-url" in answer.text
+            assert answer.headers["x-content-type-options"] == "nosniff"
 
 
 def test_refused_terms_come_back_as_typed_and_good_ones_name_the_site(site, organiser, visitor):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.hosting.access import NotFoundError, OverLimitError
-from arena.hosting.public.sparring import GuestTables
+from arena.server.limits import guest_tables
 from arena.server.web.open_games import IDLE_SECONDS, Games
 from tests.server.browser import chromium
 from tests.server.serving import serving
@@ -72,7 +72,7 @@ def test_a_game_is_its_visitors_alone_and_holds_a_seat_until_it_is_ended(server)
 def test_no_card_is_sent_before_the_person_has_held_it_or_all_have_seen_it(home, rules):
     home.path.mkdir()
     (home.path / "arena.toml").write_text(f'rules = "{rules},points_to_win=2"\nmove_time = "30s"')
-    tables = GuestTables(1)
+    tables = guest_tables(1)
     with closing(Games(home, tables)) as games:
         game = games.begin("lowest", owner="a browser", who="an address")
         states = [game.state]
@@ -87,7 +87,7 @@ def test_no_card_is_sent_before_the_person_has_held_it_or_all_have_seen_it(home,
 
 
 def test_an_idle_game_ends_and_frees_its_table(home):
-    tables = GuestTables(1)
+    tables = guest_tables(1)
     with closing(Games(home, tables)) as games:
         game = games.begin("lowest", owner="a browser", who="an address")
         games.end_stale(game.touched + IDLE_SECONDS - 1)

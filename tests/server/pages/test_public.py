@@ -1,6 +1,7 @@
 import io
 import re
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 
 import httpx
@@ -12,6 +13,8 @@ from arena.hosting import terms
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.hosting.public import board
+from arena.hosting.public.rating_history import rating_history
+from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.html import bodies
 from tests.server.browser import PHONE, chromium
 from tests.server.serving import GOOD_BOT, eventually, serving
@@ -152,6 +155,17 @@ def test_staff_take_no_place_and_the_disqualified_are_marked(own_home):
     now = board.board(own_home)
     assert "kite" not in bodies.ranking(now)
     assert "disqualified" in bodies.bot(now, now.bots["kite"])
+
+
+def test_the_refresh_of_the_board_records_ratings_and_reading_it_does_not(own_home):
+    assert board.board(own_home).bots["anvil"].history == []
+    assert not rating_history(own_home)
+    with closing(LeaderboardCache(own_home)) as cache:
+        anvil = cache.board().bots["anvil"]
+        assert [point.mu for point in anvil.history] == [anvil.standing.mu]
+        cache.forget()
+        assert cache.board().bots["anvil"].history == anvil.history
+    assert board.board(own_home).bots["anvil"].history == anvil.history
 
 
 def test_a_large_cross_table_stays_light_and_names_its_circles_as_text(own_home):

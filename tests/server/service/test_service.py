@@ -11,9 +11,9 @@ from arena import contest
 from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import people
-from arena.server import rates
-from arena.server.service import contest_service, limits
+from arena.server import limits
 from arena.server.service.call import address_of
+from arena.server.service.grpc_server import contest_service
 from arena.server.site import Serving, Site
 from arena.v1 import contest_pb2 as pb
 from tests.server.calling import METHODS, Client, hello, play_cup, service_alone, token_of
@@ -61,7 +61,7 @@ def served(tmp_path_factory):
 
 @pytest.fixture
 def site(served):
-    served[0].rates = rates.Rates()
+    served[0].rates = limits.RateLimiter()
     return served[0]
 
 
@@ -111,9 +111,9 @@ def test_guessing_a_password_is_cut_short_whatever_address_is_claimed(as_):
     guess = pb.SignInRequest(login="ada", password="a guess")
     codes = [
         as_(None).status("SignIn", guess, metadata=[("x-forwarded-for", f"192.0.2.{at}")])[0]
-        for at in range(rates.SIGN_INS_AS_LOGIN.times + 1)
+        for at in range(limits.SIGN_INS_AS_LOGIN.times + 1)
     ]
-    assert codes == [SIGN_IN] * rates.SIGN_INS_AS_LOGIN.times + ["RESOURCE_EXHAUSTED"]
+    assert codes == [SIGN_IN] * limits.SIGN_INS_AS_LOGIN.times + ["RESOURCE_EXHAUSTED"]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_a_malformed_upload_is_refused_and_not_queued(site, as_, requests, code,
 
 def test_idle_calls_hold_no_thread(as_, served, monkeypatch):
     """There are more of them than there are threads."""
-    monkeypatch.setattr(limits, "QUICK", limits.Patience(600, 600))
+    monkeypatch.setattr(limits, "QUICK", limits.Timeouts(600, 600))
     idle = []
     with ExitStack() as stack:
         for at in range(3):
@@ -165,7 +165,7 @@ def test_idle_calls_hold_no_thread(as_, served, monkeypatch):
 
 
 def test_a_silent_client_is_given_up_on(as_, monkeypatch):
-    monkeypatch.setattr(limits, "QUICK", limits.Patience(0.1, 60))
+    monkeypatch.setattr(limits, "QUICK", limits.Timeouts(0.1, 60))
     with as_(None).held("GetTerms") as (call, _):
         assert call.code() is grpc.StatusCode.DEADLINE_EXCEEDED
         assert "gave up" in call.details()
@@ -194,7 +194,7 @@ def test_a_port_in_use_is_refused_with_its_cure(site):
         serving = Serving(grpc_port=taken.getsockname()[1])
         with (
             pytest.raises(contest.ArenaError, match="Choose another --grpc-port"),
-            contest_service(Site(site.home, serving, site.figures, site.guest_tables, "")),
+            contest_service(Site(site.home, serving)),
         ):
             pass
 

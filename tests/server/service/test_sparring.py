@@ -14,7 +14,7 @@ from arena.durak.decks import Decks
 from arena.durak.series import Series
 from arena.hosting.access import CONSOLE, OverLimitError
 from arena.hosting.identity import people
-from arena.server.service import limits
+from arena.server import limits
 from arena.v1 import bot_pb2 as pb
 from arena.wire import CARDS, MOVES_BY_FIELDS
 from tests.server.calling import Client, hello, service_alone, token_of
@@ -183,7 +183,7 @@ def test_a_guest_that_vanishes_frees_its_seat_and_worker(served):
 
 
 def test_an_idle_guest_is_told_so_and_frees_its_seat_and_worker(served, monkeypatch):
-    monkeypatch.setattr(limits, "SPARRING", limits.Patience(0.2, 600))
+    monkeypatch.setattr(limits, "SPARRING", limits.Timeouts(0.2, 600))
     with sparring(served) as (call, _):
         with pytest.raises(grpc.RpcError, match="gave up"):
             list(call)

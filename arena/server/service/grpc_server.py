@@ -5,8 +5,7 @@ message has come, and keeps it only under a cap, so idle clients cannot use the 
 """
 
 import asyncio
-import threading
-import traceback
+import logging
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from functools import partial
 from typing import Any
 
 import grpc
+from anyio.from_thread import start_blocking_portal
 from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
@@ -21,11 +21,10 @@ from google.protobuf.message_factory import GetMessageClass
 from arena.errors import ArenaError, DatabaseError
 from arena.hosting import access
 from arena.hosts import bracketed
-from arena.server import rates
-from arena.server.outage import report_outage
-from arena.server.service import contest, limits, sparring
+from arena.server import limits
+from arena.server.service import contest, sparring
 from arena.server.service.call import Call, ClientGoneError, Context, TooSlowError
-from arena.server.site import Serving, Site
+from arena.server.site import Serving, Site, report_outage
 from arena.v1 import bot_pb2, contest_pb2
 from arena.wire import MAX_MESSAGE_BYTES
 
@@ -51,6 +50,8 @@ _OPTIONS = [
     ("grpc.max_connection_idle_ms", 60_000),
     ("grpc.keepalive_time_ms", 120_000),  # finds the laptop that was shut in mid-game
 ]
+_SPARE_THREADS = 8
+"""These are left for quick calls when every upload, export and game has its own."""
 _MAX_DETAIL_BYTES = 1000
 """A refusal travels as a header, which a proxy drops if it is long."""
 
@@ -58,28 +59,20 @@ _MAX_DETAIL_BYTES = 1000
 @contextmanager
 def contest_service(site: Site) -> Iterator[int]:
     """Serves until the block ends, on the port that it yields."""
-    loop = asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, name="grpc", daemon=True)
-    thread.start()
-    try:
+    with start_blocking_portal(name="grpc") as event_loop:
         listener = _Listener(site)
-        port = asyncio.run_coroutine_threadsafe(listener.start(), loop).result()
+        port = event_loop.call(listener.start)
         try:
             yield port
         finally:
-            asyncio.run_coroutine_threadsafe(listener.stop(), loop).result()
-    finally:
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join()
-        loop.close()
+            event_loop.call(listener.stop)
 
 
 class _Listener:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._holders = limits.Holders()
-        streams = limits.UPLOADS.in_all + limits.EXPORTS.in_all + site.serving.games
-        self._threads = ThreadPoolExecutor(streams + limits.SPARE_THREADS, "call")
+        streams = site.uploads.in_all + site.exports.in_all + site.guest_tables.in_all
+        self._threads = ThreadPoolExecutor(streams + _SPARE_THREADS, "call")
 
     async def start(self) -> int:
         handlers = [self._routes(*service) for service in _SERVICES.items()]
@@ -107,10 +100,10 @@ class _Listener:
     async def _answer(
         self, handler: Handler, kind: type[Message], _: AsyncIterator[bytes], context: Context
     ) -> None:
-        call = Call(self._site, self._holders, context)
+        call = Call(self._site, context)
         try:
-            self._site.rates.spend(rates.REQUESTS, call.address)
-            with self._holders.holding(limits.CALLS, call.address):
+            self._site.rates.count(limits.REQUESTS, call.address)
+            with self._site.calls.holding(call.address):
                 if (first := await call.receive(kind)) is None:
                     raise ArenaError(f"This call begins with a {kind.DESCRIPTOR.name}.")
                 work = self._threads.submit(_handle, handler, call, first)
@@ -126,7 +119,7 @@ class _Listener:
             said = str(error).encode(errors="replace")[:_MAX_DETAIL_BYTES]
             context.set_details(said.decode(errors="ignore"))
         except Exception:
-            traceback.print_exc()
+            logging.getLogger(__name__).exception("A call of the contest service failed.")
             context.set_code(grpc.StatusCode.INTERNAL)
             context.set_details("The server failed on this call. Tell an organiser.")
         finally:

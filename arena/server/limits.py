@@ -1,0 +1,110 @@
+"""Limits how often, how many at once and for how long clients may use the server.
+
+The limits are listed in docs/organisers/hosting.md and docs/organisers/deploying.md.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from arena.hosting.access import OverLimitError
+from arena.hosting.identity.people import login_key
+
+
+class Rate(NamedTuple):
+    """A Rate allows something so many times in a period, which begins with the first of them."""
+
+    what: str
+    times: int
+    seconds: int
+
+
+# A whole class may share one address, so the limits for an address are generous.
+REQUESTS = Rate("requests", 20_000, 10)
+WRITES = Rate("changes", 1200, 60)
+SIGN_INS_FROM_ADDRESS = Rate("attempts to sign in", 200, 600)
+SIGN_INS_AS_LOGIN = Rate("attempts to sign in", 10, 600)
+UPLOADS = Rate("uploads", 60, 600)
+COSTLY = Rate("downloads, reviews and games", 60, 600)
+
+
+class Timeouts(NamedTuple):
+    """Timeouts holds the seconds allowed for a gRPC client's next step and for its whole call."""
+
+    step: float
+    whole: float
+
+
+QUICK = Timeouts(10, 120)
+TRANSFER = Timeouts(60, 30 * 60)
+SPARRING = Timeouts(15 * 60, 2 * 3600)  # long enough to think at a breakpoint
+
+
+class RateLimiter:
+    """A RateLimiter counts what each address or person does against the rates."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()  # the storage restarts its timer without one
+        self._windows = FixedWindowRateLimiter(MemoryStorage())
+
+    def count(self, rate: Rate, who: str) -> None:
+        """Count one more use by an address or a person, or raise `OverLimitError`."""
+        limit = RateLimitItemPerSecond(rate.times, rate.seconds, namespace=rate.what)
+        with self._lock:
+            if not self._windows.hit(limit, who):
+                wait = self._windows.get_window_stats(limit, who).reset_time - time.time()
+                raise OverLimitError(f"Too many {rate.what}. Try again in {math.ceil(wait)} s.")
+
+    def count_sign_in(self, address: str, login: str) -> None:
+        """Count an attempt at a login by address, so that nobody can lock another out from afar."""
+        self.count(SIGN_INS_FROM_ADDRESS, address)
+        self.count(SIGN_INS_AS_LOGIN, f"{address} {login_key(login):.200}")
+
+
+class Slots:
+    """Slots caps how many of something are open at once, in all and for one person or address."""
+
+    def __init__(self, what: str, in_all: int, each: int, too_many: str = "", full: str = ""):
+        self.in_all, self._each = in_all, each
+        self._too_many = too_many or f"You have too many {what} open. Wait for one to end."
+        self._full = full or f"The server is busy with {what}. Try again in a while."
+        self._lock = threading.Lock()
+        self._holders: dict[object, str] = {}
+
+    def take(self, who: str) -> Callable[[], None]:
+        """Take a slot or raise `OverLimitError`. Return an idempotent function that frees it."""
+        with self._lock:
+            if list(self._holders.values()).count(who) >= self._each:
+                raise OverLimitError(self._too_many)
+            if len(self._holders) >= self.in_all:
+                raise OverLimitError(self._full)
+            self._holders[ticket := object()] = who
+
+        def free() -> None:
+            with self._lock:
+                self._holders.pop(ticket, None)
+
+        return free
+
+    @contextmanager
+    def holding(self, who: str) -> Iterator[None]:
+        """Hold a slot until the block ends, or raise `OverLimitError` if none is free."""
+        free = self.take(who)
+        try:
+            yield
+        finally:
+            free()
+
+
+def guest_tables(games: int) -> Slots:
+    """Return the slots that games in browsers and sparring bots share. Each holds a worker."""
+    too_many = "You already have 2 games open. End one first."
+    full = "All the tables for guests are in use. Try again in a while."
+    return Slots("games", games, 2, too_many, full)
