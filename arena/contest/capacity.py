@@ -13,9 +13,9 @@ def workers_that_fit(settings: Settings) -> int:
 def leave_a_core() -> None:
     """Keep this process, its workers and their bots off one core, if there are several."""
     first, *others = system.usable_cores()
-    system.stay_on(*others or [first])
+    system.pin_to_cores(*others or [first])
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Lower the priority of this process, whose work can wait."""
-    system.be_nice()
+    system.lower_priority()

@@ -26,4 +26,5 @@ class Deal:
 
     @property
     def trump_card(self) -> Card:
+        """The face-up card under the stock, whose suit is trumps."""
         return self.stock[-1]

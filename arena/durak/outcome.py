@@ -53,6 +53,7 @@ class Outcome:
 
     @property
     def is_draw(self) -> bool:
+        """Whether every seat shares first place."""
         return max(self.places) == 1
 
     @property

@@ -31,10 +31,12 @@ class Position:
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
+        """The moves that `seat_to_move` may make, or none once the round is over."""
         return moves_in(self._engine.legal)
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
+        """The cards of each seat, lowest first."""
         return tuple(map(cards_in, self._engine.hands))
 
     @property

@@ -73,6 +73,7 @@ class View:
 
     @property
     def is_defending(self) -> bool:
+        """Whether this seat is the bout's defender."""
         return self.seat == self.defender
 
     @property
@@ -110,4 +111,5 @@ class RoundResult(NamedTuple):
 
     @property
     def won(self) -> bool:
+        """Whether this seat got a point for the round."""
         return self.seat in self.outcome.winners

@@ -20,7 +20,7 @@ GRACE_SECONDS = 0.01
 _LONGEST_TICK = 0.25
 
 
-def patience(limit: float) -> float:
+def longest_wait(limit: float) -> float:
     """Return how long to wait for a bot that cannot get its time before blaming the machine."""
     return 20 * limit + 5
 
@@ -82,7 +82,7 @@ async def _run_clock(
         used += computed if kept_waiting else max(computed, tick)
         used = min(used, perf_counter() - start)
         before, waited = now, waited + tick
-        if used < limit and waited > patience(limit):
+        if used < limit and waited > longest_wait(limit):
             raise HostFaultError("the machine is too busy to give a bot its time")
     return False
 

@@ -56,13 +56,13 @@ def usable_cores() -> list[int]:
         return list(range(os.cpu_count() or 1))
 
 
-def stay_on(*cores: int) -> None:
+def pin_to_cores(*cores: int) -> None:
     """Keep this process and its future children on these cores, where the system can."""
     if sys.platform == "linux":
         os.sched_setaffinity(0, cores)
 
 
-def take_turns() -> None:
+def use_batch_scheduling() -> None:
     """Let no thread of this process or its children interrupt the one that wakes it.
 
     A message wakes a chain of gRPC's threads, each of which would otherwise run too early, find
@@ -73,7 +73,7 @@ def take_turns() -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-def be_nice() -> None:
+def lower_priority() -> None:
     """Let this process come after its fellows for a core."""
     if sys.platform != "win32":
         os.nice(10)

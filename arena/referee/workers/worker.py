@@ -24,8 +24,8 @@ from arena.referee.job import Job, JobResult
 
 def main(folder: str, core: str = "") -> None:
     if core:
-        system.stay_on(int(core))
-    system.take_turns()
+        system.pin_to_cores(int(core))
+    system.use_batch_scheduling()
     system.adopt_orphans(when_dead=lambda: _leave(folder))
     tempfile.tempdir = folder
     inbox: SimpleQueue[Any] = SimpleQueue()

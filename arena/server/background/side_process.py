@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from arena.contest import Home
-from arena.contest.capacity import give_way
+from arena.contest.capacity import lower_priority
 
 SPAWN = multiprocessing.get_context("spawn")
 T = TypeVar("T")
@@ -78,4 +78,4 @@ def _new_pool() -> ProcessPoolExecutor:
 
 def _begin() -> None:
     prepare_child()
-    give_way()
+    lower_priority()

@@ -229,7 +229,7 @@ def test_a_bot_that_computes_out_of_turn_is_frozen_until_its_next_turn(tmp_path)
 
 
 def test_a_bot_that_never_gets_a_core_is_the_hosts_fault(monkeypatch):
-    monkeypatch.setattr(clock, "patience", lambda limit: 5 * limit)
+    monkeypatch.setattr(clock, "longest_wait", lambda limit: 5 * limit)
     monkeypatch.setattr(clock, "runnable_threads", lambda pid: 1)
     starved = Usage(frozenset({1}), cpu_seconds=0.0, memory=0, threads=1)
 
