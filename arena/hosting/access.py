@@ -1,4 +1,4 @@
-"""Who is asking, and the refusals that depend on it."""
+"""Says who is asking, and refuses what they may not do."""
 
 from dataclasses import dataclass
 
@@ -28,23 +28,23 @@ class Person:
 
 
 CONSOLE = Person(id=0, login="console", name="The console", is_organiser=True, entry_id=None)
-"""Whoever runs a command in the home itself."""
+"""This person stands for whoever runs a command in the home itself."""
 
 
 class NotSignedInError(ArenaError):
-    pass
+    """A NotSignedInError means that the asker must sign in first."""
 
 
 class ForbiddenError(ArenaError):
-    pass
+    """A ForbiddenError means that the asker may not do this, or not now."""
 
 
 class NotFoundError(ArenaError):
-    pass
+    """A NotFoundError means that the thing does not exist, or is hidden from the asker."""
 
 
 class OverLimitError(ArenaError):
-    """Too much, or too often. It may work later."""
+    """An OverLimitError means that too much was asked for, or too often. It may work later."""
 
 
 def signed_in(person: Person | None) -> Person:
@@ -73,5 +73,5 @@ def owner_or_organiser(person: Person | None, entry_id: int | None) -> Person:
 
 
 def log_act(session: Session, person: Person | None, what: str) -> None:
-    """Refuses all but organisers. It is stored with the act itself, or not at all."""
+    """Log an organiser's act in the act's own transaction. Raise for anyone but an organiser."""
     session.add(ActRow(who=organiser(person).login, what=what))

@@ -18,13 +18,13 @@ class Opened(NamedTuple):
     home: Home
     """Serve this home: if the sandbox works at the start and later fails, its play stops."""
     invitation: str | None
-    """The first organiser's token, while there is none."""
+    """This is the token that invites the first organiser, while there is none."""
     warnings: list[str]
 
 
 @contextmanager
 def open_contest(home: Home) -> Iterator[Opened]:
-    """One server at a time has a home."""
+    """Lock the home for one server. Raise `ArenaError` if it is in use, or unsafe to serve."""
     default_settings(home)  # a mistake in arena.toml is refused now
     if sandbox_choice(home) == "off":
         raise ArenaError("A server runs strangers' code, so its sandbox cannot be turned off.")

@@ -1,4 +1,4 @@
-"""The terms of the contest: its rules, limits, deadline and quota, and whether it is open."""
+"""Reads and sets the terms of the contest: its rules, deadline, quota, and whether it is open."""
 
 import shutil
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ LEAST_FREE_BYTES = 2 * 2**30
 class Terms:
     title: str
     settings: Settings
-    """The rules and limits, from the home's arena.toml."""
+    """The rules and limits come from the home's arena.toml."""
     time_zone: str
     deadline: float | None
     quota: int
@@ -34,11 +34,11 @@ class Terms:
     final: str | None
 
     def local(self, moment: float) -> str:
-        """A time as the contest shows it, with its zone."""
+        """Return a time as the contest shows it, with its zone."""
         return local_time(moment, self.time_zone)
 
     def editable(self, moment: float | None) -> str:
-        """A time as `read_time` takes it."""
+        """Return a time in the form that `read_time` takes, or an empty text for None."""
         zone = ZoneInfo(self.time_zone)
         return f"{datetime.fromtimestamp(moment, zone):%Y-%m-%dT%H:%M}" if moment else ""
 
@@ -52,7 +52,7 @@ def terms(home: Home) -> Terms:
 def set_terms(
     home: Home, by: Person | None, *, title: str, time_zone: str, deadline: str, quota: int
 ) -> None:
-    """`deadline` is a time in that zone, such as 2027-03-01 17:00, or empty for none."""
+    """Store the terms, or raise `ArenaError`. `deadline` is a time in that zone, or empty."""
     organiser(by)
     title = " ".join(title.split())
     if not 0 < len(title) <= 100 or not title.isprintable():
@@ -76,13 +76,14 @@ def time_zones() -> list[str]:
 
 
 def contest_row(session: Session) -> ContestRow:
-    """For a writing session."""
+    """Return the contest's row for a writing session to change, and add it if it is missing."""
     row = session.get(ContestRow, 1) or ContestRow()
     session.add(row)
     return row
 
 
 def read_time(text: str, time_zone: str) -> float | None:
+    """Return the timestamp of a typed time, or None if it is empty. Raise if it is unclear."""
     if not text.strip():
         return None
     try:

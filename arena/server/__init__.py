@@ -1,1 +1,1 @@
-"""The site and the contest service. They parse and render; `arena.contest` decides."""
+"""Serves the site and the contest service. They parse and render; `arena.hosting` decides."""

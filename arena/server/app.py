@@ -25,7 +25,7 @@ def create_app(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (ArenaError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
-    app.add_exception_handler(DatabaseError, _apologise)
+    app.add_exception_handler(DatabaseError, _answer_outage)
     app.add_middleware(Guard, site=site)
     app.add_middleware(HostCheck, serving=site.serving)
     return app
@@ -43,15 +43,15 @@ async def _refuse(request: Request, error: Exception) -> Response:
     try:
         visit = await identify(request)
     except DatabaseError as failure:
-        return await _apologise(request, failure)
+        return await _answer_outage(request, failure)
     if status == 401 and request.method == "GET":
         here = f"{quote(request.scope['path'])}?{request.url.query}".removesuffix("?")
         return visit.go_to(f"/sign-in?then={quote(here)}")
     return visit.page("refusal.html", status, message=message)
 
 
-async def _apologise(request: Request, error: Exception) -> Response:
-    """Not as a page, which would need the database to say who is signed in."""
+async def _answer_outage(request: Request, error: Exception) -> Response:
+    """Answer without a page, which would need the database to say who is signed in."""
     message = report_outage(error)
     if _wants_json(request):
         return JSONResponse({"error": message}, 503)

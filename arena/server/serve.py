@@ -22,12 +22,12 @@ class Started(NamedTuple):
     url: str
     grpc_port: int
     invitation: str | None
-    """The link for the first organiser, while there is none."""
+    """This is the link that invites the first organiser, while there is none."""
     warnings: list[str]
 
 
 def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> None:
-    """Until Ctrl-C or SIGTERM. A port of 0 takes any that is free."""
+    """Serve the home until Ctrl-C or SIGTERM. A port of 0 takes any that is free."""
     _check_tls(serving)
     with ExitStack() as stack:
         opened = stack.enter_context(opening.open_contest(home))

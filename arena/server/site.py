@@ -14,13 +14,13 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 @dataclass(frozen=True, kw_only=True)
 class Serving:
-    """The options of `arena serve`."""
+    """A Serving holds the options of `arena serve`."""
 
     host: str = "127.0.0.1"
     port: int = 8000
     grpc_port: int = 8001
     public_url: str | None = None
-    """Where people reach it, if that is through a proxy. The proxy then carries gRPC too."""
+    """People reach the site here, if that is through a proxy. It then carries gRPC too."""
     certificate: Path | None = None
     key: Path | None = None
     workers: int | None = None

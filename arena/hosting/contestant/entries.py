@@ -1,4 +1,4 @@
-"""A contestant's or team's entry: its alias, its versions, and which of them is final."""
+"""Describes a contestant's or team's entry: its alias, its versions, and which is final."""
 
 import time
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Version:
     number: int
     digest: str
     submitted_at: float
-    """When its upload was received."""
+    """This is when its upload was received."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,16 +29,16 @@ class Entry:
     alias: str | None
     members: list[str]
     versions: list[Version]
-    """The latest first."""
+    """The latest comes first."""
     current: int | None
-    """The version on the ladder."""
+    """This version plays on the ladder."""
     final: int | None
-    """The version for the final: the chosen one, or else the current."""
+    """This version plays in the final: the chosen one, or else the current."""
     final_is_chosen: bool
     deadline: float | None
-    """With any extension."""
+    """It includes any extension."""
     closed_because: str | None
-    """Why it can no longer be changed, if so."""
+    """This says why the entry can no longer be changed, if that is so."""
     is_disqualified: bool
 
 
@@ -48,7 +48,7 @@ def own_entry(home: Home, person: Person | None) -> Entry:
 
 
 def choose_final(home: Home, person: Person | None, version: int | None) -> None:
-    """With None, the final takes whichever version is current then."""
+    """Choose the version for the final. With None, it takes whichever is current then."""
     with database_of(home).writing() as session:
         row = session.get_one(EntryRow, own_entry_id(person))
         entry = describe(session, row)
@@ -60,7 +60,7 @@ def choose_final(home: Home, person: Person | None, version: int | None) -> None
 
 
 def require_owner(home: Home, person: Person | None, bot: str) -> None:
-    """Or an organiser. `bot` is a name or a `name@version`."""
+    """Raise unless the person owns `bot`, a name or a `name@version`, or is an organiser."""
     signed_in(person)
     with database_of(home).reading() as session:
         entry = entry_called(session, bot.partition("@")[0])
@@ -68,7 +68,7 @@ def require_owner(home: Home, person: Person | None, bot: str) -> None:
 
 
 def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
-    """As it stands at the time `at`, by default now."""
+    """Return the entry as it stands at the time `at`, by default now."""
     contest = session.get(ContestRow, 1) or ContestRow()
     bot = find_bot(session, row.alias) if row.alias else None
     deadline = contest.deadline and max(contest.deadline, row.extension or 0)

@@ -1,4 +1,4 @@
-"""A bot's stored files as a zip, for its owner and the organisers."""
+"""Packs a bot's stored files into a zip, for its owner and the organisers."""
 
 import shutil
 import stat

@@ -38,7 +38,7 @@ from arena.text import counted
 from arena.units import size_text
 
 MAX_WAITING = 3
-"""For each entry."""
+"""An entry may have this many uploads in the queue."""
 CHECKS_A_DAY = 100
 SHOWN = 50
 _DAY = 86400
@@ -48,7 +48,7 @@ class State(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"
     ACCEPTED = "accepted"
-    """For a check: it would have been."""
+    """A check gets this state if the bot would have been accepted."""
     REFUSED = "refused"
 
 
@@ -63,10 +63,10 @@ class QueuedUpload:
     received_at: float
     file_name: str
     sha256: str
-    """Of the bytes that were received."""
+    """This is the hash of the bytes that were received."""
     state: State
     ahead: int
-    """How many are before it in the queue."""
+    """This many uploads are before it in the queue."""
     log: str
     version: int | None
 
@@ -88,15 +88,15 @@ def receive(
     staff_bot: str | None = None,
     received_at: float | None = None,
 ) -> QueuedUpload:
-    """Once this returns, the upload survives a crash.
+    """Queue an upload so that it survives a crash and return it, or raise `ArenaError`.
 
     Its time is that of its last byte: `received_at`, from a caller that already holds them all.
     """
     with database_of(home).reading() as session:
         _bot_for(session, person, only_check, staff_bot, received_at or time.time())
     require_fit_server(home)
-    file_name = _safe(file_name)
-    with _arriving(home) as folder:
+    file_name = _safe_file_name(file_name)
+    with _staging_folder(home) as folder:
         with (folder / file_name).open("wb") as file:
             sha256 = _write(chunks, file)
         received_at = received_at or time.time()
@@ -133,7 +133,7 @@ def upload(home: Home, person: Person | None, upload_id: int) -> QueuedUpload:
 
 
 def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
-    """The latest first: one's own entry's, or for an organiser everyone's."""
+    """Return the latest uploads first: those of one's entry, or for an organiser everyone's."""
     query = select(UploadRow).order_by(col(UploadRow.id).desc()).limit(SHOWN)
     if not signed_in(person).is_organiser:
         query = query.where(UploadRow.entry_id == own_entry_id(person))
@@ -142,9 +142,9 @@ def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
 
 
 def submissions_today(home: Home, person: Person | None) -> int:
-    """How much of its quota one's entry has used."""
+    """Return how much of its quota one's entry has used in the last 24 hours."""
     with database_of(home).reading() as session:
-        return _used(session, own_entry_id(person), False, time.time())
+        return _uploads_today(session, own_entry_id(person), False, time.time())
 
 
 def waiting(session: Session, *where: bool) -> int:
@@ -159,7 +159,7 @@ def folder_of(home: Home, row: UploadRow) -> Path:
 def _bot_for(
     session: Session, person: Person | None, only_check: bool, staff_bot: str | None, at: float
 ) -> tuple[str, int | None]:
-    """The bot's name and entry, if this person may upload at that time."""
+    """Return the bot's name and entry, or raise if this person may not upload at that time."""
     if staff_bot is not None:
         organiser(person)
         name = checked_name(staff_bot, "bot")
@@ -172,14 +172,14 @@ def _bot_for(
     if waiting(session, UploadRow.entry_id == entry.id) >= MAX_WAITING:
         raise OverLimitError(f"You have {MAX_WAITING} uploads in the queue. Wait for one to end.")
     quota = CHECKS_A_DAY if only_check else (session.get(ContestRow, 1) or ContestRow()).quota
-    if _used(session, entry.id, only_check, at) >= quota:
+    if _uploads_today(session, entry.id, only_check, at) >= quota:
         allowed = counted(quota, "check" if only_check else "submission")
         raise OverLimitError(f"Your entry has used its {allowed} of the last 24 hours.")
     assert entry.alias is not None  # it is chosen on joining
     return entry.alias, entry.id
 
 
-def _used(session: Session, entry_id: int, only_check: bool, at: float) -> int:
+def _uploads_today(session: Session, entry_id: int, only_check: bool, at: float) -> int:
     today = select(func.count()).where(
         UploadRow.entry_id == entry_id,
         UploadRow.only_check == only_check,
@@ -189,7 +189,7 @@ def _used(session: Session, entry_id: int, only_check: bool, at: float) -> int:
 
 
 @contextmanager
-def _arriving(home: Home) -> Iterator[Path]:
+def _staging_folder(home: Home) -> Iterator[Path]:
     (home.path / "uploads").mkdir(exist_ok=True)
     with temp_folder(home.path / "uploads", "arriving-") as folder:
         (folder / "upload").mkdir()
@@ -212,7 +212,7 @@ def _write(chunks: Iterable[bytes], file: BinaryIO) -> str:
 
 
 def _sync(*folders: Path) -> None:
-    """A file's name is on the disk only once its folder is. Only Linux gets this far."""
+    """Flush the folders, so that their files' names are on the disk. Only Linux gets this far."""
     for folder in folders:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -221,7 +221,7 @@ def _sync(*folders: Path) -> None:
             os.close(descriptor)
 
 
-def _safe(file_name: str) -> str:
+def _safe_file_name(file_name: str) -> str:
     last_part = re.split(r"[/\\]", file_name)[-1]
     return re.sub(r"[^\w. ()+-]", "_", last_part)[-60:].strip(". ") or "upload"
 

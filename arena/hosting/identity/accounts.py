@@ -1,4 +1,4 @@
-"""Joining by invitation, and signing in and out."""
+"""Lets people join by invitation, and sign in and out."""
 
 import threading
 import unicodedata
@@ -26,7 +26,7 @@ _HASHING = threading.Semaphore(2)  # each hash takes 64 MB
 @dataclass(frozen=True, kw_only=True)
 class Invitation:
     login: str | None
-    """None for the open link, where a newcomer gives a login and a name."""
+    """It is None for the open link, where a newcomer gives a login and a name."""
     name: str | None
     needs_alias: bool
 
@@ -68,7 +68,7 @@ def accept(
 
 
 def sign_in(home: Home, login: str, password: str, kind: Kind = Kind.SESSION) -> str:
-    """A token for this person. The caller limits how often it may be tried."""
+    """Return a new token, or raise `NotSignedInError`. The caller limits how often it is tried."""
     with database_of(home).reading() as session:
         person = session.exec(select(PersonRow).where(PersonRow.login == login_key(login))).first()
     known = person.password_hash if person else None
@@ -108,7 +108,7 @@ def _matches(password_hash: str, password: str) -> bool:
 
 
 def _as_bytes(password: str) -> bytes:
-    """The same whichever way a keyboard composes its accents."""
+    """Encode a password the same whichever way a keyboard composes its accents."""
     return unicodedata.normalize("NFC", password).encode(errors="replace")
 
 

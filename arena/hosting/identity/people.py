@@ -1,4 +1,4 @@
-"""The organiser's list of people: inviting them, and resetting or revoking their access."""
+"""Keeps the organiser's list of people: invites them, and resets or revokes their access."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,21 +35,21 @@ class Invited:
     name: str
     team: str | None
     token: str | None
-    """For their link. None if they have already joined, or are revoked."""
+    """The token goes into their link. It is None if they have joined, or are revoked."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Listed:
     person: Person
     state: str
-    """`invited`, `joined` or `revoked`."""
+    """The state is `invited`, `joined` or `revoked`."""
     team: str | None
     alias: str | None
     extension: float | None
 
 
 def invite(home: Home, by: Person | None, invitees: Sequence[Invitee]) -> list[Invited]:
-    """All or none. Someone who is already invited gets another link, and keeps the old."""
+    """Invite all of these people or none. Someone invited before gets a further link."""
     invited = []
     with database_of(home).writing() as session:
         organiser(by)
@@ -70,7 +70,7 @@ def invite(home: Home, by: Person | None, invitees: Sequence[Invitee]) -> list[I
 
 
 def first_invitation(home: Home) -> str | None:
-    """While no organiser can sign in, an invitation for one. There is no default password."""
+    """Return a token that invites the first organiser, or None if an organiser can sign in."""
     query = select(PersonRow).where(col(PersonRow.is_organiser), col(PersonRow.password_hash) != "")
     with database_of(home).reading() as session:
         if session.exec(query).first():
@@ -85,7 +85,7 @@ def first_invitation(home: Home) -> str | None:
 
 
 def links_csv(invited: Sequence[Invited], site: str) -> str:
-    """For a mail merge. `site` is the address at which people reach the server."""
+    """Return the links as CSV for a mail merge. `site` is where people reach the server."""
     rows = ([it.login, it.name, it.team, it.token and link(site, it.token)] for it in invited)
     return as_csv([["login", "name", "team", "link"], *rows])
 
@@ -119,7 +119,7 @@ def reset(home: Home, by: Person | None, login: str) -> str:
 
 
 def revoke(home: Home, by: Person | None, login: str) -> None:
-    """Their entry plays on. `reset` lets them in again."""
+    """Shut someone out until `reset` lets them in again. Their entry plays on."""
     if organiser(by).login == login_key(login):
         raise ArenaError("You cannot revoke your own access. Ask another organiser.")
     with database_of(home).writing() as session:
@@ -127,7 +127,7 @@ def revoke(home: Home, by: Person | None, login: str) -> None:
 
 
 def people(home: Home, by: Person | None) -> list[Listed]:
-    """In the order in which they were invited."""
+    """Return everyone, in the order in which they were invited."""
     organiser(by)
     query = select(PersonRow, EntryRow).outerjoin(EntryRow).order_by(col(PersonRow.id))
     with database_of(home).reading() as session:
@@ -183,7 +183,7 @@ def _listed(row: PersonRow, entry: EntryRow | None) -> Listed:
 
 
 def _checked(invitee: Invitee) -> tuple[str, str, str]:
-    """The login, the name and the team, as they are stored."""
+    """Return the login, the name and the team as they are stored, or raise `ArenaError`."""
     name, team = (" ".join(text.split()) for text in (invitee.name, invitee.team))
     texts = login_key(invitee.login), name, team
     if not texts[0]:
@@ -217,7 +217,7 @@ def _update(session: Session, by: Person | None, person: PersonRow, invitee: Inv
 
 
 def _hand_over_alias(session: Session, person: PersonRow, old: EntryRow, new: EntryRow) -> None:
-    """Whoever has joined has an alias, since it is only on joining that one is asked for."""
+    """Move a lone member's alias to their new team, since only joining asks for an alias."""
     if session.exec(select(PersonRow.id).where(PersonRow.entry_id == old.id)).first():
         raise ArenaError(f"{person.login} can move to {new.team} once one of that team has joined.")
     alias, key, old.alias, old.key = old.alias, old.key, None, None

@@ -1,4 +1,4 @@
-"""Secrets that stand for a person: in an invitation, a cookie or a login from the command line.
+"""Issues the secrets that stand for a person: in an invitation, a cookie or `arena login`.
 
 Only their hashes are stored. They are random and long, so a quick hash will do.
 """
@@ -14,7 +14,7 @@ from sqlmodel import Session, col, select
 from arena.store.hosting_tables import TokenRow
 
 MAX_OF_A_KIND = 20
-"""For each person. The oldest gives way."""
+"""A person may hold this many tokens of a kind. The oldest gives way."""
 
 
 class Kind(StrEnum):

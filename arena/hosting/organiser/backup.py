@@ -18,7 +18,7 @@ from arena.temp_folder import temp_folder
 
 
 def back_up(home: Home, target: Path) -> None:
-    """A .tar.gz that its owner alone can read. It replaces an earlier one only when it is whole."""
+    """Write a .tar.gz that only its owner can read. It replaces an older one once it is whole."""
     if not home.path.is_dir():
         raise ArenaError(f"There is no home at {home.path}. Name it with --home.")
     if not target.parent.is_dir():
@@ -42,7 +42,7 @@ def back_up(home: Home, target: Path) -> None:
 
 
 def _take_snapshot(home: Home, folder: Path) -> None:
-    """The database and the queue's files as they are at one moment."""
+    """Copy the database and the queue's files into the folder, as they are at one moment."""
     # A judged upload's file is deleted, so writers wait until the files are linked.
     with snapshot(database_of(home), folder / "arena.db") as session:
         for row in session.exec(select(UploadRow).where(col(UploadRow.state).in_(WAITING))):
@@ -51,7 +51,7 @@ def _take_snapshot(home: Home, folder: Path) -> None:
 
 
 def _pack(home: Home, folder: Path, archive: tarfile.TarFile) -> None:
-    """A bot's files are stored before its rows and never change, so none that is needed lacks."""
+    """Add the snapshot and the bots, whose files are stored before their rows and never change."""
     for path in sorted(folder.iterdir()):
         archive.add(path, path.name)
     bots = (path for path in home.path.glob("bots/*") if not path.name.startswith("incoming-"))

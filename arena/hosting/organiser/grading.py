@@ -1,4 +1,4 @@
-"""What an organiser grades by: a row for each person, and the final sources."""
+"""Gives an organiser what to grade by: a row for each person, and the final sources."""
 
 from dataclasses import dataclass
 from typing import IO
@@ -38,9 +38,9 @@ class Grade:
     status: str
     version: entries.Version | None
     standing: Standing | None
-    """None unless it holds a place."""
+    """It is None unless the entry holds a place."""
     shares: dict[str, float]
-    """Of its rounds against each benchmark that it has met, a draw counting half."""
+    """This is its share of the rounds against each benchmark met, with a draw as half."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +49,7 @@ class Grades:
     ranked_by: str
     benchmarks: list[str]
     rows: list[Grade]
-    """In the order of the list."""
+    """The rows are in the order in which the people were invited."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class _Ranking:
 
 
 def grades(home: Home, by: Person | None) -> Grades:
-    """By the final if there is one, and otherwise by all rated rounds of the final versions."""
+    """Return the grades by the final, or without one by the final versions' rated rounds."""
     organiser(by)
     now = terms(home)
     listed = select(PersonRow, EntryRow).join(EntryRow).order_by(col(PersonRow.id))
@@ -93,7 +93,7 @@ def grades_csv(grades: Grades) -> str:
 
 
 def write_final_sources(home: Home, by: Person | None, file: IO[bytes]) -> int:
-    """A zip with a folder `alias@version` for each entry, and grades.csv. Returns how many."""
+    """Zip grades.csv and a folder `alias@version` for each entry. Return how many entries."""
     graded = grades(home, by)
     folders = {f"{it.alias}@{it.version.number}/": it.version for it in graded.rows if it.version}
     with ZipFile(file, "w") as archive:

@@ -1,4 +1,4 @@
-"""What an organiser does to entries and to play. Each act is logged."""
+"""Carries out what an organiser does to entries and to play, and logs each act."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -36,14 +36,14 @@ class Act:
     what: str
 
 
-class Entered(NamedTuple):
+class BotWithMembers(NamedTuple):
     bot: submitted.Bot
     members: list[str]
-    """Their names. A bot with none belongs to the organisers."""
+    """These are the members' names. A bot with none belongs to the organisers."""
 
 
 def acts(home: Home, by: Person | None, limit: int = 500, before: int | None = None) -> list[Act]:
-    """The latest first, or the latest `before` the one with that number."""
+    """Return the latest acts first, or the latest `before` the one with that number."""
     organiser(by)
     query = select(ActRow).where(ActRow.id < min(max(before or MAX_INTEGER, 0), MAX_INTEGER))
     with database_of(home).reading() as session:
@@ -51,12 +51,12 @@ def acts(home: Home, by: Person | None, limit: int = 500, before: int | None = N
         return [Act(number=row.id, at=row.at, who=row.who, what=row.what) for row in rows]
 
 
-def bots(home: Home, by: Person | None) -> list[Entered]:
-    """By name."""
+def bots(home: Home, by: Person | None) -> list[BotWithMembers]:
+    """Return every bot with its members, sorted by name."""
     members = defaultdict(list)
     for each in people(home, by):
         members[each.alias].append(each.person.name)
-    return [Entered(bot, members[bot.name]) for bot in submitted.bots(home)]
+    return [BotWithMembers(bot, members[bot.name]) for bot in submitted.bots(home)]
 
 
 def queue_length(home: Home, by: Person | None) -> int:
@@ -66,7 +66,7 @@ def queue_length(home: Home, by: Person | None) -> int:
 
 
 def set_extension(home: Home, by: Person | None, login: str, until: str) -> None:
-    """For that person's whole entry. An empty time takes the extension away."""
+    """Extend the deadline for that person's whole entry. An empty time undoes that."""
     with database_of(home).writing() as session:
         organiser(by)
         contest, person = contest_row(session), person_called(session, login)
@@ -90,21 +90,21 @@ def add_sample_as_staff(home: Home, by: Person | None, sample: str) -> None:
 
 
 def set_staff(home: Home, by: Person | None, name: str, is_staff: bool) -> None:
-    """A staff bot is a benchmark: it is rated, but takes no place."""
+    """Say whether a bot is a staff bot: a benchmark that is rated, but takes no place."""
     with database_of(home).writing() as session:
         log_act(session, by, f"made {name} {'a' if is_staff else 'no longer a'} staff bot")
         _bot(session, name).is_staff = is_staff
 
 
 def set_disqualified(home: Home, by: Person | None, name: str, disqualified: bool) -> None:
-    """Its rounds are kept, but every rating is worked out without them."""
+    """Disqualify or reinstate a bot. A disqualified bot's rounds are kept, but not rated."""
     with database_of(home).writing() as session:
         log_act(session, by, f"{'disqualified' if disqualified else 'reinstated'} {name}")
         _bot(session, name).disqualified = disqualified
 
 
 def set_frozen(home: Home, by: Person | None, frozen: bool) -> None:
-    """No more is taken. What is already in the queue is judged, and the final waits for it."""
+    """Stop or allow uploads. What is queued is still judged, and the final waits for it."""
     with database_of(home).writing() as session:
         log_act(session, by, "froze the entries" if frozen else "opened the entries again")
         contest_row(session).frozen = frozen
@@ -117,7 +117,7 @@ def set_ladder(home: Home, by: Person | None, on: bool) -> None:
 
 
 def tournaments(home: Home, by: Person | None) -> list[catalog.Tournament]:
-    """The latest first, without the ladder's."""
+    """Return the rated tournaments, the latest first, without the ladder's."""
     organiser(by)
     query = select(TournamentRow).where(col(TournamentRow.rated), TournamentRow.format != "ladder")
     with database_of(home).reading() as session:
@@ -180,6 +180,7 @@ def close_tournament(home: Home, by: Person | None, name: str) -> None:
 
 
 def require_secret(session: Session, seed: str, of: TournamentRow | None = None) -> None:
+    """Raise `ArenaError` if the seed is guessable, or a tournament other than `of` has it."""
     others = select(TournamentRow.id).where(TournamentRow.seed == seed)
     if set(session.exec(others)) - {of.id if of else None}:
         raise ArenaError("That seed has been used, so its deals may be known. Leave the seed out.")
@@ -190,7 +191,7 @@ def require_secret(session: Session, seed: str, of: TournamentRow | None = None)
 
 
 def _is_guessable(seed: str) -> bool:
-    """Short, counting up, repeating or in words. No test can show that the rest are random."""
+    """Tell whether a seed is short, counts up, repeats or is in words. Others may be weak too."""
     steps = {ord(later) - ord(earlier) for earlier, later in pairwise(seed)}
     triples = {seed[at : at + 3] for at in range(len(seed) - 2)}
     return len(seed) < SEED_LENGTH or len(steps) < 8 or len(triples) < 22 or " " in seed
@@ -206,7 +207,7 @@ def _tournament(session: Session, name: str) -> TournamentRow | None:
 
 
 def _own_tournament(session: Session, name: str) -> TournamentRow:
-    """The ladder looks after its rungs, and a match is the business of whoever played it."""
+    """Return a tournament that organisers control, which is neither the ladder's nor a match."""
     row = _tournament(session, name)
     if row is None or not row.rated or row.format == "ladder":
         raise NotFoundError(f"There is no tournament called {name!r:.80}.")

@@ -1,4 +1,4 @@
-"""The public figures of a contest. They are slow to work out, so a server keeps them."""
+"""Works out the public figures of a contest. That is slow, so a server caches them."""
 
 import time
 from collections import defaultdict
@@ -52,13 +52,13 @@ class Loss:
 class BotFigures:
     name: str
     standing: Standing | None
-    """None if it is withdrawn or disqualified."""
+    """It is None if the bot is withdrawn or disqualified."""
     is_staff: bool
     disqualified: bool
     versions: list[Version]
     history: list[RatingPoint]
     opponents: list[Opponent]
-    """Best first."""
+    """The best opponent comes first."""
     losses: list[Loss]
 
 
@@ -67,13 +67,13 @@ class Board:
     at: float
     terms: Terms
     standings: list[Standing]
-    """Of the current versions, on their rounds against each other."""
+    """These rank the current versions, on their rounds against each other."""
     bots: dict[str, BotFigures]
-    """By `key_of` their names."""
+    """The keys are `key_of` the bots' names."""
     tournaments: list[catalog.Tournament]
-    """The latest first. Of the ladder's, only the last few."""
+    """The latest comes first. Of the ladder's, only the last few are listed."""
     playable: list[str]
-    """The bots that a guest may play."""
+    """A guest may play these bots."""
 
     def with_history(self, history: Mapping[str, list[RatingPoint]]) -> "Board":
         """Return a copy in which each bot has its rating history from `history`."""
@@ -82,7 +82,7 @@ class Board:
 
 
 def stamp(home: Home, tournament: str | None = None) -> object:
-    """Quick to get, and different whenever the board, or this tournament's report, would be."""
+    """Return a cheap value that changes whenever the board, or this tournament's report, would."""
     query = select(func.count(), func.sum(TournamentRow.seconds_played))
     query = query.where(TournamentRow.name == tournament) if tournament else query
     with database_of(home).reading() as session:
@@ -145,7 +145,7 @@ def board(home: Home) -> Board:
 
 
 def public_report(home: Home, name: str) -> Report:
-    """Without the logs of faults, which are for a bot's owner."""
+    """Return a rated tournament's report without the logs of faults, which are for owners."""
     whole = report(home, visible_name(home, name))
     with database_of(home).reading() as session:
         return replace(whole, tournament=_public(session, whole.tournament), faults=[])
@@ -171,7 +171,7 @@ def _tournaments(session: Session) -> list[catalog.Tournament]:
 def _recent_losses(
     session: Session, rules: Rules, current: Mapping[str, int]
 ) -> dict[str, list[Loss]]:
-    """One from each of the current version's latest meetings, so that they show different decks."""
+    """Return each current version's latest losses, one a meeting so that their decks differ."""
     losses: dict[str, list[Loss]] = defaultdict(list)
     left = _MEETINGS_SEARCHED
     for row in reversed(rated_tournaments(session, rules)):

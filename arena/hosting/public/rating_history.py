@@ -1,4 +1,4 @@
-"""Each bot's rating over time, as the contest showed it."""
+"""Records each bot's rating over time, as the contest showed it."""
 
 import time
 from collections import defaultdict
@@ -13,7 +13,7 @@ from arena.store.home import Home, database_of
 from arena.store.hosting_tables import RatingPointRow
 
 MAX_POINTS = 100
-"""For each bot. Beyond that, every other one is forgotten."""
+"""A bot keeps this many points. Beyond that, every other one is forgotten."""
 _GROWTH = 1.05
 """A new point needs this many times the rounds of the last, unless it is a new version's."""
 
@@ -29,7 +29,7 @@ class RatingPoint(NamedTuple):
 
 
 def rating_history(home: Home) -> dict[str, list[RatingPoint]]:
-    """By the bot's name, oldest first."""
+    """Return the points of each bot by its name, the oldest first."""
     history: dict[str, list[RatingPoint]] = defaultdict(list)
     columns = [getattr(RatingPointRow, name) for name in ("bot", *RatingPoint._fields)]
     with database_of(home).reading() as session:

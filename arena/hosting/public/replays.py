@@ -26,7 +26,7 @@ class PlayedSeries:
     tournament: str
     number: int
     bots: tuple[str, ...]
-    """By seat."""
+    """The bots are listed by seat."""
     outcomes: list[Outcome]
 
     @property
@@ -41,14 +41,14 @@ class PlayedSeries:
 @dataclass(frozen=True, kw_only=True)
 class Replay:
     stored: StoredRound
-    """With its score, and without any seat's seed."""
+    """The round has its score, but no seat's seed."""
     series: PlayedSeries
     mirrors: list[StoredRound]
-    """The other rounds on the same deck. A shorter series may have none."""
+    """These are the other rounds on the same deck. A shorter series may have none."""
 
 
 def replay(home: Home, of_round: str) -> Replay:
-    """It reads the round's whole meeting at once, since it is asked for often."""
+    """Return a round with its series and mirrors, or raise `NotFoundError`."""
     try:
         tournament, series, number = records.read_round_id(of_round)
     except ArenaError as error:
@@ -69,7 +69,7 @@ def replay(home: Home, of_round: str) -> Replay:
 def played_series(
     home: Home, tournament: str, bots: Sequence[str] = (), first: int = 1
 ) -> tuple[list[PlayedSeries], int | None]:
-    """A page of those from `first` on in which all of `bots` sat, and the next page's `first`."""
+    """Return a page of the series from `first` on with all of `bots`, and the next `first`."""
     players = viewing.require_played_out(home, tournament).players
     with database_of(home).reading() as session:
         row = catalog.find(session, tournament)
@@ -101,14 +101,14 @@ def played_series(
 
 
 def last_series(home: Home, tournament: str) -> int:
-    """The number of the latest in the schedule that has been played."""
+    """Return the number of the latest series in the schedule that has been played."""
     players = viewing.require_played_out(home, tournament).players
     with database_of(home).reading() as session:
         return catalog.last_played(session, catalog.find(session, tournament)) * players
 
 
 def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> list[str]:
-    """The ids of up to `most` rounds: the wanted, then early ones from all over the schedule."""
+    """Return up to `most` round ids: the wanted, then early rounds from all over the schedule."""
     chosen = list(dict.fromkeys(wanted))[:most]
     last = last_series(home, tournament)
     count = min(last, most - len(chosen))

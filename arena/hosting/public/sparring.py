@@ -1,4 +1,4 @@
-"""Games of people and remote bots against hosted bots, of which only so many run at once."""
+"""Starts the games that people and remote bots play against hosted bots."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from arena.store.home import Home
 
 
 def opponents(home: Home) -> list[str]:
-    """The bots that a guest may play: the contest's, and the samples."""
+    """Return the names of the bots that a guest may play: the contest's, and the samples."""
     hosted = bots(home)
     taken = {key_of(bot.name) for bot in hosted}
     playing = [bot.name for bot in hosted if not (bot.withdrawn or bot.disqualified)]
@@ -22,7 +22,7 @@ def opponents(home: Home) -> list[str]:
 
 
 def guest_settings(home: Home, named: Sequence[str], series: int = 1) -> Settings:
-    """Refuses all but the plain names in `opponents`: anything else could be a path here."""
+    """Return a game's settings. Raise for a name not in `opponents`, which could be a path."""
     known = set(map(key_of, opponents(home)))
     for name in named:
         if key_of(name) not in known:
@@ -31,6 +31,6 @@ def guest_settings(home: Home, named: Sequence[str], series: int = 1) -> Setting
 
 
 def spar(home: Home, person: Person | None, named: Sequence[str], series: int) -> GuestGame:
-    """A game for a remote bot. The caller takes a table first, and closes the game."""
+    """Start a game for a remote bot. The caller takes a table first, and closes the game."""
     signed_in(person)
     return GuestGame(home, named, guest_settings(home, named, series))

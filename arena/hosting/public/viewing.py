@@ -1,4 +1,4 @@
-"""What may be seen of tournaments, rounds and logs, and by whom."""
+"""Decides who may see what of tournaments, rounds and logs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,13 +19,13 @@ from arena.store.tables import TournamentRow
 
 
 def visible_name(home: Home, name: str) -> str:
-    """The proper name of a tournament whose results anyone may see: a rated one."""
+    """Return the proper name of a rated tournament, or raise `NotFoundError` for any other."""
     with database_of(home).reading() as session:
         return _visible(session, name).name
 
 
 def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
-    """Without what the bots printed, and with the random seeds of one's own seats alone."""
+    """Return a round without the bots' prints, and with the seeds of one's own seats alone."""
     require_played_out(home, round_id.rsplit(":", 2)[0])
     try:
         stored = records.find_round(home, round_id)
@@ -57,7 +57,7 @@ def logs(
 
 
 def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
-    """Then its deals are also those of a tournament in which more may still be played."""
+    """Tell whether another tournament with the same deals may still be played."""
     others = select(TournamentRow.id).where(
         TournamentRow.seed == row.seed, TournamentRow.id != row.id
     )
@@ -75,7 +75,10 @@ def _visible(session: Session, name: str) -> TournamentRow:
 
 
 def require_played_out(home: Home, name: str) -> Rules:
-    """A deck is stored only with all its mirrors, so stored rounds give away nothing else."""
+    """Return a tournament's rules, or raise if its rounds could give away deals to come.
+
+    A deck is stored only with all its mirrors, so only a shared seed can do that.
+    """
     with database_of(home).reading() as session:
         if shares_an_open_seed(session, row := _visible(session, name)):
             raise ForbiddenError(

@@ -16,8 +16,8 @@ from arena.store.home import Home, database_of
 from arena.store.tables import TournamentRow
 
 
-class _CalledOffError(Exception):
-    pass
+class _CancelledError(Exception):
+    """A _CancelledError stops play that the organisers no longer want."""
 
 
 class PlayQueue:
@@ -27,8 +27,8 @@ class PlayQueue:
         self._settled_field: object = None
 
     def play_next(self) -> bool:
-        """Returns when that ends or is called off. False if there is nothing to play."""
-        with suppress(_CalledOffError):
+        """Play the next thing until it ends or is called off. Return False if there is none."""
+        with suppress(_CancelledError):
             if name := self._queued():
                 self._play_tournament(name)
             elif self._wants_ladder() and (field := self._field()) != self._settled_field:
@@ -54,7 +54,7 @@ class PlayQueue:
     def _run(self, is_wanted: Callable[[], bool]) -> Run:
         def go_on_if_wanted(_: Progress) -> None:
             if not is_wanted():
-                raise _CalledOffError
+                raise _CancelledError
 
         return Run(workers=self._workers, on_progress=go_on_if_wanted)
 

@@ -22,11 +22,11 @@ from arena.units import duration_text, size_text
 
 MAX_LOG_CHARACTERS = 2**15
 KEPT_LOGS = 50
-"""For each entry, the latest."""
+"""Each entry keeps the logs of this many of its latest uploads."""
 
 
 def judge_next(home: Home) -> bool:
-    """False if the queue is empty. One that a crash interrupted is judged again."""
+    """Judge the oldest waiting upload, even one that a crash cut off. Return False if none."""
     query = select(UploadRow).where(col(UploadRow.state).in_(WAITING)).order_by(col(UploadRow.id))
     with database_of(home).reading() as session:
         if session.exec(query).first() is None:
@@ -72,7 +72,7 @@ def _judge(home: Home, row: UploadRow, file: Path) -> tuple[State, int | None, s
 
 
 def _for_its_owner(refusal: ArenaError) -> str:
-    """The owner cannot open a log on the server, so its text takes the place of its path."""
+    """Return a refusal with its log's text in place of the path, which the owner cannot open."""
     if not isinstance(refusal, FailedTrialError) or refusal.log is None:
         return str(refusal)
     lines = (line for line in str(refusal).splitlines() if str(refusal.log) not in line)

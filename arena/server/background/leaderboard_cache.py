@@ -1,4 +1,4 @@
-"""Keeps the slow figures, and renews them in another process so that no page waits for that."""
+"""Caches the board and the reports, and refreshes them in a side process so no page waits."""
 
 import logging
 import math
@@ -17,8 +17,8 @@ from arena.hosting.public import board, rating_history, viewing
 from arena.server.background.side_process import HomeRef, SideProcess, home_at
 
 LEAST_AGE_SECONDS = 1.0
-REST = 4
-"""A figure is renewed no sooner than this many times as long as it took, so that play goes on."""
+REST_FACTOR = 4
+"""A value rests this many times as long as it took to compute, so that play goes on."""
 MAX_REPORTS = 32
 
 T = TypeVar("T")
@@ -26,26 +26,26 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Figure(Generic[T]):
+class Cached(Generic[T]):
     value: T
-    drawn: dict[str, str] = field(default_factory=dict)
-    """What pages have rendered from it, which holds for as long as it does."""
+    rendered: dict[str, str] = field(default_factory=dict)
+    """This holds the pages rendered from the value, which last as long as it does."""
 
 
 @dataclass
-class _Kept:
-    figure: Figure[Any] | None = None
+class _Entry:
+    cached: Cached[Any] | None = None
     stamp: object = None
     due: float = 0.0
-    """When it may be renewed: never, while that is under way."""
-    renewed: Future[None] = field(default_factory=Future)
+    """It may be refreshed from this time on, which is never while a refresh is under way."""
+    refreshed: Future[None] = field(default_factory=Future)
 
 
 class LeaderboardCache:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._lock = threading.RLock()
-        self._kept: dict[str | None, _Kept] = {}
+        self._entries: dict[str | None, _Entry] = {}
         self._process = SideProcess()
 
     def board(self) -> board.Board:
@@ -56,63 +56,66 @@ class LeaderboardCache:
         found: Report = self._wait_for(tournament).value
         return found
 
-    async def latest(self, tournament: str | None) -> Figure[Any]:
-        """A tournament's report, or with None the board. It takes a thread only to wait."""
+    async def latest(self, tournament: str | None) -> Cached[Any]:
+        """Return a tournament's report, or with None the board. It takes a thread only to wait."""
         with self._lock:
-            at_hand = self._look(tournament).figure if tournament in self._kept else None
+            at_hand = self._touch(tournament).cached if tournament in self._entries else None
         return at_hand or await run_in_threadpool(self._wait_for, tournament)
 
-    def _wait_for(self, tournament: str | None) -> Figure[Any]:
-        if tournament is not None and tournament not in self._kept:
+    def _wait_for(self, tournament: str | None) -> Cached[Any]:
+        if tournament is not None and tournament not in self._entries:
             tournament = viewing.visible_name(self._home, tournament)
-        kept = self._look(tournament)
-        if kept.figure is None:
-            kept.renewed.result()
-        assert kept.figure is not None
-        return kept.figure
+        entry = self._touch(tournament)
+        if entry.cached is None:
+            entry.refreshed.result()
+        assert entry.cached is not None
+        return entry.cached
 
-    def forget(self) -> None:
-        """After an act that must show at once. The next readers wait for new figures."""
+    def clear(self) -> None:
+        """Drop everything after an act that must show at once. The next readers wait."""
         with self._lock:
-            self._kept.clear()
+            self._entries.clear()
 
     def close(self) -> None:
         self._process.close()
 
-    def _look(self, tournament: str | None) -> _Kept:
+    def _touch(self, tournament: str | None) -> _Entry:
         with self._lock:
-            kept = self._kept[tournament] = self._kept.pop(tournament, _Kept())
-            for name in [name for name in self._kept if name is not None][:-MAX_REPORTS]:
-                del self._kept[name]
-            if monotonic() >= kept.due:
-                self._renew(kept, tournament)
-        return kept
+            entry = self._entries[tournament] = self._entries.pop(tournament, _Entry())
+            for name in [name for name in self._entries if name is not None][:-MAX_REPORTS]:
+                del self._entries[name]
+            if monotonic() >= entry.due:
+                self._refresh(entry, tournament)
+        return entry
 
-    def _renew(self, kept: _Kept, tournament: str | None) -> None:
-        task = partial(_work_out, HomeRef.of(self._home), tournament, kept.stamp)
+    def _refresh(self, entry: _Entry, tournament: str | None) -> None:
+        task = partial(_compute, HomeRef.of(self._home), tournament, entry.stamp)
         work = self._process.submit(task)
-        renewed: Future[None] = Future()
-        kept.renewed, kept.due = renewed, math.inf
+        refreshed: Future[None] = Future()
+        entry.refreshed, entry.due = refreshed, math.inf
 
         def keep(_: object) -> None:
             try:
-                kept.stamp, value, seconds = work.result()
-                kept.figure = Figure(value) if value else kept.figure
-                kept.due = monotonic() + max(LEAST_AGE_SECONDS, REST * seconds)
-                renewed.set_result(None)
+                entry.stamp, value, seconds = work.result()
+                entry.cached = Cached(value) if value else entry.cached
+                entry.due = monotonic() + max(LEAST_AGE_SECONDS, REST_FACTOR * seconds)
+                refreshed.set_result(None)
             except BaseException as error:
                 if isinstance(error, DatabaseError):
                     _log.error("%s", error)
                 elif not work.cancelled():
                     _log.error("The rankings could not be refreshed.", exc_info=error)
-                kept.due = monotonic() + LEAST_AGE_SECONDS
-                renewed.set_exception(error)
+                entry.due = monotonic() + LEAST_AGE_SECONDS
+                refreshed.set_exception(error)
 
         work.add_done_callback(keep)
 
 
-def _work_out(ref: HomeRef, tournament: str | None, known: object) -> tuple[object, Any, float]:
-    """The stamp, the figure unless the stamp is the known one, and the seconds that it took."""
+def _compute(ref: HomeRef, tournament: str | None, known: object) -> tuple[object, Any, float]:
+    """Return the stamp, the value unless the stamp is `known`, and the seconds that it took.
+
+    A new board's ratings go into the history here, so the history is what the site showed.
+    """
     home, begun = home_at(ref), monotonic()
     stamp = board.stamp(home, tournament)
     if stamp == known:

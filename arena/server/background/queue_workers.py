@@ -1,4 +1,4 @@
-"""The two processes behind a server: one judges uploads, and one plays tournaments and the ladder.
+"""Runs two processes behind a server: one judges uploads, one plays tournaments and the ladder.
 
 All that they have to do is in the database, so either can be killed and started again.
 """
@@ -22,6 +22,7 @@ _RETRY_SECONDS = 10.0
 
 @contextmanager
 def queue_workers(home: Home, workers: int | None) -> Iterator[None]:
+    """Run both processes until the block ends, and restart any that dies."""
     stopping, ref = threading.Event(), HomeRef.of(home)
     keepers = [
         threading.Thread(target=_keep_running, args=(duty, stopping))

@@ -1,4 +1,4 @@
-"""A process for slow work, which in the server's own would hold up every page."""
+"""Runs slow work in another process, since in the server's own it would hold up every page."""
 
 import logging
 import multiprocessing
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def prepare_child() -> None:
-    """Call first in a child. Its workers see its end in turn, and kill their bots."""
+    """Set up a spawned child's logging, and make it end with its parent and not on Ctrl-C."""
     parent = multiprocessing.parent_process()
     assert parent is not None
 
@@ -49,7 +49,7 @@ class HomeRef:
 
 
 class SideProcess:
-    """It does one task at a time. It starts with the first, and again if it has died."""
+    """A SideProcess does one task at a time. It starts with the first, and again if it dies."""
 
     def __init__(self) -> None:
         self._pool = _new_pool()
@@ -62,7 +62,7 @@ class SideProcess:
             return self._pool.submit(task)
 
     def close(self) -> None:
-        """It waits for the task in hand: otherwise Python may trip over the pool as it exits."""
+        """Wait for the task in hand and stop, or Python may trip over the pool as it exits."""
         self._pool.shutdown(cancel_futures=True)
 
 

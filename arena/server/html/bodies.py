@@ -1,4 +1,4 @@
-"""Renders the bodies of public pages. They are the same for every reader, so they can be kept."""
+"""Renders the bodies of public pages. They are the same for every reader, so can be cached."""
 
 import json
 from typing import Any
@@ -55,13 +55,13 @@ def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = No
 
 
 def record_file(stored: StoredRound) -> str:
-    """All that `arena debug` needs. A seed that is not the reader's own is null."""
+    """Return the JSON that `arena debug` needs. A seed that is not the reader's own is null."""
     seeds = [stored.seat_seeds.get(seat) for seat in range(len(stored.bots))]
     return json.dumps(stored.to_json() | {"score": stored.score, "seat_seeds": seeds}) + "\n"
 
 
 def as_attribute(data: object) -> Markup:
-    """JSON for an attribute in single quotes, where its many double ones need no escape."""
+    """Return JSON for an attribute in single quotes, where its double ones need no escape."""
     return htmlsafe_json_dumps(data, separators=(",", ":"))
 
 

@@ -1,4 +1,4 @@
-"""The geometry of the site's charts, in percent of their width or height."""
+"""Works out the geometry of the site's charts, in percent of their width or height."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ DETAILED_UP_TO = 16
 """A cross table of more bots has bare numbers, so that even 100 by 100 is light."""
 _MOST_TICKS = 5
 _SHADES = 3
-"""On each side of an even share."""
+"""The cross table has this many shades on each side of an even share."""
 
 
 class Rated(Protocol):
@@ -47,7 +47,7 @@ class Scale:
 
 
 def cross_rows(report: Report, links: Links) -> Iterator[Markup]:
-    """Each bot's cells. A template would take ten times as long over 10,000 of them."""
+    """Yield each bot's cells as HTML. A template takes ten times as long over 10,000 cells."""
     bots, cells = report.standings, report.cross_table.cells
 
     def cell(row: int, column: int) -> str:
@@ -67,5 +67,5 @@ def cross_rows(report: Report, links: Links) -> Iterator[Markup]:
 
 
 def _shade(result: HeadToHead) -> int:
-    """From 0 for a rout to 6 for a sweep, a shade for each ten points from even."""
+    """Return a shade from 0 for a rout to 6 for a sweep, one for each ten points from even."""
     return _SHADES + max(-_SHADES, min(_SHADES, round((result.share - 0.5) * 10)))

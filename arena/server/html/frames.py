@@ -27,7 +27,7 @@ ANSWERS = (EventKind.DEFEND, EventKind.TRANSFER, EventKind.TAKE)
 
 @dataclass(frozen=True, kw_only=True)
 class Frame:
-    """Its fields are what `table.js` is given."""
+    """A Frame is one picture of the table. Its fields are what `table.js` is given."""
 
     hands: tuple[Hand, ...]
     trump: Card
@@ -38,17 +38,17 @@ class Frame:
     table: tuple[Pair, ...] = ()
     discards: int = 0
     seen: tuple[Card, ...] = ()
-    """The cards that everyone saw go to a hand."""
+    """Everyone saw these cards go to a hand."""
     mover: int | None = None
     move: int = 0
-    """How many moves have been made."""
+    """This many moves have been made."""
     words: str = ""
     results: tuple[str, ...] = ()
-    """By seat, once the round is over."""
+    """Once the round is over, this holds each seat's result."""
 
 
 def replay_frames(record: Record, names: Sequence[str]) -> list[Frame]:
-    """The deal, and then a frame for each move and for each clearing of the table."""
+    """Return a frame for the deal, for each move and for each clearing of the table."""
     round_ = Round(record.deal, record.rules)
     view = round_.view(0)
     lead = f"The cards were dealt, and {names[record.deal.leader]} had the lead."
@@ -67,7 +67,7 @@ def replay_frames(record: Record, names: Sequence[str]) -> list[Frame]:
 
 
 def seat_frame(view: View) -> Frame:
-    """It is made of a view alone, so it cannot hold a hidden card."""
+    """Return the table as a seat sees it. Made of a view alone, it holds no hidden card."""
     hands = [
         view.hand if seat == view.seat else (None,) * size
         for seat, size in enumerate(view.hand_sizes)
@@ -78,15 +78,15 @@ def seat_frame(view: View) -> Frame:
 def frames_between(
     before: Frame, events: Sequence[Event], after: Frame | None, names: Sequence[str]
 ) -> list[Frame]:
-    """The last is `after`, if that is known. The others follow from moving the events' cards."""
+    """Return the frames that the events lead through, ending in `after` if that is known."""
     frames, frame, last = [], before, after or before
     for step in _steps(events):
-        words = " ".join(_told(events[at], names) for at in step)
+        words = " ".join(_words_for(events[at], names) for at in step)
         if after and step.stop == len(events):
             frame = after
         else:
             for at in step:
-                frame = _following(frame, events[at], events[at + 1 :], last)
+                frame = _after_event(frame, events[at], events[at + 1 :], last)
         frames.append(replace(frame, words=words, mover=events[step.start].seat, move=last.move))
     return frames
 
@@ -121,7 +121,7 @@ def _frame_of(view: View, hands: Sequence[Hand], move: int) -> Frame:
 
 
 def _steps(events: Sequence[Event]) -> Iterator[range]:
-    """A bout's end is a step of its own, or the card that brought it about would never be seen."""
+    """Yield each frame's events. A bout's end is apart, or its last card would never show."""
     start = 0
     for at, event in enumerate(events[1:], 1):
         follows_a_pass = event.kind in _BOUT_ENDS and events[at - 1].kind is EventKind.PASS
@@ -132,13 +132,13 @@ def _steps(events: Sequence[Event]) -> Iterator[range]:
         yield range(start, len(events))
 
 
-def _told(event: Event, names: Sequence[str]) -> str:
+def _words_for(event: Event, names: Sequence[str]) -> str:
     card = event.card and event.card[0].replace("T", "10") + _SUIT_SIGNS[event.card[1]]
     return _WORDS[event.kind].format(name=names[event.seat], card=card, drawn=event.drawn)
 
 
-def _following(frame: Frame, event: Event, later: Sequence[Event], last: Frame) -> Frame:
-    """Who attacks and defends next, and what a seat drew, are read off what happened later."""
+def _after_event(frame: Frame, event: Event, later: Sequence[Event], last: Frame) -> Frame:
+    """Return the frame after an event. The next roles and drawn cards are read off later ones."""
     hand, table = list(frame.hands[event.seat]), list(frame.table)
     defender = next((each.seat for each in later if each.kind in ANSWERS), last.defender)
     if event.card:

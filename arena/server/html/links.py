@@ -1,11 +1,11 @@
-"""Where pages point: on the site, or within a static report."""
+"""Says where pages point: on the site, or within a static report."""
 
 from collections.abc import Container
 from urllib.parse import quote
 
 
 class Links:
-    """None is a page that does not exist here, so a template shows plain text."""
+    """Links gives the site's addresses. For a page that is None, a template shows plain text."""
 
     can_fetch = True
     """A script may load other pages, which it cannot from file://."""
@@ -36,7 +36,7 @@ class Links:
 
 
 class ReportLinks(Links):
-    """All pages lie side by side, under names that any file system takes."""
+    """ReportLinks points to files side by side, under names that any file system takes."""
 
     can_fetch = False
 

@@ -1,4 +1,4 @@
-"""The templates. They escape everything, so a name or a log that holds markup stays text."""
+"""Renders the templates. They escape everything, so a name or a log with markup stays text."""
 
 from pathlib import Path
 from typing import Any

@@ -24,7 +24,7 @@ def write_report(
     with_reviews: bool = True,
     progress: Callable[[list[str]], Iterable[str]] = iter,
 ) -> int:
-    """It holds only what the site shows a visitor. Returns the number of replays in it."""
+    """Write what the site shows a visitor of a tournament, and return the number of replays."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise ArenaError(f"{folder} already exists. Remove it, or choose another --out.")
     try:

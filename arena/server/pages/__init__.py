@@ -1,4 +1,4 @@
-"""The site's routes, a module for each part."""
+"""Holds the site's routes, in a module for each part."""
 
 from arena.server.pages import (
     account,

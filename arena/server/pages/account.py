@@ -1,4 +1,4 @@
-"""Joining, and signing in and out."""
+"""Serves the pages for joining, and for signing in and out."""
 
 import re
 

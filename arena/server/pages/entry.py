@@ -1,4 +1,4 @@
-"""A contestant's own pages."""
+"""Serves a contestant's own pages."""
 
 from functools import partial
 

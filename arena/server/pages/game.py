@@ -1,4 +1,4 @@
-"""A person plays a bot in the browser."""
+"""Serves the pages on which a person plays a bot in the browser."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,7 +9,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi.responses import JSONResponse, Response
 
 from arena.server.html.bodies import as_attribute
-from arena.server.web.open_games import IDLE_SECONDS, Games
+from arena.server.web.open_games import IDLE_SECONDS, OpenGames
 from arena.server.web.visit import Visit
 
 _SWEEP_SECONDS = 10
@@ -22,7 +22,7 @@ async def _with_games(app: FastAPI) -> AsyncIterator[None]:
             await asyncio.sleep(_SWEEP_SECONDS)
             await asyncio.to_thread(games.end_stale, monotonic())
 
-    with closing(Games(app.state.site.home, app.state.site.guest_tables)) as games:
+    with closing(OpenGames(app.state.site.home, app.state.site.guest_tables)) as games:
         app.state.games = games
         sweeper = asyncio.create_task(sweep())
         yield
@@ -67,13 +67,13 @@ def move(visit: Visit, game_id: str) -> Response:
 
 @router.post("/play/{game_id}/end")
 def end(visit: Visit, game_id: str) -> Response:
-    """It may have ended already, which is as good."""
+    """End the visitor's game, unless it has ended already."""
     for game in _games(visit).of(visit.csrf):
         if game.id == game_id:
             _games(visit).end(game)
     return visit.go_to("/play")
 
 
-def _games(visit: Visit) -> Games:
-    games: Games = visit.request.app.state.games
+def _games(visit: Visit) -> OpenGames:
+    games: OpenGames = visit.request.app.state.games
     return games

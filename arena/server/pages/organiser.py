@@ -1,4 +1,4 @@
-"""The organiser's pages on the contest as a whole: its terms, its grades and the log of acts."""
+"""Serves the organiser's pages on the whole contest: its terms, its grades and the log of acts."""
 
 from collections import Counter
 from functools import partial

@@ -1,4 +1,4 @@
-"""The organiser's pages on bots and on what they play."""
+"""Serves the organiser's pages on bots and on what they play."""
 
 from fastapi import APIRouter
 from fastapi.responses import Response
@@ -115,8 +115,8 @@ def close_tournament(visit: Visit) -> Response:
 
 
 def _changed(visit: Visit, page: str) -> Response:
-    """After an act that the public pages must show at once."""
-    visit.site.leaderboard.forget()
+    """Redirect to the page after an act that the public pages must show at once."""
+    visit.site.leaderboard.clear()
     return visit.go_to(page)
 
 

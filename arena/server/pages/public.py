@@ -1,6 +1,6 @@
-"""The pages that anyone may read.
+"""Serves the pages that anyone may read.
 
-Most are coroutines that hand out a kept body: a thread for each would cost more than that.
+Most are coroutines that hand out a cached body: a thread for each would cost more than that.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from arena.hosting.access import NotFoundError
 from arena.hosting.public import replays
 from arena.hosting.public.board import Board
 from arena.names import key_of
-from arena.server.background.leaderboard_cache import Figure
+from arena.server.background.leaderboard_cache import Cached
 from arena.server.html import bodies
 from arena.server.html.links import SITE
 from arena.server.web.visit import Visit
@@ -27,21 +27,21 @@ router = APIRouter()
 
 @router.get("/")
 async def ranking(visit: Visit) -> Response:
-    board: Figure[Board] = await visit.site.leaderboard.latest(None)
-    return _page(visit, "Ranking", "/", _kept(board, "ranking", bodies.ranking))
+    board: Cached[Board] = await visit.site.leaderboard.latest(None)
+    return _page(visit, "Ranking", "/", _rendered(board, "ranking", bodies.ranking))
 
 
 @router.get("/tournaments")
 async def tournaments(visit: Visit) -> Response:
-    board: Figure[Board] = await visit.site.leaderboard.latest(None)
-    body = _kept(board, "tournaments", bodies.tournaments)
+    board: Cached[Board] = await visit.site.leaderboard.latest(None)
+    body = _rendered(board, "tournaments", bodies.tournaments)
     return _page(visit, "Tournaments", "/tournaments", body)
 
 
 @router.get("/tournaments/{name}")
 async def tournament(visit: Visit, name: str) -> Response:
-    report: Figure[Report] = await visit.site.leaderboard.latest(name)
-    body = _kept(report, "tournament", bodies.tournament)
+    report: Cached[Report] = await visit.site.leaderboard.latest(name)
+    body = _rendered(report, "tournament", bodies.tournament)
     return _page(visit, report.value.tournament.name, "/tournaments", body)
 
 
@@ -68,10 +68,10 @@ def series(
 
 @router.get("/bots/{name}")
 async def bot(visit: Visit, name: str) -> Response:
-    board: Figure[Board] = await visit.site.leaderboard.latest(None)
+    board: Cached[Board] = await visit.site.leaderboard.latest(None)
     if (figures := board.value.bots.get(key_of(name))) is None:
         raise NotFoundError(f"There is no bot called {name:.80}. A new one takes a moment to show.")
-    body = _kept(board, f"bot {figures.name}", lambda value: bodies.bot(value, figures))
+    body = _rendered(board, f"bot {figures.name}", lambda value: bodies.bot(value, figures))
     return _page(visit, figures.name, None, body)
 
 
@@ -93,10 +93,10 @@ def starter(language: str) -> Response:
     return Response(starter_archive(language), media_type="application/zip")
 
 
-def _kept(figure: Figure[Any], page: str, draw: Callable[[Any], str]) -> str:
-    if page not in figure.drawn:
-        figure.drawn[page] = draw(figure.value)
-    return figure.drawn[page]
+def _rendered(cached: Cached[Any], page: str, render: Callable[[Any], str]) -> str:
+    if page not in cached.rendered:
+        cached.rendered[page] = render(cached.value)
+    return cached.rendered[page]
 
 
 def _page(visit: Visit, heading: str, tab: str | None, body: str) -> Response:

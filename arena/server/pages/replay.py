@@ -1,4 +1,4 @@
-"""The replay viewer, and rounds to download."""
+"""Serves the replay viewer, and rounds to download."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -15,12 +15,12 @@ from arena.contest import Home, review_endgame
 from arena.hosting.public import replays, viewing
 from arena.server.background.side_process import HomeRef, SideProcess, home_at
 from arena.server.html import bodies
-from arena.server.web.downloads import saved_as
+from arena.server.web.downloads import attachment_headers
 from arena.server.web.visit import Visit
 from arena.text import compact_json
 
-KEPT_REPLAYS = 128
-KEPT_SECONDS = 60
+CACHED_REPLAYS = 128
+CACHED_SECONDS = 60
 """A stored round does not change, but who may see it can."""
 _SERIES_AT_ONCE = 200
 
@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 @asynccontextmanager
 async def _with_side_process(app: FastAPI) -> AsyncIterator[None]:
-    """Not that of the figures, so that no download holds up the ranking."""
+    """Keep a side process apart from the leaderboard's, so no download holds up the ranking."""
     with closing(SideProcess()) as app.state.side_process:
         yield
 
@@ -39,15 +39,15 @@ router = APIRouter(lifespan=_with_side_process)
 
 @router.get("/rounds/{round_id}")
 async def replay(visit: Visit, round_id: str) -> Response:
-    """Not in a thread, where each of its short queries would queue again for the interpreter."""
-    body = _replay_body(visit.home, round_id, monotonic() // KEPT_SECONDS)
+    """Show a round. In a thread, each of its short queries would queue for the interpreter."""
+    body = _replay_body(visit.home, round_id, monotonic() // CACHED_SECONDS)
     return visit.page("public/replay_page.html", heading=f"Round {round_id}", body=body)
 
 
 @router.get("/rounds/{round_id}/record")
 def record(visit: Visit, round_id: str) -> Response:
     stored = viewing.round_(visit.home, visit.person, round_id)
-    headers = saved_as(f"{stored.id.replace(':', '-')}.json")
+    headers = attachment_headers(f"{stored.id.replace(':', '-')}.json")
     return Response(bodies.record_file(stored), headers=headers, media_type="application/json")
 
 
@@ -55,31 +55,33 @@ def record(visit: Visit, round_id: str) -> Response:
 async def review(visit: Visit, round_id: str) -> Response:
     stored = await run_in_threadpool(viewing.round_, visit.home, None, round_id)
     visit.count_costly()
-    found = await _aside(visit, partial(review_endgame, stored.record))
+    found = await _in_side_process(visit, partial(review_endgame, stored.record))
     return JSONResponse(vars(found), headers={"cache-control": "max-age=3600"})
 
 
 @router.get("/tournaments/{name}/export")
 async def export(visit: Visit, name: str) -> Response:
-    """In pieces, so that a slow reader holds neither the database nor the side process."""
+    """Stream the rounds in pieces, so a slow reader holds no connection or side process."""
     last = await run_in_threadpool(replays.last_series, visit.home, name)
     visit.count_costly()
 
     async def pieces() -> AsyncIterator[bytes]:
         for first in range(1, last + 1, _SERIES_AT_ONCE):
             series = range(first, first + _SERIES_AT_ONCE)
-            yield await _aside(visit, partial(_export_lines, HomeRef.of(visit.home), name, series))
+            yield await _in_side_process(
+                visit, partial(_export_lines, HomeRef.of(visit.home), name, series)
+            )
 
-    headers = saved_as(f"{name}.jsonl")
+    headers = attachment_headers(f"{name}.jsonl")
     return StreamingResponse(pieces(), headers=headers, media_type="application/jsonl")
 
 
-@lru_cache(KEPT_REPLAYS)
+@lru_cache(CACHED_REPLAYS)
 def _replay_body(home: Home, round_id: str, _period: float) -> str:
     return bodies.replay(replays.replay(home, round_id))
 
 
-async def _aside(visit: Visit, task: Callable[[], T]) -> T:
+async def _in_side_process(visit: Visit, task: Callable[[], T]) -> T:
     process: SideProcess = visit.request.app.state.side_process
     return await asyncio.wrap_future(process.submit(task))
 

@@ -1,4 +1,4 @@
-"""One gRPC call: who makes it, and its stream, for a handler that runs in a thread."""
+"""Gives a handler that runs in a thread its gRPC call: who makes it, and its stream."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -22,11 +22,11 @@ Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
 class TooSlowError(ArenaError):
-    pass
+    """A TooSlowError means that the client used up one of its call's timeouts."""
 
 
 class ClientGoneError(Exception):
-    pass
+    """A ClientGoneError means that the client left, so nobody is there to answer."""
 
 
 class Call:
@@ -45,7 +45,7 @@ class Call:
         return ",".join(value for key, value in self._metadata if key == name)
 
     def identify(self) -> Person | None:
-        """A dead token is refused and not taken for a visitor, so that its owner finds out."""
+        """Return the caller, or None for a visitor. Raise for a dead token, so its owner knows."""
         if not self.token:
             return None
         if person := accounts.person_with(self.home, self.token, Kind.COMMAND_LINE):
@@ -58,14 +58,14 @@ class Call:
 
     @property
     def who(self) -> str:
-        """What limits are counted against. It is the same as on the pages."""
+        """Return the person or address that limits are counted against, as on the pages."""
         return f"person {self.person.id}" if self.person else self.address
 
     def count_costly(self) -> None:
         self.site.rates.count(limits.COSTLY, self.who)
 
     def read(self, kind: type[M]) -> M | None:
-        """The client's next message, or None if it sends no more."""
+        """Return the client's next message, or None if it sends no more."""
         return asyncio.run_coroutine_threadsafe(self.receive(kind), self._loop).result()
 
     def write(self, message: Message) -> None:
@@ -82,7 +82,7 @@ class Call:
         await self._in_time(lambda: self._context.write(message.SerializeToString()))
 
     def end(self) -> None:
-        """Wakes a handler that is waiting for the client."""
+        """End the call, and wake a handler that is waiting for the client."""
         self._ended.set_result(None)
 
     async def _in_time(self, action: Callable[[], Awaitable[Any]]) -> Any:
@@ -103,7 +103,7 @@ class Call:
 
 
 def address_of(peer: str, forwarded_for: str, serving: Serving) -> str:
-    """Of a peer such as `ipv4:10.0.0.1:5000`. Only a proxy on this machine may speak for others."""
+    """Return the address in a peer like `ipv4:10.0.0.1:5000`, or the one a local proxy gives."""
     address = unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
     if serving.public_url is not None and address in LOOPBACK:
         return forwarded_for.rpartition(",")[2].strip() or address

@@ -1,4 +1,4 @@
-"""The calls of `ContestService`. The use cases decide who may do what."""
+"""Answers the calls of `ContestService`. The use cases decide who may do what."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
@@ -136,7 +136,7 @@ HANDLERS: dict[str, Callable[[Call, Any], Message | None]] = {
 
 
 def _chunks(call: Call, size: int) -> Iterator[bytes]:
-    """A stream that is cut off looks like one that has ended, so only its size tells."""
+    """Yield an upload's bytes, and raise unless they are `size`: only that shows a cut stream."""
     left = size
     while left >= 0 and (part := call.read(pb.SendUploadRequest)) is not None:
         left -= len(part.chunk)

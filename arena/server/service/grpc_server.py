@@ -29,7 +29,7 @@ from arena.v1 import bot_pb2, contest_pb2
 from arena.wire import MAX_MESSAGE_BYTES
 
 Handler = Callable[[Call, Any], Message | None]
-"""It is given the client's first message, and returns the last of its own, if any."""
+"""A handler is given the client's first message, and returns the last of its own, if any."""
 
 _SERVICES: dict[ServiceDescriptor, Mapping[str, Handler]] = {
     contest_pb2.DESCRIPTOR.services_by_name["ContestService"]: contest.HANDLERS,
@@ -58,7 +58,7 @@ _MAX_DETAIL_BYTES = 1000
 
 @contextmanager
 def contest_service(site: Site) -> Iterator[int]:
-    """Serves until the block ends, on the port that it yields."""
+    """Serve gRPC until the block ends, and yield the port. Raise `ArenaError` if it is taken."""
     with start_blocking_portal(name="grpc") as event_loop:
         listener = _Listener(site)
         port = event_loop.call(listener.start)

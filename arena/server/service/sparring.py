@@ -1,4 +1,4 @@
-"""`BotService.Play` on the contest's port: a bot on its author's machine plays hosted ones."""
+"""Answers `BotService.Play`, by which a bot on its author's machine plays hosted ones."""
 
 from contextlib import closing
 from urllib.parse import unquote

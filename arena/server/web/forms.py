@@ -14,7 +14,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Response])
 
 
 def refused_on(page: Callable[..., Response]) -> Callable[[Handler], Handler]:
-    """A refusal shows `page` again, with its message and what was typed.
+    """Decorate a handler so that a refusal shows `page` again, with why and what was typed.
 
     The page takes the handler's arguments. Someone who may not see it is refused by it in turn.
     """
@@ -36,7 +36,7 @@ def refused_on(page: Callable[..., Response]) -> Callable[[Handler], Handler]:
 
 
 def number(visit: Visit, name: str) -> int | None:
-    """None if the field is empty."""
+    """Return a field's whole number, or None if it is empty. Raise `ArenaError` for other text."""
     text = visit.field(name).strip()
     if text and not (text.isdecimal() and len(text) < 10):
         raise ArenaError(f"The {name} must be a whole number, not {text!r:.40}.")
@@ -44,14 +44,14 @@ def number(visit: Visit, name: str) -> int | None:
 
 
 def switch(visit: Visit) -> bool:
-    """Which way a button turns something. It says so, so that a second click changes nothing."""
+    """Tell whether a button turns something on. It names the state, so a second click is safe."""
     if visit.field("turn") not in ("on", "off"):
         raise ArenaError("This form says neither on nor off. Load the page again.")
     return visit.field("turn") == "on"
 
 
 def file(visit: Visit) -> tuple[str, Iterator[bytes]]:
-    """The name and the bytes of the form's file, both empty if none was chosen."""
+    """Return the name and the bytes of the form's file, both empty if none was chosen."""
     sent = visit.form.get("file")
     if not isinstance(sent, UploadFile):
         return "", iter(())

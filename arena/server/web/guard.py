@@ -1,4 +1,4 @@
-"""What holds for every request: its host, its rate, its size, and the headers of its response."""
+"""Checks every request's host, rate and size, and adds security headers to its response."""
 
 from urllib.parse import urlsplit
 
@@ -78,19 +78,14 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = self._rate_refusal(scope)
+        app, address = self._app, (scope["client"] or ("",))[0]
         length = Headers(scope=scope).get("content-length", "0")
-        if refusal is None and (len(length) > 12 or int(length) > left):
-            refusal = too_large
-        app = PlainTextResponse(refusal.detail, refusal.status_code) if refusal else self._app
-        return await app(scope, receive_within_limit, send_with_headers)
-
-    def _rate_refusal(self, scope: Scope) -> HTTPException | None:
+        if len(length) > 12 or int(length) > left:
+            app = PlainTextResponse(too_large.detail, 413)
         try:
-            address = (scope["client"] or ("",))[0]
             self._site.rates.count(limits.REQUESTS, address)
             if scope["method"] not in ("GET", "HEAD"):
                 self._site.rates.count(limits.WRITES, address)
         except OverLimitError as error:
-            return HTTPException(429, str(error))
-        return None
+            app = PlainTextResponse(str(error), 429)
+        return await app(scope, receive_within_limit, send_with_headers)

@@ -1,4 +1,4 @@
-"""The games that people are playing in their browsers."""
+"""Keeps the games that people are playing in their browsers."""
 
 import secrets
 import threading
@@ -19,11 +19,11 @@ from arena.text import seat_names
 
 IDLE_SECONDS = 300
 LONGEST_SECONDS = 2 * 3600
-"""So that nobody keeps a table for good by moving now and then."""
+"""A game ends after this long, so that nobody keeps a table by moving now and then."""
 
 
 class OpenGame:
-    """One series. All that it tells comes from the person's own views."""
+    """An OpenGame is one series in a browser. It tells only what the person's views hold."""
 
     def __init__(self, game: Game, owner: str, free_table: Callable[[], object]) -> None:
         self.id = secrets.token_urlsafe(12)
@@ -35,34 +35,34 @@ class OpenGame:
         self._lock = threading.Lock()
         self._frame: Frame | None = None
         self._events_told = self._rounds_told = self._turn = 0
-        self.state = self._news()
-        """What `game.js` is given: the frames since the person's last move, and their choices."""
+        self.state = self._next_state()
+        """`game.js` is given this: the frames since the person's last move, and their choices."""
 
     @property
     def is_over(self) -> bool:
         return not self.state["legal"]
 
     def play(self, move: str, turn: str) -> dict[str, Any]:
-        """A move for an earlier turn, as from a second tab, is dropped."""
+        """Play a move and return the new state. A move for an earlier turn is dropped."""
         with self._lock:
             if turn == str(self._turn):
                 self._game.play(move)
                 self._turn, self.touched = self._turn + 1, monotonic()
-                self.state = self._news()
+                self.state = self._next_state()
             return self.state
 
     def close(self) -> None:
         self._game.close()
         self._free_table()
 
-    def _news(self) -> dict[str, Any]:
+    def _next_state(self) -> dict[str, Any]:
         view, results = self._game.view, self._game.results
-        rounds = [self._rest_of(result) for result in results[self._rounds_told :]]
+        rounds = [self._end_of_round(result) for result in results[self._rounds_told :]]
         self._rounds_told = len(results)
         if view is None:
             self.close()
         else:
-            rounds.append(_told_round(view.round_number, view.score, self._up_to(view)))
+            rounds.append(_round_json(view.round_number, view.score, self._frames_up_to(view)))
         legal = view.legal_moves if view else ()
         return {
             "turn": self._turn,
@@ -72,7 +72,7 @@ class OpenGame:
             "prompt": _prompt(view) if view else _verdict(results[-1]),
         }
 
-    def _up_to(self, view: View) -> list[Frame]:
+    def _frames_up_to(self, view: View) -> list[Frame]:
         now, frames = seat_frame(view), []
         if self._frame is None:
             frames.append(_dealt(view))
@@ -81,8 +81,8 @@ class OpenGame:
         self._frame, self._events_told = now, len(view.history)
         return frames
 
-    def _rest_of(self, result: RoundResult) -> dict[str, Any]:
-        """It has no frames if the round ended before the person's first turn."""
+    def _end_of_round(self, result: RoundResult) -> dict[str, Any]:
+        """Return the end of a round, with no frames if it came before the person's first turn."""
         frames: list[Frame] = []
         if before := self._frame:
             events = result.history[self._events_told :]
@@ -91,17 +91,17 @@ class OpenGame:
             last = replace(last, words=" ".join([last.words, *faults]))
             frames.append(ended(last, result.outcome, self.names))
         self._frame, self._events_told = None, 0
-        return _told_round(result.round_number, result.score, frames)
+        return _round_json(result.round_number, result.score, frames)
 
 
-class Games:
+class OpenGames:
     def __init__(self, home: Home, tables: Slots) -> None:
         self._home = home
         self._tables = tables
         self._open: dict[str, OpenGame] = {}
 
     def begin(self, opponent: str, owner: str, who: str) -> OpenGame:
-        """`owner` tells browsers apart, and `who` is what the limit on tables counts against."""
+        """Start a game. `owner` tells browsers apart, and the table is counted against `who`."""
         settings = sparring.guest_settings(self._home, [opponent])
         with ExitStack() as unless_begun:
             unless_begun.callback(free_table := self._tables.take(who))
@@ -146,7 +146,7 @@ class Games:
 
 
 def _dealt(view: View) -> Frame:
-    """The table before the first move. A seat's hand at its first turn is the one it was dealt."""
+    """Return the table before the first move. At its first turn a seat holds what it was dealt."""
     seats = range(view.rules.players)
     defenders = (event.seat for event in view.history if event.kind in ANSWERS)
     return Frame(
@@ -159,7 +159,7 @@ def _dealt(view: View) -> Frame:
     )
 
 
-def _told_round(number: int, score: tuple[int, ...], frames: list[Frame]) -> dict[str, Any]:
+def _round_json(number: int, score: tuple[int, ...], frames: list[Frame]) -> dict[str, Any]:
     return {"number": number, "score": score, "frames": [vars(frame) for frame in frames]}
 
 

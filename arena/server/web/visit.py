@@ -1,4 +1,4 @@
-"""One request to the site: who makes it, its checked form, and how to answer it."""
+"""Gives a page its request: who makes it, its checked form, and the ways to answer it."""
 
 import hashlib
 import secrets
@@ -39,12 +39,12 @@ class _Visit:
     request: Request
     person: Person | None
     secret: str
-    """The session's token, or for a visitor a random stand-in. Forms are bound to it."""
+    """Forms are bound to this: the session's token, or for a visitor a random stand-in."""
     form: FormData
     received_at: float | None = None
-    """When the last byte of its form came."""
+    """This is when the last byte of the form came."""
     refusal: ArenaError | None = None
-    """Why its form is being sent back."""
+    """This says why the form is being sent back."""
 
     @property
     def home(self) -> Home:
@@ -56,7 +56,7 @@ class _Visit:
 
     @property
     def who(self) -> str:
-        """What limits are counted against."""
+        """Return the person or address that limits are counted against."""
         return f"person {self.person.id}" if self.person else self.address
 
     @property
@@ -71,11 +71,11 @@ class _Visit:
         self.site.rates.count(limits.COSTLY, self.who)
 
     def link(self, path: str) -> str:
-        """The whole address, for use outside the site."""
+        """Return the whole address of a path, for use outside the site."""
         return (self.site.serving.public_url or str(self.request.base_url)).rstrip("/") + path
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
-        """Each form in it needs `{{ csrf_field() }}`, and a script's POST the header X-CSRF."""
+        """Render a page. Its forms need `{{ csrf_field() }}`, and a script's POST needs X-CSRF."""
         shared = {
             "person": self.person,
             "title": self.site.title,
@@ -91,7 +91,7 @@ class _Visit:
         return response
 
     def go_to(self, path: str, session: str | None = None) -> Response:
-        """With a session's token it signs the browser in, and with an empty one out."""
+        """Redirect to a path. A session's token signs the browser in, and an empty one out."""
         response = RedirectResponse(path, 303)
         if session is not None:
             seconds = tokens.DAYS[tokens.Kind.SESSION] * 86400 if session else 0
@@ -120,7 +120,7 @@ async def identify(request: Request) -> _Visit:
 
 
 async def begin_visit(request: Request) -> AsyncIterator[_Visit]:
-    """Every route depends on this, so none can forget the check against forged requests."""
+    """Yield the visit. Every route depends on this, so none can skip the check for forgery."""
     visit = await identify(request)
     try:
         if request.method not in ("GET", "HEAD"):

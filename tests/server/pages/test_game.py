@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from arena.hosting.access import NotFoundError, OverLimitError
 from arena.server.limits import guest_tables
-from arena.server.web.open_games import IDLE_SECONDS, Games
+from arena.server.web.open_games import IDLE_SECONDS, OpenGames
 from tests.server.browser import chromium
 from tests.server.serving import serving
 from tests.server.watched import cards_shown, data_in
@@ -73,7 +73,7 @@ def test_no_card_is_sent_before_the_person_has_held_it_or_all_have_seen_it(home,
     home.path.mkdir()
     (home.path / "arena.toml").write_text(f'rules = "{rules},points_to_win=2"\nmove_time = "30s"')
     tables = guest_tables(1)
-    with closing(Games(home, tables)) as games:
+    with closing(OpenGames(home, tables)) as games:
         game = games.begin("lowest", owner="a browser", who="an address")
         states = [game.state]
         while not game.is_over:
@@ -88,7 +88,7 @@ def test_no_card_is_sent_before_the_person_has_held_it_or_all_have_seen_it(home,
 
 def test_an_idle_game_ends_and_frees_its_table(home):
     tables = guest_tables(1)
-    with closing(Games(home, tables)) as games:
+    with closing(OpenGames(home, tables)) as games:
         game = games.begin("lowest", owner="a browser", who="an address")
         games.end_stale(game.touched + IDLE_SECONDS - 1)
         with pytest.raises(OverLimitError):

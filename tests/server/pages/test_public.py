@@ -163,7 +163,7 @@ def test_the_refresh_of_the_board_records_ratings_and_reading_it_does_not(own_ho
     with closing(LeaderboardCache(own_home)) as cache:
         anvil = cache.board().bots["anvil"]
         assert [point.mu for point in anvil.history] == [anvil.standing.mu]
-        cache.forget()
+        cache.clear()
         assert cache.board().bots["anvil"].history == anvil.history
     assert board.board(own_home).bots["anvil"].history == anvil.history
 
