@@ -47,26 +47,26 @@ class OverLimitError(ArenaError):
     """An OverLimitError means that too much was asked for, or too often. It may work later."""
 
 
-def signed_in(person: Person | None) -> Person:
+def require_signed_in(person: Person | None) -> Person:
     if person is None:
         raise NotSignedInError("Sign in first.")
     return person
 
 
-def organiser(person: Person | None) -> Person:
-    if not (person := signed_in(person)).is_organiser:
+def require_organiser(person: Person | None) -> Person:
+    if not (person := require_signed_in(person)).is_organiser:
         raise ForbiddenError("Only an organiser may do that.")
     return person
 
 
 def own_entry_id(person: Person | None) -> int:
-    if (entry_id := signed_in(person).entry_id) is None:
+    if (entry_id := require_signed_in(person).entry_id) is None:
         raise ForbiddenError("Organisers have no entry. They add staff bots instead.")
     return entry_id
 
 
-def owner_or_organiser(person: Person | None, entry_id: int | None) -> Person:
-    person = signed_in(person)
+def require_owner_or_organiser(person: Person | None, entry_id: int | None) -> Person:
+    person = require_signed_in(person)
     if not person.is_organiser and (entry_id is None or entry_id != person.entry_id):
         raise ForbiddenError("That is for the bot's owner and the organisers only.")
     return person
@@ -74,4 +74,4 @@ def owner_or_organiser(person: Person | None, entry_id: int | None) -> Person:
 
 def log_act(session: Session, person: Person | None, what: str) -> None:
     """Log an organiser's act in the act's own transaction. Raise for anyone but an organiser."""
-    session.add(ActRow(who=organiser(person).login, what=what))
+    session.add(ActRow(who=require_organiser(person).login, what=what))

@@ -11,7 +11,7 @@ from sqlmodel import Session
 from arena.contest.configuration import default_settings
 from arena.contest.settings import Settings
 from arena.errors import ArenaError
-from arena.hosting.access import Person, log_act, organiser
+from arena.hosting.access import Person, log_act, require_organiser
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow
 from arena.text import did_you_mean
@@ -53,7 +53,7 @@ def set_terms(
     home: Home, by: Person | None, *, title: str, time_zone: str, deadline: str, quota: int
 ) -> None:
     """Store the terms, or raise `ArenaError`. `deadline` is a time in that zone, or empty."""
-    organiser(by)
+    require_organiser(by)
     title = " ".join(title.split())
     if not 0 < len(title) <= 100 or not title.isprintable():
         raise ArenaError("A title is one line of up to 100 characters.")

@@ -8,7 +8,13 @@ from sqlmodel import Session, col, select
 from arena.contest.roster.submitted import find_bot
 from arena.contest.shipped import SAMPLES
 from arena.errors import ArenaError
-from arena.hosting.access import ForbiddenError, Person, own_entry_id, owner_or_organiser, signed_in
+from arena.hosting.access import (
+    ForbiddenError,
+    Person,
+    own_entry_id,
+    require_owner_or_organiser,
+    require_signed_in,
+)
 from arena.names import checked_name, key_of
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow, EntryRow, PersonRow, UploadRow
@@ -61,10 +67,10 @@ def choose_final(home: Home, person: Person | None, version: int | None) -> None
 
 def require_owner(home: Home, person: Person | None, bot: str) -> None:
     """Raise unless the person owns `bot`, a name or a `name@version`, or is an organiser."""
-    signed_in(person)
+    require_signed_in(person)
     with database_of(home).reading() as session:
         entry = entry_called(session, bot.partition("@")[0])
-    owner_or_organiser(person, entry.id if entry else None)
+    require_owner_or_organiser(person, entry.id if entry else None)
 
 
 def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:

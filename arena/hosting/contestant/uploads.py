@@ -21,10 +21,10 @@ from arena.hosting.access import (
     OverLimitError,
     Person,
     log_act,
-    organiser,
     own_entry_id,
-    owner_or_organiser,
-    signed_in,
+    require_organiser,
+    require_owner_or_organiser,
+    require_signed_in,
 )
 from arena.hosting.contestant import entries
 from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk
@@ -105,7 +105,7 @@ def receive(
             if staff_bot is not None and not only_check:
                 log_act(session, person, f"uploaded the staff bot {bot}")
             row = UploadRow(
-                person_id=signed_in(person).id,
+                person_id=require_signed_in(person).id,
                 entry_id=entry_id,
                 bot=bot,
                 only_check=only_check,
@@ -123,19 +123,19 @@ def receive(
 
 
 def upload(home: Home, person: Person | None, upload_id: int) -> QueuedUpload:
-    signed_in(person)
+    require_signed_in(person)
     with database_of(home).reading() as session:
         row = session.get(UploadRow, upload_id) if 0 < upload_id <= MAX_INTEGER else None
         if row is None:
             raise NotFoundError(f"There is no upload {upload_id}.")
-        owner_or_organiser(person, row.entry_id)
+        require_owner_or_organiser(person, row.entry_id)
         return _describe(session, row)
 
 
 def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
     """Return the latest uploads first: those of one's entry, or for an organiser everyone's."""
     query = select(UploadRow).order_by(col(UploadRow.id).desc()).limit(SHOWN)
-    if not signed_in(person).is_organiser:
+    if not require_signed_in(person).is_organiser:
         query = query.where(UploadRow.entry_id == own_entry_id(person))
     with database_of(home).reading() as session:
         return [_describe(session, row) for row in session.exec(query).all()]
@@ -161,7 +161,7 @@ def _bot_for(
 ) -> tuple[str, int | None]:
     """Return the bot's name and entry, or raise if this person may not upload at that time."""
     if staff_bot is not None:
-        organiser(person)
+        require_organiser(person)
         name = checked_name(staff_bot, "bot")
         if entries.entry_called(session, name):
             raise ArenaError(f"{name} is a contestant's alias. Choose another name.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, func, select
 
 from arena.errors import ArenaError
-from arena.hosting.access import CONSOLE, NotFoundError, Person, log_act, organiser
+from arena.hosting.access import CONSOLE, NotFoundError, Person, log_act, require_organiser
 from arena.hosting.identity import tokens
 from arena.hosting.identity.tokens import Kind
 from arena.names import key_of
@@ -52,7 +52,7 @@ def invite(home: Home, by: Person | None, invitees: Sequence[Invitee]) -> list[I
     """Invite all of these people or none. Someone invited before gets a further link."""
     invited = []
     with database_of(home).writing() as session:
-        organiser(by)
+        require_organiser(by)
         for invitee in invitees:
             if person := _find(session, invitee.login):
                 _update(session, by, person, invitee)
@@ -95,7 +95,7 @@ def link(site: str, token: str) -> str:
 
 
 def has_open_invitation(home: Home, by: Person | None) -> bool:
-    organiser(by)
+    require_organiser(by)
     with database_of(home).reading() as session:
         return tokens.any_of(session, Kind.OPEN_INVITATION)
 
@@ -120,7 +120,7 @@ def reset(home: Home, by: Person | None, login: str) -> str:
 
 def revoke(home: Home, by: Person | None, login: str) -> None:
     """Shut someone out until `reset` lets them in again. Their entry plays on."""
-    if organiser(by).login == login_key(login):
+    if require_organiser(by).login == login_key(login):
         raise ArenaError("You cannot revoke your own access. Ask another organiser.")
     with database_of(home).writing() as session:
         _shut_out(session, by, login, "revoked the access of").revoked = True
@@ -128,14 +128,14 @@ def revoke(home: Home, by: Person | None, login: str) -> None:
 
 def people(home: Home, by: Person | None) -> list[Listed]:
     """Return everyone, in the order in which they were invited."""
-    organiser(by)
+    require_organiser(by)
     query = select(PersonRow, EntryRow).outerjoin(EntryRow).order_by(col(PersonRow.id))
     with database_of(home).reading() as session:
         return [_listed(row, entry) for row, entry in session.exec(query)]
 
 
 def listed(home: Home, by: Person | None, person_id: int) -> Listed:
-    organiser(by)
+    require_organiser(by)
     with database_of(home).reading() as session:
         row = session.get(PersonRow, person_id) if 0 < person_id <= MAX_INTEGER else None
         if row is None:

@@ -12,7 +12,7 @@ from arena.contest.ranking.tally import gather, overall_tally
 from arena.contest.roster.entrants import Entrant
 from arena.contest.settings import environment_for
 from arena.contest.tournament import catalog
-from arena.hosting.access import Person, organiser
+from arena.hosting.access import Person, require_organiser
 from arena.hosting.contestant import entries
 from arena.hosting.contestant.sources import add_source
 from arena.hosting.contestant.uploads import WAITING
@@ -61,7 +61,7 @@ class _Ranking:
 
 def grades(home: Home, by: Person | None) -> Grades:
     """Return the grades by the final, or without one by the final versions' rated rounds."""
-    organiser(by)
+    require_organiser(by)
     now = terms(home)
     listed = select(PersonRow, EntryRow).join(EntryRow).order_by(col(PersonRow.id))
     with database_of(home).reading() as session:

@@ -16,7 +16,7 @@ from arena.contest.shipped import SAMPLES
 from arena.contest.submission.submitting import submit
 from arena.contest.tournament import catalog
 from arena.errors import ArenaError
-from arena.hosting.access import NotFoundError, Person, log_act, organiser
+from arena.hosting.access import NotFoundError, Person, log_act, require_organiser
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.identity.people import people, person_called
 from arena.hosting.terms import contest_row, local_time, read_time
@@ -44,7 +44,7 @@ class BotWithMembers(NamedTuple):
 
 def acts(home: Home, by: Person | None, limit: int = 500, before: int | None = None) -> list[Act]:
     """Return the latest acts first, or the latest `before` the one with that number."""
-    organiser(by)
+    require_organiser(by)
     query = select(ActRow).where(ActRow.id < min(max(before or MAX_INTEGER, 0), MAX_INTEGER))
     with database_of(home).reading() as session:
         rows = session.exec(query.order_by(col(ActRow.id).desc()).limit(limit))
@@ -60,7 +60,7 @@ def bots(home: Home, by: Person | None) -> list[BotWithMembers]:
 
 
 def queue_length(home: Home, by: Person | None) -> int:
-    organiser(by)
+    require_organiser(by)
     with database_of(home).reading() as session:
         return uploads.waiting(session)
 
@@ -68,7 +68,7 @@ def queue_length(home: Home, by: Person | None) -> int:
 def set_extension(home: Home, by: Person | None, login: str, until: str) -> None:
     """Extend the deadline for that person's whole entry. An empty time undoes that."""
     with database_of(home).writing() as session:
-        organiser(by)
+        require_organiser(by)
         contest, person = contest_row(session), person_called(session, login)
         if person.entry_id is None:
             raise ArenaError(f"{person.login} is an organiser, and has no entry.")
@@ -81,7 +81,7 @@ def set_extension(home: Home, by: Person | None, login: str, until: str) -> None
 
 
 def add_sample_as_staff(home: Home, by: Person | None, sample: str) -> None:
-    organiser(by)
+    require_organiser(by)
     if sample not in SAMPLES:
         raise NotFoundError(f"The samples are {', '.join(SAMPLES)}.")
     uploads.require_fit_server(home)
@@ -118,7 +118,7 @@ def set_ladder(home: Home, by: Person | None, on: bool) -> None:
 
 def tournaments(home: Home, by: Person | None) -> list[catalog.Tournament]:
     """Return the rated tournaments, the latest first, without the ladder's."""
-    organiser(by)
+    require_organiser(by)
     query = select(TournamentRow).where(col(TournamentRow.rated), TournamentRow.format != "ladder")
     with database_of(home).reading() as session:
         rows = session.exec(query.order_by(col(TournamentRow.id).desc())).all()
@@ -136,7 +136,7 @@ def start_tournament(
     is_final: bool = False,
 ) -> str:
     """Queue a round robin of all the bots. The final takes each entry's final version."""
-    organiser(by)
+    require_organiser(by)
     settings = replace(default_settings(home), series=series, budget=budget, seed=seed)
     field = active_bots(home, settings.rules)
     with database_of(home).reading() as session:

@@ -81,7 +81,7 @@ class Board:
         return replace(self, bots=bots)
 
 
-def stamp(home: Home, tournament: str | None = None) -> object:
+def change_stamp(home: Home, tournament: str | None = None) -> object:
     """Return a cheap value that changes whenever the board, or this tournament's report, would."""
     query = select(func.count(), func.sum(TournamentRow.seconds_played))
     query = query.where(TournamentRow.name == tournament) if tournament else query

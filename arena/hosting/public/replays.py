@@ -53,7 +53,7 @@ def replay(home: Home, of_round: str) -> Replay:
         tournament, series, number = records.read_round_id(of_round)
     except ArenaError as error:
         raise NotFoundError(str(error)) from None
-    players = viewing.require_played_out(home, tournament).players
+    players = viewing.require_public_rounds(home, tournament).players
     first = series - (series - 1) % players
     meeting = list(records.export(home, tournament, series=range(first, first + players)))
     own = [each for each in meeting if each.series == series]
@@ -70,7 +70,7 @@ def played_series(
     home: Home, tournament: str, bots: Sequence[str] = (), first: int = 1
 ) -> tuple[list[PlayedSeries], int | None]:
     """Return a page of the series from `first` on with all of `bots`, and the next `first`."""
-    players = viewing.require_played_out(home, tournament).players
+    players = viewing.require_public_rounds(home, tournament).players
     with database_of(home).reading() as session:
         row = catalog.find(session, tournament)
         names = labels([Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)])
@@ -102,7 +102,7 @@ def played_series(
 
 def last_series(home: Home, tournament: str) -> int:
     """Return the number of the latest series in the schedule that has been played."""
-    players = viewing.require_played_out(home, tournament).players
+    players = viewing.require_public_rounds(home, tournament).players
     with database_of(home).reading() as session:
         return catalog.last_played(session, catalog.find(session, tournament)) * players
 

@@ -8,7 +8,7 @@ from arena.contest.play.guests import GuestGame
 from arena.contest.roster.submitted import bots
 from arena.contest.settings import Settings
 from arena.contest.shipped import SAMPLES
-from arena.hosting.access import NotFoundError, Person, signed_in
+from arena.hosting.access import NotFoundError, Person, require_signed_in
 from arena.names import key_of
 from arena.store.home import Home
 
@@ -32,5 +32,5 @@ def guest_settings(home: Home, named: Sequence[str], series: int = 1) -> Setting
 
 def spar(home: Home, person: Person | None, named: Sequence[str], series: int) -> GuestGame:
     """Start a game for a remote bot. The caller takes a table first, and closes the game."""
-    signed_in(person)
+    require_signed_in(person)
     return GuestGame(home, named, guest_settings(home, named, series))

@@ -11,7 +11,7 @@ from arena.contest.rounds.records import StoredRound
 from arena.contest.tournament import catalog
 from arena.durak import Rules
 from arena.errors import ArenaError, DatabaseError
-from arena.hosting.access import ForbiddenError, NotFoundError, Person, signed_in
+from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_signed_in
 from arena.hosting.contestant import entries
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import EntryRow
@@ -24,9 +24,9 @@ def visible_name(home: Home, name: str) -> str:
         return _visible(session, name).name
 
 
-def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
+def visible_round(home: Home, person: Person | None, round_id: str) -> StoredRound:
     """Return a round without the bots' prints, and with the seeds of one's own seats alone."""
-    require_played_out(home, round_id.rsplit(":", 2)[0])
+    require_public_rounds(home, round_id.rsplit(":", 2)[0])
     try:
         stored = records.find_round(home, round_id)
     except DatabaseError:
@@ -43,7 +43,7 @@ def round_(home: Home, person: Person | None, round_id: str) -> StoredRound:
 
 
 def export(home: Home, name: str, series: range | None = None) -> Iterator[StoredRound]:
-    require_played_out(home, name)
+    require_public_rounds(home, name)
     return (replace(stored, prints={}) for stored in records.export(home, name, series=series))
 
 
@@ -51,7 +51,7 @@ def logs(
     home: Home, person: Person | None, bot: str, tournament: str | None = None, limit: int = 10
 ) -> fault_logs.Logs:
     entries.require_owner(home, person, bot)
-    if tournament is not None and not signed_in(person).is_organiser:
+    if tournament is not None and not require_signed_in(person).is_organiser:
         tournament = visible_name(home, tournament)
     return fault_logs.logs(home, bot, tournament, limit=min(limit, 100))
 
@@ -74,7 +74,7 @@ def _visible(session: Session, name: str) -> TournamentRow:
     return row
 
 
-def require_played_out(home: Home, name: str) -> Rules:
+def require_public_rounds(home: Home, name: str) -> Rules:
     """Return a tournament's rules, or raise if its rounds could give away deals to come.
 
     A deck is stored only with all its mirrors, so only a shared seed can do that.

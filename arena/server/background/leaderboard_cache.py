@@ -117,7 +117,7 @@ def _compute(ref: HomeRef, tournament: str | None, known: object) -> tuple[objec
     A new board's ratings go into the history here, so the history is what the site showed.
     """
     home, begun = home_at(ref), monotonic()
-    stamp = board.stamp(home, tournament)
+    stamp = board.change_stamp(home, tournament)
     if stamp == known:
         return stamp, None, 0.0
     if tournament is not None:

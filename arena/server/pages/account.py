@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse, Response
 from arena.hosting.access import Person
 from arena.hosting.identity import accounts, tokens
 from arena.server import limits
-from arena.server.web.forms import refused_on
+from arena.server.web.forms import shows_refusal_on
 from arena.server.web.visit import SESSION_COOKIE, Visit
 
 router = APIRouter()
@@ -27,7 +27,7 @@ def join_page(visit: Visit, token: str) -> Response:
 
 
 @router.post("/join/{token}")
-@refused_on(join_page)
+@shows_refusal_on(join_page)
 def join(visit: Visit, token: str) -> Response:
     visit.site.rates.count(limits.SIGN_INS_FROM_ADDRESS, visit.address)
     session = accounts.accept(
@@ -47,7 +47,7 @@ def sign_in_page(visit: Visit) -> Response:
 
 
 @router.post("/sign-in")
-@refused_on(sign_in_page)
+@shows_refusal_on(sign_in_page)
 def sign_in(visit: Visit) -> Response:
     visit.site.rates.count_sign_in(visit.address, visit.field("login"))
     session = accounts.sign_in(visit.home, visit.field("login"), visit.field("password"))

@@ -10,7 +10,7 @@ from arena.hosting.public import viewing
 from arena.hosting.terms import MAX_UPLOAD_BYTES, terms
 from arena.server.web import forms
 from arena.server.web.downloads import zip_download
-from arena.server.web.forms import refused_on
+from arena.server.web.forms import shows_refusal_on
 from arena.server.web.visit import Visit
 
 router = APIRouter()
@@ -33,7 +33,7 @@ def entry_page(visit: Visit) -> Response:
 
 
 @router.post("/entry/uploads")
-@refused_on(entry_page)
+@shows_refusal_on(entry_page)
 def upload(visit: Visit) -> Response:
     uploads.receive(
         visit.home,
@@ -46,7 +46,7 @@ def upload(visit: Visit) -> Response:
 
 
 @router.post("/entry/final")
-@refused_on(entry_page)
+@shows_refusal_on(entry_page)
 def choose_final(visit: Visit) -> Response:
     entries.choose_final(visit.home, visit.person, forms.number(visit, "version"))
     return visit.go_to("/entry#versions")

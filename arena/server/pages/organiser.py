@@ -7,14 +7,14 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
-from arena.hosting.access import organiser
+from arena.hosting.access import require_organiser
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import people
 from arena.hosting.organiser import grading, organising
 from arena.hosting.terms import set_terms, terms, time_zones
 from arena.server.web import forms
 from arena.server.web.downloads import csv_download, zip_download
-from arena.server.web.forms import refused_on
+from arena.server.web.forms import shows_refusal_on
 from arena.server.web.visit import Visit
 
 router = APIRouter(prefix="/organiser")
@@ -39,7 +39,7 @@ def terms_page(visit: Visit) -> Response:
 
 
 @router.post("/terms")
-@refused_on(terms_page)
+@shows_refusal_on(terms_page)
 def save_terms(visit: Visit) -> Response:
     set_terms(
         visit.home,
@@ -65,7 +65,7 @@ def grades_file(visit: Visit) -> Response:
 
 @router.get("/sources.zip")
 def final_sources(visit: Visit) -> Response:
-    write = partial(grading.write_final_sources, visit.home, organiser(visit.person))
+    write = partial(grading.write_final_sources, visit.home, require_organiser(visit.person))
     return zip_download(visit, "sources.zip", write)
 
 

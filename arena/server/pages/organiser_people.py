@@ -6,15 +6,15 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
-from arena.hosting.access import organiser
+from arena.hosting.access import require_organiser
 from arena.hosting.identity import people
 from arena.hosting.identity.class_list import read_class_list
 from arena.hosting.identity.tokens import DAYS, Kind
 from arena.hosting.organiser import organising
 from arena.hosting.terms import terms
 from arena.server.web import forms
-from arena.server.web.downloads import csv_address
-from arena.server.web.forms import refused_on
+from arena.server.web.downloads import csv_data_url
+from arena.server.web.forms import shows_refusal_on
 from arena.server.web.visit import Visit
 
 router = APIRouter(prefix="/organiser")
@@ -26,7 +26,7 @@ def people_page(visit: Visit) -> Response:
 
 
 @router.post("/invitations")
-@refused_on(people_page)
+@shows_refusal_on(people_page)
 def invite(visit: Visit) -> Response:
     invitee = people.Invitee(
         login=visit.field("login"),
@@ -38,9 +38,9 @@ def invite(visit: Visit) -> Response:
 
 
 @router.post("/class-list")
-@refused_on(people_page)
+@shows_refusal_on(people_page)
 def invite_class(visit: Visit) -> Response:
-    by = organiser(visit.person)
+    by = require_organiser(visit.person)
     sent, pasted = b"".join(forms.file(visit)[1]), visit.field("pasted")
     if bool(sent) == bool(pasted.strip()):
         raise ArenaError("Either choose a file or paste the list.")
@@ -49,7 +49,7 @@ def invite_class(visit: Visit) -> Response:
 
 
 @router.post("/open-link")
-@refused_on(people_page)
+@shows_refusal_on(people_page)
 def set_open_link(visit: Visit) -> Response:
     token = people.set_open_invitation(visit.home, visit.person, forms.switch(visit))
     if token is None:
@@ -64,7 +64,7 @@ def person_page(visit: Visit, number: int) -> Response:
 
 
 @router.post("/people/{number}/extension")
-@refused_on(person_page)
+@shows_refusal_on(person_page)
 def set_extension(visit: Visit, number: int) -> Response:
     login = people.listed(visit.home, visit.person, number).person.login
     organising.set_extension(visit.home, visit.person, login, visit.field("until"))
@@ -72,7 +72,7 @@ def set_extension(visit: Visit, number: int) -> Response:
 
 
 @router.post("/people/{number}/reset")
-@refused_on(person_page)
+@shows_refusal_on(person_page)
 def reset(visit: Visit, number: int) -> Response:
     listed = people.listed(visit.home, visit.person, number)
     login, name = listed.person.login, listed.person.name
@@ -83,7 +83,7 @@ def reset(visit: Visit, number: int) -> Response:
 
 
 @router.post("/people/{number}/revoke")
-@refused_on(person_page)
+@shows_refusal_on(person_page)
 def revoke(visit: Visit, number: int) -> Response:
     login = people.listed(visit.home, visit.person, number).person.login
     people.revoke(visit.home, visit.person, login)
@@ -110,6 +110,6 @@ def _links_page(
         "organiser/links.html",
         rows=[(each, each.token and people.link(site, each.token)) for each in invited],
         notes=notes,
-        csv=csv_address(people.links_csv(invited, site)),
+        csv=csv_data_url(people.links_csv(invited, site)),
         days=DAYS[Kind.INVITATION],
     )

@@ -10,7 +10,7 @@ from arena.hosting.contestant import uploads
 from arena.hosting.organiser import organising
 from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, terms
 from arena.server.web import forms
-from arena.server.web.forms import refused_on
+from arena.server.web.forms import shows_refusal_on
 from arena.server.web.visit import Visit
 from arena.units import parse_duration
 
@@ -32,28 +32,28 @@ def bots_page(visit: Visit) -> Response:
 
 
 @router.post("/staff/uploads")
-@refused_on(bots_page)
+@shows_refusal_on(bots_page)
 def upload_staff_bot(visit: Visit) -> Response:
     uploads.receive(visit.home, visit.person, *forms.file(visit), staff_bot=visit.field("name"))
     return visit.go_to("/organiser/bots#uploads")
 
 
 @router.post("/staff/samples")
-@refused_on(bots_page)
+@shows_refusal_on(bots_page)
 def add_sample(visit: Visit) -> Response:
     organising.add_sample_as_staff(visit.home, visit.person, visit.field("sample"))
     return _changed(visit, "/organiser/bots")
 
 
 @router.post("/staff")
-@refused_on(bots_page)
+@shows_refusal_on(bots_page)
 def set_staff(visit: Visit) -> Response:
     organising.set_staff(visit.home, visit.person, visit.field("bot"), forms.switch(visit))
     return _changed(visit, "/organiser/bots")
 
 
 @router.post("/disqualified")
-@refused_on(bots_page)
+@shows_refusal_on(bots_page)
 def set_disqualified(visit: Visit) -> Response:
     organising.set_disqualified(visit.home, visit.person, visit.field("bot"), forms.switch(visit))
     return _changed(visit, "/organiser/bots")
@@ -72,21 +72,21 @@ def play_page(visit: Visit) -> Response:
 
 
 @router.post("/ladder")
-@refused_on(play_page)
+@shows_refusal_on(play_page)
 def set_ladder(visit: Visit) -> Response:
     organising.set_ladder(visit.home, visit.person, forms.switch(visit))
     return _changed(visit, "/organiser/play")
 
 
 @router.post("/frozen")
-@refused_on(play_page)
+@shows_refusal_on(play_page)
 def set_frozen(visit: Visit) -> Response:
     organising.set_frozen(visit.home, visit.person, forms.switch(visit))
     return _changed(visit, "/organiser/play")
 
 
 @router.post("/tournaments")
-@refused_on(play_page)
+@shows_refusal_on(play_page)
 def start_tournament(visit: Visit) -> Response:
     organising.start_tournament(
         visit.home,
@@ -101,14 +101,14 @@ def start_tournament(visit: Visit) -> Response:
 
 
 @router.post("/tournaments/playing")
-@refused_on(play_page)
+@shows_refusal_on(play_page)
 def set_playing(visit: Visit) -> Response:
     organising.set_playing(visit.home, visit.person, visit.field("tournament"), forms.switch(visit))
     return _changed(visit, "/organiser/play")
 
 
 @router.post("/tournaments/close")
-@refused_on(play_page)
+@shows_refusal_on(play_page)
 def close_tournament(visit: Visit) -> Response:
     organising.close_tournament(visit.home, visit.person, visit.field("tournament"))
     return _changed(visit, "/organiser/play")

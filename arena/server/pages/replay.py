@@ -46,14 +46,14 @@ async def replay(visit: Visit, round_id: str) -> Response:
 
 @router.get("/rounds/{round_id}/record")
 def record(visit: Visit, round_id: str) -> Response:
-    stored = viewing.round_(visit.home, visit.person, round_id)
+    stored = viewing.visible_round(visit.home, visit.person, round_id)
     headers = attachment_headers(f"{stored.id.replace(':', '-')}.json")
     return Response(bodies.record_file(stored), headers=headers, media_type="application/json")
 
 
 @router.get("/rounds/{round_id}/review")
 async def review(visit: Visit, round_id: str) -> Response:
-    stored = await run_in_threadpool(viewing.round_, visit.home, None, round_id)
+    stored = await run_in_threadpool(viewing.visible_round, visit.home, None, round_id)
     visit.count_costly()
     found = await _in_side_process(visit, partial(review_endgame, stored.record))
     return JSONResponse(vars(found), headers={"cache-control": "max-age=3600"})

@@ -9,7 +9,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from arena.contest import ArenaError, StoredRound, bots
-from arena.hosting.access import OverLimitError, signed_in
+from arena.hosting.access import OverLimitError, require_signed_in
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.identity import accounts
 from arena.hosting.identity.tokens import Kind
@@ -28,11 +28,12 @@ _RECORDS_IN_A_MESSAGE = 200
 def sign_in(call: Call, request: pb.SignInRequest) -> pb.SignInResponse:
     call.site.rates.count_sign_in(call.address, request.login)
     call.token = accounts.sign_in(call.home, request.login, request.password, Kind.COMMAND_LINE)
-    return pb.SignInResponse(token=call.token, is_organiser=signed_in(call.identify()).is_organiser)
+    person = require_signed_in(call.identify())
+    return pb.SignInResponse(token=call.token, is_organiser=person.is_organiser)
 
 
 def sign_out(call: Call, _: pb.SignOutRequest) -> pb.SignOutResponse:
-    signed_in(call.person)
+    require_signed_in(call.person)
     accounts.sign_out(call.home, call.token)
     return pb.SignOutResponse()
 
@@ -50,7 +51,7 @@ def get_terms(call: Call, _: pb.GetTermsRequest) -> pb.GetTermsResponse:
 
 
 def send_upload(call: Call, first: pb.SendUploadRequest) -> pb.SendUploadResponse:
-    signed_in(call.person)
+    require_signed_in(call.person)
     if not first.HasField("header"):
         raise ArenaError("An upload begins with its header.")
     if first.header.size > MAX_UPLOAD_BYTES:
@@ -113,7 +114,7 @@ def export(call: Call, request: pb.ExportRequest) -> None:
 
 
 def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundResponse:
-    stored = viewing.round_(call.home, call.person, request.id)
+    stored = viewing.visible_round(call.home, call.person, request.id)
     return pb.GetRoundResponse(
         record=_record(stored), score=stored.score, seat_seeds=stored.seat_seeds
     )

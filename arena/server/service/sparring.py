@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from arena.contest import ArenaError
 from arena.contest.play.guests import MAX_SERIES
-from arena.hosting.access import signed_in
+from arena.hosting.access import require_signed_in
 from arena.hosting.public import sparring
 from arena.server import limits
 from arena.server.service.call import Call
@@ -17,7 +17,7 @@ def play(call: Call, first: pb.BotMessage) -> None:
     if first.hello.protocol_version != PROTOCOL_VERSION:
         raise ArenaError(f"Begin with a hello that has protocol_version {PROTOCOL_VERSION}.")
     call.token = first.hello.token
-    call.person = signed_in(call.identify())
+    call.person = require_signed_in(call.identify())
     opponents, series = _opponents(call), _series(call)
     call.count_costly()
     call.timeouts = limits.SPARRING

@@ -28,7 +28,7 @@ def csv_download(name: str, text: str) -> Response:
     return Response(_for_excel(text), headers=attachment_headers(name), media_type=_CSV)
 
 
-def csv_address(text: str) -> str:
+def csv_data_url(text: str) -> str:
     """Return a link that holds the CSV file itself, for what the server must not keep."""
     return f"data:{_CSV},{quote(_for_excel(text))}"
 

@@ -13,7 +13,7 @@ from arena.server.web.visit import Visit
 Handler = TypeVar("Handler", bound=Callable[..., Response])
 
 
-def refused_on(page: Callable[..., Response]) -> Callable[[Handler], Handler]:
+def shows_refusal_on(page: Callable[..., Response]) -> Callable[[Handler], Handler]:
     """Decorate a handler so that a refusal shows `page` again, with why and what was typed.
 
     The page takes the handler's arguments. Someone who may not see it is refused by it in turn.

@@ -135,7 +135,7 @@ async def _read_form(visit: _Visit) -> None:
     if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
         raise access.ForbiddenError(_FORGED)
     if request.scope["path"] in UPLOAD_PATHS:  # a large body goes to the disk as it is read
-        access.signed_in(visit.person)
+        access.require_signed_in(visit.person)
         visit.site.rates.count(limits.UPLOADS, visit.who)
     try:
         visit.form = await request.form(max_files=1, max_fields=50)
