@@ -1,11 +1,11 @@
-"""The plain values that go to a worker and come back."""
+"""Defines the plain values that go to a worker and come back."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from arena.durak import Fault, Reason, Rules
 from arena.errors import ArenaError
@@ -17,20 +17,20 @@ MAX_TRIAL_ROUNDS = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """What every bot is allowed. Times are in seconds."""
+    """The limits say what every bot is allowed. Times are in seconds."""
 
     move_time: float = 0.5
     startup_time: float = 10.0
     tables: int = MAX_TABLES
-    """The most series that one process plays at once."""
+    """One process plays at most so many series at once."""
     memory: int = 2**30
-    """Bytes, for the bot's whole process tree."""
+    """The bot's whole process tree may take so many bytes."""
     processes: int = 256
     """Threads count too."""
     scratch: int = 64 * 2**20
-    """Bytes that it may write, in the sandbox."""
+    """In the sandbox it may write so many bytes."""
     build_time: float = 900.0
-    """For each step: fetching packages, and the build command."""
+    """Fetching packages may take so long, and so may the build command."""
     build_size: int = 4 * 2**30
 
     def __post_init__(self) -> None:
@@ -48,23 +48,23 @@ class Limits:
 
 
 class Program(NamedTuple):
-    """A bot, as much of it as a worker needs."""
+    """A program is as much of a bot as a worker needs."""
 
     name: str
     folder: Path
-    """Named for the hash of its files."""
+    """The folder is named for the hash of its files."""
     python: str | None = None
-    """Its author's own interpreter, if it is not to run on the arena's."""
+    """This is its author's own interpreter, if it is not to run on the arena's."""
     parameters: Mapping[str, str] | None = None
 
 
 class Meeting(NamedTuple):
-    """Some bots play the same decks once from each seat. With two bots, a mirrored pair."""
+    """Some bots play the same decks once from each seat. With two bots it is a mirrored pair."""
 
     number: int
-    """Its place in the schedule, from 1, which also picks its decks."""
+    """This is its place in the schedule, from 1, which also picks its decks."""
     lineup: tuple[int, ...]
-    """The entrants' numbers by seat, in the first series."""
+    """These are the entrants' numbers by seat, in the first series."""
 
     def seats(self, rotation: int) -> tuple[int, ...]:
         return self.lineup[rotation:] + self.lineup[:rotation]
@@ -74,23 +74,55 @@ class Meeting(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class Setup:
+    """The setup is what every kind of job needs: the bots, and the terms on which they play."""
+
     programs: dict[int, Program]
-    """By entrant number."""
-    meetings: list[Meeting]
-    """With none, the job is a roll call: its bots are only started."""
+    """They are kept by entrant number."""
     rules: Rules
     limits: Limits
     host: Host
     seed: str
-    seconds: float = math.inf
-    """Meetings not begun in about this much play are handed back. At least one is played."""
     keep_prints: bool = False
     """Note what the bots print at each move. It makes them play one table at a time."""
-    trial_series: int = 0
-    """Makes the job a trial, in which only so many meetings are played to their end."""
-    guest: int | None = None
-    """An entrant with no program, who plays from outside. No meeting is then mirrored."""
+
+    def of_entrants(self, entrants: Iterable[int]) -> Self:
+        """Return the same setup with the programs of these entrants alone."""
+        return replace(self, programs={entrant: self.programs[entrant] for entrant in entrants})
+
+
+class MeetingsJob(NamedTuple):
+    """This job plays meetings of a tournament, each once from each seat."""
+
+    setup: Setup
+    meetings: list[Meeting]
+    seconds: float = math.inf
+    """Meetings not begun in about this much play are handed back. At least one is played."""
+
+
+class TrialJob(NamedTuple):
+    """This job tries entrant 0: it plays `meetings` to their end, and only opens the `crowd`."""
+
+    setup: Setup
+    meetings: list[Meeting]
+    crowd: list[Meeting]
+
+
+class GuestJob(NamedTuple):
+    """This job plays each meeting once, unmirrored, with an entrant who plays from outside."""
+
+    setup: Setup
+    meetings: list[Meeting]
+    guest: int
+
+
+class StartupJob(NamedTuple):
+    """This job only starts each bot, to see whether it can."""
+
+    setup: Setup
+
+
+Job = MeetingsJob | TrialJob | GuestJob | StartupJob
 
 
 class PlayedRound(NamedTuple):
@@ -98,32 +130,32 @@ class PlayedRound(NamedTuple):
     places: tuple[int, ...]
     faults: tuple[Fault, ...]
     prints: dict[int, str]
-    """By the number of moves made before."""
+    """What was printed is kept by the number of moves made before."""
 
 
 class Incident(NamedTuple):
-    """One fault, with what is known of its cause."""
+    """An incident is one fault, with what is known of its cause."""
 
     entrant: int
     reason: Reason
     detail: str
     output: str
-    """The last that the bot printed."""
+    """This is the last that the bot printed."""
     series: int | None = None
-    """None if no round was charged, because several turns were open, or none."""
+    """It is None if no round was charged, because several turns were open, or none."""
     round: int | None = None
     move: int | None = None
-    """How many moves had been made."""
+    """So many moves had been made."""
 
 
 @dataclass
 class Conduct:
-    """How one bot behaved in a job."""
+    """Conduct is how one bot behaved in a job."""
 
     incidents: list[Incident] = field(default_factory=list)
     output: str = ""
     answer_times: Counter[int] = field(default_factory=Counter)
-    """Decisions by `time_bucket`."""
+    """Its decisions are counted by `time_bucket`."""
     slowest_reply: float = 0.0
     slowest_start: float = 0.0
     peak_memory: int = 0
@@ -138,7 +170,7 @@ class Conduct:
 @dataclass
 class JobResult:
     played: dict[Meeting, list[list[PlayedRound]]]
-    """Each whole meeting's series, by rotation."""
+    """Each whole meeting has its series here, by rotation."""
     conduct: dict[int, Conduct]
     start_seconds: float
     play_seconds: float
@@ -148,7 +180,7 @@ _BUCKETS_PER_DOUBLING = 8
 
 
 def time_bucket(seconds: float) -> int:
-    """Times are counted in steps of 9%, so that any number of them takes little room."""
+    """Return a time's bucket. Buckets are 9% apart, so that many times take little room."""
     return round(math.log2(max(seconds, 1e-6)) * _BUCKETS_PER_DOUBLING)
 
 

@@ -1,51 +1,75 @@
-"""A meeting's lineup and results as short text, so that rankings never open the rounds.
+"""Stores a meeting's lineup and results as short text, so that rankings never open the rounds.
 
 Results look like `12 21,0:timeout|21 21`: series between bars, rounds between spaces, each round
-its places by seat and then any faults as seat and reason. A dropped meeting has no series.
+its places by seat and then any faults as seat and reason. Only this module knows that text. A
+million rounds hold only some hundreds of distinct series, so each is read once and then shared.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from sqlalchemy import Dialect, String, TypeDecorator
 
 from arena.durak import Fault, Reason
 
-Played = tuple[tuple[int, ...], str]
-"""A meeting's lineup, and its results as stored."""
-
 
 class RoundSummary(NamedTuple):
+    """A round's summary has its places by seat, and the seat and reason of each fault."""
+
     places: tuple[int, ...]
-    faults: tuple[tuple[int, Reason], ...]
+    faults: tuple[tuple[int, Reason], ...] = ()
+
+    @classmethod
+    def of(cls, places: tuple[int, ...], faults: Iterable[Fault]) -> Self:
+        return cls(places, tuple((fault.seat, fault.reason) for fault in faults))
 
 
-def write_lineup(lineup: Sequence[int]) -> str:
-    return ",".join(map(str, lineup))
+Lineup = tuple[int, ...]
+"""A lineup has the entrants' numbers by seat, in a meeting's first series."""
+SeriesSummary = tuple[RoundSummary, ...]
+Results = tuple[SeriesSummary, ...]
+"""A meeting's results are its series by rotation. A dropped meeting has none."""
+Played = tuple[Lineup, Results]
 
 
-@lru_cache(maxsize=2**16)
-def read_lineup(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.split(",")))
+class LineupText(TypeDecorator[Lineup]):
+    """A column of this type holds a `Lineup`."""
+
+    impl, cache_ok = String, True
+
+    def process_bind_param(self, value: Lineup | None, dialect: Dialect) -> str | None:
+        return None if value is None else ",".join(map(str, value))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Lineup | None:
+        return None if value is None else _read_lineup(value)
 
 
-def write_round(places: Sequence[int], faults: Iterable[Fault]) -> str:
-    return "".join(map(str, places)) + "".join(f",{fault.seat}:{fault.reason}" for fault in faults)
+class ResultsText(TypeDecorator[Results]):
+    """A column of this type holds `Results`."""
 
+    impl, cache_ok = String, True
 
-def join_rounds(rounds: Iterable[str]) -> str:
-    return " ".join(rounds)
+    def process_bind_param(self, value: Results | None, dialect: Dialect) -> str | None:
+        return None if value is None else "|".join(map(_write_series, value))
 
-
-def join_series(series: Iterable[str]) -> str:
-    return "|".join(series)
-
-
-def split_series(results: str) -> list[str]:
-    return results.split("|") if results else []
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Results | None:
+        return None if value is None else read_results(value)
 
 
 @lru_cache(maxsize=2**14)
-def read_series(text: str) -> tuple[RoundSummary, ...]:
+def read_results(text: str) -> Results:
+    """Return the results that are stored as this text."""
+    return tuple(map(_read_series, text.split("|"))) if text else ()
+
+
+@lru_cache(maxsize=2**16)
+def _read_lineup(text: str) -> Lineup:
+    return tuple(map(int, text.split(",")))
+
+
+@lru_cache(maxsize=2**14)
+def _read_series(text: str) -> SeriesSummary:
     return tuple(map(_read_round, text.split()))
 
 
@@ -54,4 +78,12 @@ def _read_round(text: str) -> RoundSummary:
     places, *faults = text.split(",")
     return RoundSummary(
         tuple(map(int, places)), tuple((int(fault[0]), Reason(fault[2:])) for fault in faults)
+    )
+
+
+@lru_cache(maxsize=2**14)
+def _write_series(series: SeriesSummary) -> str:
+    return " ".join(
+        "".join(map(str, places)) + "".join(f",{seat}:{reason}" for seat, reason in faults)
+        for places, faults in series
     )

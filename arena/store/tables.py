@@ -1,10 +1,15 @@
-"""The database's tables. A change here needs a migration: see docs/storage.md."""
+"""Defines the tables of bots, tournaments and rounds.
+
+A change here needs a migration: see docs/storage.md.
+"""
 
 import time
 from typing import Any
 
 from sqlalchemy import JSON, MetaData
 from sqlmodel import Field, SQLModel
+
+from arena.store.results import Lineup, LineupText, Results, ResultsText
 
 MAX_INTEGER = 2**31 - 1
 """PostgreSQL neither stores a larger one in these tables nor compares a column with it."""
@@ -19,7 +24,7 @@ _CONSTRAINT_NAMES = {
 
 
 class Row(SQLModel):
-    """Has metadata of its own, apart from that of any program that imports the arena."""
+    """Rows have metadata of their own, apart from that of any program that imports the arena."""
 
     metadata = MetaData(naming_convention=_CONSTRAINT_NAMES)
 
@@ -52,7 +57,7 @@ class VersionRow(Row, table=True):
 
 
 class TournamentRow(Row, table=True):
-    """Anything that is scheduled and played, a match too."""
+    """A tournament is anything that is scheduled and played, a match too."""
 
     __tablename__ = "tournament"
 
@@ -64,7 +69,7 @@ class TournamentRow(Row, table=True):
     seed: str
     rules: str
     settings: dict[str, Any] = Field(sa_type=JSON)
-    """The series, the limits, the rating method and its environment, and the format's own."""
+    """They are read and written as `arena.contest.tournament.stored_settings` describes."""
     confinements: list[str] = Field(default_factory=list, sa_type=JSON)
     """Each kind of sandbox that has been in force."""
     seconds_played: float = 0.0
@@ -97,16 +102,15 @@ class EntrantRow(Row, table=True):
 
 
 class MeetingRow(Row, table=True):
-    """The schedule. The work still to do is the meetings without results."""
+    """The meetings are the schedule. The work still to do is the meetings without results."""
 
     __tablename__ = "meeting"
     __table_args__ = ({"sqlite_with_rowid": False},)
 
     tournament_id: int = Field(foreign_key="tournament.id", primary_key=True)
     number: int = Field(primary_key=True)
-    lineup: str
-    results: str | None = None
-    """The places and faults of its rounds, as `arena.store.results` writes them."""
+    lineup: Lineup = Field(sa_type=LineupText)
+    results: Results | None = Field(default=None, sa_type=ResultsText)
 
 
 class RoundRow(Row, table=True):

@@ -17,13 +17,15 @@ from sqlalchemy import insert
 from sqlmodel import func, select
 
 from arena import contest
+from arena.contest.formats.interface import Plan
+from arena.contest.formats.round_robin import RoundRobin
+from arena.contest.lifecycle.creating import create
 from arena.contest.roster.entrants import enter
 from arena.contest.shipped import SAMPLES
-from arena.contest.tournament.catalog import Plan, create, find
+from arena.contest.tournament.catalog import find
 from arena.durak.records.packing import pack
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
-from arena.store import results as text
 from arena.store.home import database_of
 from arena.store.tables import BotRow, IncidentRow, MeetingRow, RoundRow, TournamentRow, VersionRow
 from tests.bench.ratings import world
@@ -67,12 +69,12 @@ def fill(home, entrants):
     rng = np.random.default_rng(BOTS)
     skills, pairings = world.field(rng, BOTS, world.CLOSE), world.all_pairings(BOTS, PAIRS)
     played = world.rounds(rng, skills[pairings[:, 0]] - skills[pairings[:, 1]])
-    plan = Plan(format="round-robin", entrants=entrants, lineups=[], settings=contest.Settings())
+    plan = Plan(format=RoundRobin(), entrants=entrants, lineups=[], settings=contest.Settings())
     name = create(home, plan, "league")
     with database_of(home).writing() as session:
         league, connection = find(session, name).id, session.connection()
         meetings = [
-            {"number": number, "lineup": text.write_lineup(lineup), "results": as_stored(pair)}
+            {"number": number, "lineup": tuple(lineup), "results": as_stored(pair)}
             for number, (lineup, pair) in enumerate(zip(pairings, played.tolist(), strict=True), 1)
         ]
         connection.execute(insert(MeetingRow).values(tournament_id=league), meetings)

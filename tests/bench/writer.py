@@ -30,7 +30,7 @@ class Echo:
     def submit(self, job):
         if self.pickled is None:
             with closing(WorkerPool(1)) as pool:
-                real = pool.submit(replace(job, meetings=job.meetings[:100])).result()
+                real = pool.submit(job._replace(meetings=job.meetings[:100])).result()
             self.pickled, self.begun = pickle.dumps(real), time.perf_counter()
         copies = [pickle.loads(self.pickled) for _ in range(0, len(job.meetings), 100)]
         series = [each for copy in copies for each in copy.played.values()]

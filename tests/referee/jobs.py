@@ -12,7 +12,7 @@ from arena.durak.records.packing import unpack
 from arena.referee.bot.connection import Request
 from arena.referee.confine import sandbox
 from arena.referee.host import Host
-from arena.referee.job import Job, Limits, Meeting, Program
+from arena.referee.job import Limits, Meeting, MeetingsJob, Program, Setup
 from arena.referee.workers.pool import Worker
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
@@ -53,15 +53,14 @@ def speaking_badly(folder, mistake):
 def job_of(programs, meetings=1, rules=ONE_ROUND, seconds=float("inf"), host=HOST, **limits):
     """The first program meets each of the others so many times."""
     lineups = [(0, other) for other in range(1, len(programs)) for _ in range(meetings)]
-    return Job(
+    setup = Setup(
         programs=dict(enumerate(programs)),
-        meetings=[Meeting(number, lineup) for number, lineup in enumerate(lineups, 1)],
         rules=rules,
         limits=Limits(**{"move_time": AMPLE_SECONDS, "startup_time": AMPLE_SECONDS} | limits),
         host=host,
         seed="test",
-        seconds=seconds,
     )
+    return MeetingsJob(setup, [Meeting(*each) for each in enumerate(lineups, 1)], seconds)
 
 
 def first_request(table, limit_ms):

@@ -26,9 +26,9 @@ def _unhurried(monkeypatch):
 def request(*tables, results=()):
     job = job_of([None, None])
     made = pb.Request(
-        id=9, time_limit_ms=3_600_000, rules=rules_message(job.rules), results=results
+        id=9, time_limit_ms=3_600_000, rules=rules_message(job.setup.rules), results=results
     )
-    turns = [Table(number, job, job.meetings[0], 0).turn() for number in tables]
+    turns = [Table(number, job.setup, job.meetings[0], 0).turn() for number in tables]
     return b"".join([made.SerializeToString(), *turns])
 
 

@@ -18,7 +18,7 @@ COMMAND = [sys.executable, "-m", "arena.sdk", str(BAD_BOTS / "hanging/sleeps.py"
 def test_a_bot_exits_when_the_arena_goes(tmp_path, monkeypatch, stuck):
     monkeypatch.setenv("ARENA_TRANSPORT", "tcp")
     job = job_of([None, None])
-    request = first_request(Table(1, job, job.meetings[0], 0), 500)
+    request = first_request(Table(1, job.setup, job.meetings[0], 0), 500)
 
     async def desert():
         connection = Connection()

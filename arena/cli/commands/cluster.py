@@ -1,6 +1,5 @@
 """Declares `scheduler` and `worker`, which make a cluster of many machines."""
 
-import os
 from typing import Annotated
 
 import typer
@@ -37,8 +36,4 @@ def worker(
     from arena.contest.cluster.address import Address
     from arena.contest.cluster.services import run_worker
 
-    # run_worker takes no home, and finds its own in the environment.
-    os.environ["ARENA_HOME"] = str(options.home.path)
-    if options.require_sandbox:
-        os.environ["ARENA_SANDBOX"] = "required"
-    run_worker(Address(url, options.tls), options.workers, port, note)
+    run_worker(options.home, Address(url, options.tls), options.workers, port, note)

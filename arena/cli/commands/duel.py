@@ -10,9 +10,8 @@ import typer
 from arena import contest
 from arena.cli.options import CLUSTER, LIMITS, Bot, Commands, Json, Options
 from arena.cli.show.progress import showing_progress
-from arena.cli.show.standings import show_benched, warn_of_faults
-from arena.cli.show.terminal import say, say_json
-from arena.text import counted
+from arena.cli.show.standings import show_benched, show_conclusion, warn_of_faults
+from arena.cli.show.terminal import say_json
 
 app = Commands()
 
@@ -42,26 +41,6 @@ def duel(
     if as_json:
         say_json(asdict(result))
     else:
-        show_verdict(result)
+        show_conclusion(options.home, result.name)
         show_benched(report.standings)
     warn_of_faults(report)
-
-
-def show_verdict(result: contest.DuelResult) -> None:
-    if result.verdict != "undecided":
-        say(f"{result.a} is {result.verdict} than {result.b}.", "bold")
-    elif result.ended_by == "benching":
-        say("Undecided: both bots were benched.", "bold")
-    elif result.ended_by == "test":
-        say(f"Undecided: neither wins as much as {0.5 + result.margin:.1%} of rounds.", "bold")
-    else:
-        say("Undecided: the test could not tell by the end. Raise --series, or --margin.", "bold")
-    say(
-        f"{result.a} won {result.share:.1%} of {counted(result.rounds, 'round')} in {result.name}"
-        f" (95% interval {result.share_low:.1%} to {result.share_high:.1%})."
-    )
-    say(
-        f"The margin is {result.margin * 100:g} points. The test tells equal bots apart at most"
-        f" {result.alpha * 100:g}% of the time,\nand misses a lead of the margin at most"
-        f" {result.beta * 100:g}% of the time."
-    )

@@ -8,11 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from arena import contest
-from arena.cli.commands.duel import show_verdict
 from arena.cli.options import CLUSTER, GAME, LIMITS, Bots, Commands, Json, Options, TournamentName
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress, waiting
-from arena.cli.show.standings import show_report
+from arena.cli.show.standings import show_conclusion, show_report
 from arena.cli.show.terminal import note, say, say_json, table
 from arena.text import counted
 from arena.units import duration_text
@@ -95,9 +94,7 @@ def resume(
     with showing_progress(options.run()) as how:
         report = contest.resume(options.home, name, run=how)
     _show(report)
-    if report.tournament.format == "duel":
-        say()
-        show_verdict(contest.duel_result(options.home, name))
+    show_conclusion(options.home, name, after_blank=True)
 
 
 @app.add("budget", *CLUSTER, "require_sandbox")

@@ -132,3 +132,13 @@ def warn_of_faults(report: contest.Report) -> None:
         note(textwrap.indent(fault.explanation, "  "))
         if fault.round_id:
             note(f"  See it with: {command('replay', fault.round_id)}")
+
+
+def show_conclusion(home: contest.Home, name: str, after_blank: bool = False) -> None:
+    """Print what its format says of a tournament, if anything, with the headline in bold."""
+    from arena.contest.lifecycle.starting import conclusion
+
+    if lines := conclusion(home, name):
+        say("\n" * after_blank + lines[0], "bold")
+        for line in lines[1:]:
+            say(line)

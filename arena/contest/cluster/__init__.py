@@ -1,4 +1,4 @@
-"""Playing on many machines, through Dask distributed. It is not part of the public API.
+"""Plays on many machines, through Dask distributed. It is not part of the public API.
 
 The command that runs a tournament is the coordinator. It reaches the workers through a scheduler.
 """

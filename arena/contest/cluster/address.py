@@ -1,4 +1,4 @@
-"""Where a scheduler listens, and how the two ends of a connection know each other."""
+"""Says where a scheduler listens, and how the two ends of a connection know each other."""
 
 import asyncio
 import ssl
@@ -67,7 +67,7 @@ class Address:
             )
 
     async def answers(self, seconds: float, role: str) -> bool:
-        """Whether a scheduler can be reached within so long. Raises if waiting would not help."""
+        """Return whether a scheduler answers in time. Raise `ArenaError` if waiting is no use."""
         arguments = self.security.get_connection_args(role)
         try:
             comm = await asyncio.wait_for(connect(str(self), seconds, **arguments), 2 * seconds)
@@ -87,7 +87,7 @@ def is_exposed(url: str) -> bool:
 
 
 def _security(tls: str | Path | None) -> Security:
-    """With no file, Dask's own settings may name the certificates."""
+    """Return the TLS settings from this file, or with none those that Dask is set to use."""
     files = {}
     if tls:
         files = {f"tls_{role}_cert": str(typed_path(tls)) for role in _ROLES}

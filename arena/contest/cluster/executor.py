@@ -17,39 +17,39 @@ from arena.contest.cluster.address import FIRST_CONTACT_SECONDS, PATIENCE_SECOND
 from arena.contest.cluster.worker_set import Ticket, WorkerSet
 from arena.errors import ArenaError
 from arena.referee.capacity import memory_for_table
-from arena.referee.job import Job, JobResult
+from arena.referee.job import Job, JobResult, Setup
 from arena.units import duration_text
 
 ABSENCE_SECONDS = 120.0
-"""How long a run waits for its scheduler to come back."""
-_MUSTER_SECONDS = 0.5
+"""A run waits so long for its scheduler to come back."""
+_POLL_SECONDS = 0.5
 _CLOSING_SECONDS = 2.0
 
 
 class Cluster:
-    """An `Executor`. A job whose worker goes is given to another."""
+    """A cluster is an `Executor` that gives a job to another worker if its own goes."""
 
     def __init__(
-        self, address: Address, any_job: Job, most_slots: int, on_confinement: Callable[[str], None]
+        self, address: Address, setup: Setup, most_slots: int, on_confinement: Callable[[str], None]
     ) -> None:
         # Workers are held to the arena's release, which matters more than NumPy's.
         warnings.filterwarnings("ignore", category=VersionMismatchWarning)
         logging.getLogger("distributed.client").addFilter(_is_news)
         self._address = address
         self._most_slots = most_slots
-        self._one_table = memory_for_table(any_job.rules, any_job.limits)
-        self._workers = WorkerSet(any_job, on_confinement)
-        self._mustered = threading.Event()
+        self._one_table = memory_for_table(setup.rules, setup.limits)
+        self._workers = WorkerSet(setup, on_confinement)
+        self._has_polled = threading.Event()
         self._heard_at = monotonic()
         self._loop = asyncio.new_event_loop()
         self._main = self._loop.create_task(self._coordinate())
         self._thread = threading.Thread(target=self._run, name="cluster", daemon=True)
         self._thread.start()
-        self._mustered.wait(FIRST_CONTACT_SECONDS)  # so that the first jobs are cut to size
+        self._has_polled.wait(FIRST_CONTACT_SECONDS)  # so that the first jobs are cut to size
 
     @property
     def slots(self) -> int:
-        """At least one, so that a job is waiting when the first worker joins."""
+        """Return the workers' slots, or one, so that a job awaits the first worker."""
         slots = sum(each.slots for each in self._workers.machines.values())
         return max(1, min(slots, self._most_slots))
 
@@ -83,7 +83,7 @@ class Cluster:
                     async with self._connected() as client:
                         await self._follow(client)
                 warnings.warn(f"The scheduler at {self._address} is gone. Waiting.", stacklevel=1)
-                await asyncio.sleep(_MUSTER_SECONDS)
+                await asyncio.sleep(_POLL_SECONDS)
             gone_for = duration_text(ABSENCE_SECONDS)
             raise ArenaError(f"The scheduler at {self._address} has been gone for {gone_for}.")
         except Exception as error:
@@ -115,12 +115,12 @@ class Cluster:
             async with _answering():
                 workers = (await client.scheduler.identity(n_workers=-1))["workers"]
             self._heard_at = monotonic()
-            await self._workers.muster(client, {at: it["nthreads"] for at, it in workers.items()})
-            self._mustered.set()
+            await self._workers.update(client, {at: it["nthreads"] for at, it in workers.items()})
+            self._has_polled.set()
             if not workers:
                 hint = f"The cluster has no workers. Waiting for: arena worker {self._address}"
                 warnings.warn(hint, stacklevel=1)
-            await asyncio.sleep(_MUSTER_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
 
 
 def _is_news(record: logging.LogRecord) -> bool:

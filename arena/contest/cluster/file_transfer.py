@@ -36,7 +36,7 @@ def batches_of(folder: Path) -> Iterator[list[Piece]]:
 
 
 class BotStore:
-    """The bots in a worker's home. Two senders of one bot write the same bytes, so both may."""
+    """This holds a worker's bots. Two senders of one bot write the same bytes, so both may."""
 
     def __init__(self, home: Home) -> None:
         self._incoming = home.path / "incoming"
@@ -62,7 +62,7 @@ class BotStore:
                     file.write(content)
 
     def keep(self, digest: str) -> None:
-        """All of the bot's batches have come."""
+        """Store a bot whose batches have all come, or raise `ArenaError` if its hash is wrong."""
         with self._lock:
             files = files_in(self._incoming / digest)
             try:

@@ -1,10 +1,11 @@
-"""One of Dask's workers, as the coordinator sees it."""
+"""Speaks to one of Dask's workers for the coordinator."""
 
 import asyncio
 import contextlib
 import pickle
 import secrets
-from collections.abc import Awaitable, Callable
+import warnings
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any, NoReturn, ParamSpec, TypeVar, cast
@@ -16,9 +17,9 @@ from arena.contest.cluster import worker_tasks
 from arena.contest.cluster.address import PATIENCE_SECONDS, is_exposed
 from arena.contest.cluster.file_transfer import batches_of
 from arena.contest.cluster.release import release
-from arena.contest.cluster.worker_tasks import Offer, Order
+from arena.contest.cluster.worker_tasks import Offer, without_paths
 from arena.referee.capacity import jobs_that_fit
-from arena.referee.job import Job, JobResult
+from arena.referee.job import Job, JobResult, Setup
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,25 +44,30 @@ class Machine:
         self._client = client
         self._run = secrets.token_hex(8)
 
-    async def prepare(self, any_job: Job) -> Offer:
+    async def prepare(self, setup: Setup) -> Offer:
         """See that the worker is fit, and that it has every bot, built."""
         if is_exposed(self.address):
             raise UnfitError("It is not on loopback, and does not use TLS.")
-        await self._ask_aside(worker_tasks.require_release, release())
-        order = Order.of(any_job)
-        offer = await self._ask_aside(worker_tasks.offer, order)
-        self.slots = jobs_that_fit(self.slots, offer.memory, any_job.rules, any_job.limits)
+        with _as_gone_or_unfit():
+            if (its_release := await self._interrupt(release)) != release():
+                raise UnfitError(
+                    f"It has release {its_release}, and the coordinator has {release()}."
+                )
+        portable = without_paths(setup)
+        offer = await self._ask_aside(worker_tasks.offer, portable)
+        self.slots = jobs_that_fit(self.slots, offer.memory, setup.rules, setup.limits)
         self.memory_for_job = offer.memory // self.slots
-        for folder in {program.folder for program in any_job.programs.values()}:
+        for folder in {program.folder for program in setup.programs.values()}:
             if folder.name in offer.lacks:
                 for batch in batches_of(folder):
                     await self._ask_aside(worker_tasks.receive, folder.name, batch)
                 await self._ask_aside(worker_tasks.keep, folder.name)
-        await self._ask(worker_tasks.build_all, order)
+        await self._ask(worker_tasks.build_all, portable)
         return offer
 
     async def play(self, job: Job) -> JobResult:
-        return await self._ask(worker_tasks.play, Order.of(job), self._run)
+        portable = job._replace(setup=without_paths(job.setup))
+        return await self._ask(worker_tasks.play, portable, self._run)
 
     async def watch(self) -> NoReturn:
         """Follow the worker's progress, until it is gone."""
@@ -75,26 +81,27 @@ class Machine:
                 raise GoneError from error
 
     async def turn_away(self, reason: str) -> None:
-        with contextlib.suppress(Exception):  # it may have no arena to hear it with
-            await self._interrupt(worker_tasks.hear_refusal, reason)
+        """Show the reason on the worker, in a way that needs no particular release there."""
+        with contextlib.suppress(Exception):
+            await self._interrupt(partial(warnings.warn, f"This worker was turned away. {reason}"))
 
     async def _ask(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """As a task, which waits for one of the worker's threads."""
+        """Run a task on the worker, once one of its slots is free."""
         key = f"{task.__name__}-{secrets.token_hex(16)}"
 
         async def send(call: bytes) -> object:
-            task = self._client.submit(
+            future = self._client.submit(
                 pickle.loads, call, key=key, workers=[self.address], pure=False
             )
             try:
-                return await task
+                return await future
             finally:
-                task.release()
+                future.release()
 
         return await _attempt(send, partial(task, *args, **kwargs))
 
     async def _ask_aside(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """On a thread of its own, or each small task would wait for another run's whole job."""
+        """Run a small task on a thread of its own, so that it waits for no other run's job."""
 
         async def send(call: bytes) -> object:
             run = self._client.run(asyncio.to_thread, pickle.loads, call, workers=[self.address])
@@ -102,26 +109,34 @@ class Machine:
 
         return await _attempt(send, partial(task, *args, **kwargs))
 
-    async def _interrupt(self, task: Callable[[str], T], argument: str) -> T:
-        """At once, however busy the worker's threads are."""
-        answers = self._client.run(task, argument, workers=[self.address])
+    async def _interrupt(self, task: Callable[..., T], *args: str) -> T:
+        """Run a quick task at once, however busy the worker's threads are."""
+        answers = self._client.run(task, *args, workers=[self.address])
         return cast(T, (await asyncio.wait_for(answers, PATIENCE_SECONDS))[self.address])
 
 
-async def _attempt(send: Callable[[bytes], Awaitable[object]], task: Callable[[], T]) -> T:
+@contextlib.contextmanager
+def _as_gone_or_unfit() -> Iterator[None]:
     try:
-        answer = await send(pickle.dumps(_Call(worker_tasks.attempt, task)))
+        yield
     except (OSError, CancelledError, ClosedClientError, KilledWorker) as error:
         raise GoneError from error
+    except UnfitError:
+        raise
     except Exception as error:
         raise UnfitError(f"Does it have release {release()}? It says {error!r}.") from error
+
+
+async def _attempt(send: Callable[[bytes], Awaitable[object]], task: Callable[[], T]) -> T:
+    with _as_gone_or_unfit():
+        answer = await send(pickle.dumps(_Call(worker_tasks.attempt, task)))
     if isinstance(answer, str):
         raise UnfitError(answer)
     return cast(T, answer)
 
 
 class _Call:
-    """Is made by being unpickled, so that a scheduler passes it on without needing the arena."""
+    """This call is made by being unpickled, so a scheduler passes it on without the arena."""
 
     def __init__(self, function: Callable[..., object], *args: object) -> None:
         self._call = function, args

@@ -11,7 +11,10 @@ _PACKAGE = Path(__file__).parents[2]
 
 @cache
 def release() -> str:
-    """The code is hashed, since two clones may differ and have one version number."""
+    """Return the version and a hash of the code, since two clones may share a version number.
+
+    A coordinator calls this on workers of any release, so its name and module must stay.
+    """
     digest = hashlib.sha256()
     for name in sorted(path.relative_to(_PACKAGE).as_posix() for path in _PACKAGE.rglob("*.py")):
         if not name.startswith("_shipped/"):  # which only an installed wheel has

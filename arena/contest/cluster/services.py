@@ -1,4 +1,4 @@
-"""The two processes that make a cluster. Each runs until it is stopped."""
+"""Runs the two kinds of process that make a cluster, each until it is stopped."""
 
 import asyncio
 import errno
@@ -12,6 +12,7 @@ from distributed import Scheduler, Worker
 from arena.contest.capacity import workers_that_fit
 from arena.contest.cluster.address import PATIENCE_SECONDS, Address
 from arena.contest.cluster.release import release
+from arena.contest.cluster.worker_tasks import HOME_KEY
 from arena.contest.configuration import default_settings, host_of
 from arena.errors import ArenaError
 from arena.hosts import bracketed, is_loopback
@@ -46,11 +47,11 @@ def run_scheduler(address: Address, say: Callable[[str], None]) -> None:
 
 
 def run_worker(
-    address: Address, slots: int | None, port: int, say: Callable[[str], None]
+    home: Home, address: Address, slots: int | None, port: int, say: Callable[[str], None]
 ) -> NoReturn:
-    """Its home is `ARENA_HOME`. It plays `slots` jobs at once, and listens on `port`."""
-    slots = slots or workers_that_fit(default_settings(Home()))
-    host_of(Home())  # so that what is wrong with this machine is said at once
+    """Run a worker that keeps bots in `home`, plays `slots` jobs at once and listens on `port`."""
+    slots = slots or workers_that_fit(default_settings(home))
+    host_of(home)  # so that what is wrong with this machine is said at once
     say(f"Release {release()}, {counted(slots, 'job')} at once.")
 
     async def serve() -> NoReturn:
@@ -65,7 +66,7 @@ def run_worker(
                     await worker.finished()
             await asyncio.sleep(_RETRY_SECONDS)
 
-    with dask.config.set(_NO_PAGES):
+    with dask.config.set({**_NO_PAGES, HOME_KEY: home}):
         asyncio.run(serve())
 
 

@@ -13,75 +13,77 @@ from arena.contest.cluster.machine import GoneError, Machine, UnfitError
 from arena.contest.cluster.startup_check import StartupCheck
 from arena.errors import ArenaError
 from arena.referee.blame import HostFaultError
-from arena.referee.job import Job, JobResult
+from arena.referee.job import Job, JobResult, Setup
 
 MAX_LOSSES = 5
 """A job whose worker goes this often may be the cause."""
 UNFIT_SECONDS = 30.0
-"""How long a run waits for a fit worker, when it has only unfit ones."""
+"""A run waits so long for a fit worker, when it has only unfit ones."""
 
 
 @dataclass
 class Ticket:
+    """A ticket follows a job from worker to worker, until one has played it."""
+
     job: Job
     result: Future[JobResult] = field(default_factory=Future)
     losses: int = 0
 
 
 class WorkerSet:
-    def __init__(self, any_job: Job, on_confinement: Callable[[str], None]) -> None:
+    def __init__(self, setup: Setup, on_confinement: Callable[[str], None]) -> None:
         self.waiting: asyncio.Queue[Ticket] = asyncio.Queue()
         self.machines: dict[str, Machine] = {}
-        """By address. It is replaced and never changed, so that another thread may read it."""
-        self._any_job = any_job
+        """This is replaced and never changed, so that another thread may read it."""
+        self._setup = setup
         self._on_confinement = on_confinement
-        self._startup_check = StartupCheck(any_job)
-        self._shifts: dict[str, asyncio.Task[None]] = {}
+        self._startup_check = StartupCheck(setup)
+        self._supplies: dict[str, asyncio.Task[None]] = {}
         self._unfit: dict[str, str] = {}
         self._hopeful_at = monotonic()
 
-    async def muster(self, client: Client, threads: dict[str, int]) -> None:
-        """`threads` has each worker that the scheduler lists now. Raises if the run must stop."""
-        for address, shift in list(self._shifts.items()):
-            if shift.done() or address not in threads:
+    async def update(self, client: Client, threads: dict[str, int]) -> None:
+        """Use just the workers in `threads`. Raise `ArenaError` if all have long been unfit."""
+        for address, supply in list(self._supplies.items()):
+            if supply.done() or address not in threads:
                 await self._end(address)
                 if address not in self._unfit:
                     warnings.warn(f"The worker {address} is gone.", stacklevel=1)
         self._unfit = {address: why for address, why in self._unfit.items() if address in threads}
-        for address in threads.keys() - self._shifts.keys() - self._unfit.keys():
+        for address in threads.keys() - self._supplies.keys() - self._unfit.keys():
             self.machines = self.machines | {address: Machine(client, address, threads[address])}
-            self._shifts[address] = asyncio.create_task(self._shift(self.machines[address]))
-        if self._shifts or not self._unfit:
+            self._supplies[address] = asyncio.create_task(self._supply(self.machines[address]))
+        if self._supplies or not self._unfit:
             self._hopeful_at = monotonic()
         elif monotonic() - self._hopeful_at > UNFIT_SECONDS:
             reasons = (f"{address}: {why}" for address, why in self._unfit.items())
             raise ArenaError("\n".join(["Every worker was turned away.", *reasons]))
 
     async def dismiss(self) -> None:
-        """Their jobs go back to waiting."""
-        for shift in self._shifts.values():
-            shift.cancel()
-        for address in list(self._shifts):
+        """Stop using every worker, and put their jobs back to wait."""
+        for supply in self._supplies.values():
+            supply.cancel()
+        for address in list(self._supplies):
             await self._end(address)
 
     def close(self) -> None:
         self._startup_check.close()
 
     async def _end(self, address: str) -> None:
-        shift = self._shifts.pop(address)
+        supply = self._supplies.pop(address)
         self.machines = {at: machine for at, machine in self.machines.items() if at != address}
-        if not shift.cancelling():
-            shift.cancel()
-        await asyncio.wait([shift])
-        if not shift.cancelled() and (error := shift.exception()):
+        if not supply.cancelling():
+            supply.cancel()
+        await asyncio.wait([supply])
+        if not supply.cancelled() and (error := supply.exception()):
             raise error.exceptions[0] if isinstance(error, ExceptionGroup) else error
 
-    async def _shift(self, machine: Machine) -> None:
-        """All of one worker's time with this run."""
+    async def _supply(self, machine: Machine) -> None:
+        """Prepare one worker and keep it supplied, until it goes or proves unfit."""
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(machine.watch())
-                offer = await machine.prepare(self._any_job)
+                offer = await machine.prepare(self._setup)
                 await asyncio.to_thread(self._on_confinement, offer.confinement)
                 started: set[int] = set()
                 for _ in range(machine.slots):
@@ -94,12 +96,12 @@ class WorkerSet:
             pass
 
     async def _fill_slot(self, machine: Machine, started: set[int]) -> None:
-        """`started` has the entrants that are known to start on this machine."""
+        """Play one job after another. `started` has the entrants known to start on the worker."""
         while True:
             ticket = await self.waiting.get()
             try:
                 result = await machine.play(ticket.job)
-                await self._startup_check.excuse(result, started)
+                await self._startup_check.require_fit(result, started)
             except BaseException as error:
                 self._take_back(ticket, machine, lost=not isinstance(error, UnfitError))
                 raise

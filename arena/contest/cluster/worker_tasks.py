@@ -1,103 +1,87 @@
-"""What a worker does for a coordinator. All of this runs in the worker's process."""
+"""Defines the tasks that a coordinator runs in a worker's process."""
 
-import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
+from pathlib import Path, PurePosixPath
 from queue import SimpleQueue
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
+import dask.config
 from distributed import Status, get_worker
 
 from arena.contest.cluster.file_transfer import BotStore, Piece
-from arena.contest.cluster.release import release
 from arena.contest.configuration import confinement, host_of
 from arena.contest.roster.preflight import build_or_refuse
 from arena.errors import ArenaError
 from arena.referee.capacity import cores_for, memory_for_bots
-from arena.referee.host import Host
-from arena.referee.job import Job, JobResult, Program
+from arena.referee.job import Job, JobResult, Setup
 from arena.referee.workers.pool import Worker
 from arena.store.home import Home
 
 T = TypeVar("T")
 
+HOME_KEY = "arena.home"
+
 _playing: dict[Worker, str] = {}
-"""For which run each of this machine's referees is playing."""
-
-
-class Order(NamedTuple):
-    """A job with no paths in it, which mean nothing on another machine."""
-
-    job: Job
-    bots: dict[int, tuple[str, str, dict[str, str]]]
-    """The name, hash and parameters of each entrant."""
-
-    @classmethod
-    def of(cls, job: Job) -> Self:
-        bots = {
-            entrant: (it.name, it.folder.name, dict(it.parameters or {}))
-            for entrant, it in job.programs.items()
-        }
-        host = replace(job.host, caches=(), secrets=(), runtimes=())
-        return cls(replace(job, programs={}, host=host), bots)
+"""Each of this machine's referees is playing for this run."""
 
 
 class Offer(NamedTuple):
-    """What a worker has for a tournament."""
+    """An offer says what a worker has for a tournament."""
 
     confinement: str
     memory: int
-    """For bots."""
+    """It has so many bytes for bots."""
     lacks: set[str]
-    """The hashes of the bots that it must be sent."""
+    """It must be sent the bots with these hashes."""
 
 
 def attempt(task: Callable[[], T]) -> T | str:
-    """The task's result, or why this worker cannot do it.
-
-    A coordinator of any release calls this and `require_release`, so their names must stay.
-    """
+    """Return the task's result, or the reason why this worker cannot do it."""
     try:
         return task()
     except (ArenaError, OSError) as error:
         return str(error)
 
 
-def require_release(wanted: str) -> None:
-    if release() != wanted:
-        raise ArenaError(f"It has release {release()}, and the coordinator has {wanted}.")
+def without_paths(setup: Setup) -> Setup:
+    """Return the setup for another machine, where only the hash in a bot's path means anything."""
+    programs = {
+        entrant: it._replace(folder=cast(Path, PurePosixPath(it.folder.name)))  # for any system
+        for entrant, it in setup.programs.items()
+    }
+    host = replace(setup.host, caches=(), secrets=(), runtimes=())
+    return replace(setup, programs=programs, host=host)
 
 
-def hear_refusal(reason: str) -> None:
-    warnings.warn(f"This worker was turned away. {reason}", stacklevel=1)
-
-
-def offer(order: Order) -> Offer:
-    Home().path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lacks = {digest for _, digest, _ in order.bots.values() if not BotStore(Home()).has(digest)}
-    return Offer(confinement(_own_host(order.job.host)), memory_for_bots(), lacks)
+def offer(setup: Setup) -> Offer:
+    """Return what this worker has for a tournament, and which bots it lacks."""
+    _home().path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    own = _with_paths(setup)
+    lacks = {it.folder.name for it in own.programs.values() if not it.folder.is_dir()}
+    return Offer(confinement(own.host), memory_for_bots(), lacks)
 
 
 def receive(digest: str, batch: list[Piece]) -> None:
-    BotStore(Home()).receive(digest, batch)
+    BotStore(_home()).receive(digest, batch)
 
 
 def keep(digest: str) -> None:
-    BotStore(Home()).keep(digest)
+    BotStore(_home()).keep(digest)
 
 
-def build_all(order: Order) -> None:
-    job = _own_job(order)
-    for program in job.programs.values():
-        build_or_refuse(program, job.host, job.limits)
+def build_all(setup: Setup) -> None:
+    own = _with_paths(setup)
+    for program in own.programs.values():
+        build_or_refuse(program, own.host, own.limits)
 
 
-def play(order: Order, run: str) -> JobResult:
-    """Dask cannot stop a task, so this one looks out for itself whether it is still wanted."""
-    job, cores = _own_job(order), _free_cores()
+def play(job: Job, run: str) -> JobResult:
+    """Play a job for as long as it is wanted, which it checks because Dask cannot stop a task."""
+    job, cores = job._replace(setup=_with_paths(job.setup)), _free_cores()
     core = cores.get()
     referee = Worker(core)
     _playing[referee] = run
@@ -116,17 +100,18 @@ def series_in_flight(run: str) -> float:
     return sum(referee.series_in_flight for referee, it in _playing.copy().items() if it == run)
 
 
-def _own_job(order: Order) -> Job:
+def _home() -> Home:
+    """Return the home that `arena worker` was given, or for a plain Dask worker the default."""
+    return cast(Home, dask.config.get(HOME_KEY, None) or Home())
+
+
+def _with_paths(setup: Setup) -> Setup:
+    bots, host = BotStore(_home()), host_of(_home(), require_sandbox=setup.host.sandbox)
     programs = {
-        entrant: Program(name, BotStore(Home()).folder(digest), parameters=parameters)
-        for entrant, (name, digest, parameters) in order.bots.items()
+        at: it._replace(folder=bots.folder(it.folder.name)) for at, it in setup.programs.items()
     }
-    return replace(order.job, programs=programs, host=_own_host(order.job.host))
-
-
-def _own_host(coordinators: Host) -> Host:
-    own = host_of(Home(), require_sandbox=coordinators.sandbox)
-    return replace(own, packages=coordinators.packages, build_network=coordinators.build_network)
+    host = replace(host, packages=setup.host.packages, build_network=setup.host.build_network)
+    return replace(setup, programs=programs, host=host)
 
 
 def _free_cores() -> SimpleQueue[int | None]:

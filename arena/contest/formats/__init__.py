@@ -1,1 +1,13 @@
-"""The kinds of tournament. Each plans its meetings, and the one runner plays them."""
+"""Lists the kinds of tournament. A new one is a subclass of `Format`, and a line here."""
+
+from arena.contest.formats.duel import Duel
+from arena.contest.formats.gauntlet import Gauntlet
+from arena.contest.formats.interface import Format
+from arena.contest.formats.ladder import Ladder
+from arena.contest.formats.match import Match
+from arena.contest.formats.round_robin import RoundRobin
+
+FORMATS: dict[str, Format] = {
+    each.name: each for each in (RoundRobin(), Gauntlet(), Match(), Duel(), Ladder())
+}
+ROUTINE_FORMATS = [name for name, each in FORMATS.items() if each.is_routine]

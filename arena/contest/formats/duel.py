@@ -1,37 +1,42 @@
-"""A duel: mirrored pairs between two bots until a sequential test knows which is stronger."""
+"""Defines the duel: mirrored pairs of two bots, until a sequential test knows the stronger."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from dataclasses import asdict, dataclass, field, replace
 
-from arena.contest.formats import match
+from arena.contest.formats.interface import Bots, Format, Plan
+from arena.contest.formats.match import Match
 from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.settings import Settings
-from arena.contest.tournament.catalog import Plan, entrants_of, find, meetings_of
-from arena.contest.tournament.stop_rules import Course
+from arena.contest.tournament.catalog import entrants_of, find, meetings_of
+from arena.contest.tournament.stop_rules import StopRule
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Outcome
 from arena.errors import ArenaError
-from arena.ratings.sprt import Duel, Sprt
+from arena.ratings import sprt
 from arena.referee.job import Meeting
+from arena.store.files import Files
 from arena.store.home import Home, database_of
-from arena.store.results import read_series, split_series
+from arena.store.results import Results
+from arena.store.tables import TournamentRow
+from arena.text import counted
 
 MAX_SERIES = 4000
-"""The default cap."""
+"""A duel plays at most so many, unless its settings say otherwise."""
 _FIRST_STRIDE = 48
 
 
 @dataclass(frozen=True, kw_only=True)
 class DuelResult:
+    """This is what a duel of bot A against bot B has found."""
+
     name: str
     a: str
     b: str
     verdict: str
-    """Said of A: `stronger`, `weaker` or `undecided`."""
+    """The verdict says of A that it is `stronger`, `weaker` or `undecided`."""
     ended_by: str
-    """`test`, `cap`, `benching`, or `unfinished` if it has not ended."""
+    """It was ended by the `test`, the `cap` or a `benching`, or is `unfinished`."""
     share: float
-    """Of the rounds, for A, with a draw as a half."""
+    """A won this share of the rounds, with a draw as a half."""
     share_low: float
     share_high: float
     rounds: int
@@ -41,28 +46,58 @@ class DuelResult:
     beta: float
 
 
-def plan(home: Home, bots: Sequence[str | Path], settings: Settings, test: Sprt) -> Plan:
-    if settings.rules.players != 2:
-        raise ArenaError("A duel is between two bots. For larger tables, run a gauntlet.")
-    settings = replace(settings, series=settings.series or MAX_SERIES, budget=None)
-    return replace(match.plan(home, bots, settings), format="duel", extras={"test": asdict(test)})
+@dataclass(frozen=True)
+class Duel(Format):
+    name = name_stem = "duel"
+    is_rated = False
+
+    test: sprt.Sprt = field(default_factory=sprt.Sprt)
+
+    def plan(self, home: Home, bots: Bots, settings: Settings, files: Files | None = None) -> Plan:
+        if settings.rules.players != 2:
+            raise ArenaError("A duel is between two bots. For larger tables, run a gauntlet.")
+        settings = replace(settings, series=settings.series or MAX_SERIES, budget=None)
+        plan = Match().plan(home, bots, settings, files)
+        return replace(plan, format=self, extras={"test": asdict(self.test)})
+
+    def stop_rule(self, row: TournamentRow) -> StopRule:
+        return _Judge(row)
+
+    def conclusion(self, home: Home, name: str) -> list[str]:
+        it = duel_result(home, name)
+        if it.verdict != "undecided":
+            headline = f"{it.a} is {it.verdict} than {it.b}."
+        elif it.ended_by == "benching":
+            headline = "Undecided: both bots were benched."
+        elif it.ended_by == "test":
+            headline = f"Undecided: neither wins as much as {0.5 + it.margin:.1%} of rounds."
+        else:
+            headline = "Undecided: the test could not tell by the end. Raise --series, or --margin."
+        return [
+            headline,
+            f"{it.a} won {it.share:.1%} of {counted(it.rounds, 'round')} in {it.name}"
+            f" (95% interval {it.share_low:.1%} to {it.share_high:.1%}).",
+            f"The margin is {it.margin * 100:g} points. The test tells equal bots apart at most"
+            f" {it.alpha * 100:g}% of the time,",
+            f"and misses a lead of the margin at most {it.beta * 100:g}% of the time.",
+        ]
 
 
-class Judge(Course):
+class _Judge(StopRule):
     """The verdict falls at the first pair, in schedule order, at which the test allows one."""
 
-    def __init__(self, test: Sprt) -> None:
-        self.duel = Duel(test)
+    def __init__(self, row: TournamentRow) -> None:
+        self.test = sprt.Sprt(**stored_settings(row).model_dump()["test"])
+        self.duel = sprt.Duel(self.test)
         self.rounds = 0
         self._judged = 0
 
-    def settle(self, meeting: Meeting, results: str) -> None:
-        series = split_series(results)
-        if self.duel.verdict is None and len(series) == 2:
+    def settle(self, meeting: Meeting, results: Results) -> None:
+        if self.duel.verdict is None and len(results) == 2:
             losers = [
                 None if (seat := Outcome(round_.places).loser) is None else meeting.seats(at)[seat]
-                for at, rounds in enumerate(series)
-                for round_ in read_series(rounds)
+                for at, rounds in enumerate(results)
+                for round_ in rounds
             ]
             self.duel.add(losers.count(1), losers.count(None), losers.count(0))
             self.rounds += len(losers)
@@ -83,13 +118,12 @@ class Judge(Course):
 
 
 def duel_result(home: Home, name: str) -> DuelResult:
-    """What a stored duel has found."""
+    """Return what a stored duel has found, or raise `ArenaError` if it is no duel."""
     with database_of(home).reading() as session:
         row = find(session, name)
-        if row.format != "duel":
+        if row.format != Duel.name:
             raise ArenaError(f"{row.name} is not a duel.")
-        test = Sprt(**row.settings["test"])
-        judge, ended_by = Judge(test), "cap"
+        judge, ended_by = _Judge(row), "cap"
         for meeting, results in meetings_of(session, row):
             if results is None:
                 ended_by = "unfinished"
@@ -116,7 +150,7 @@ def duel_result(home: Home, name: str) -> DuelResult:
         share_high=high,
         rounds=judge.rounds,
         series=2 * duel.pairs,
-        margin=test.margin,
-        alpha=test.alpha,
-        beta=test.beta,
+        margin=judge.test.margin,
+        alpha=judge.test.alpha,
+        beta=judge.test.beta,
     )

@@ -1,4 +1,4 @@
-"""How long a tournament would take, without playing or storing it."""
+"""Estimates how long a tournament would take, without playing or storing it."""
 
 import tempfile
 from collections import Counter
@@ -10,12 +10,13 @@ from sqlmodel import Session, col, select
 
 from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import default_settings, host_of
-from arena.contest.lifecycle.starting import Bots, plan_tournament
+from arena.contest.formats.interface import Bots, Plan
+from arena.contest.lifecycle.starting import tournament_format
 from arena.contest.play.job_size import MAX_BOTS, MAX_SIZE
 from arena.contest.roster.entrants import Entrant, program_of
 from arena.contest.settings import Settings
 from arena.contest.submission.trials import begin_trial, trial_from
-from arena.contest.tournament.catalog import Plan
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Rules
 from arena.durak.decks import Decks
 from arena.durak.series import Series
@@ -32,13 +33,15 @@ _SAMPLED_SERIES = 12
 
 @dataclass(frozen=True, kw_only=True)
 class Estimate:
+    """An estimate gives a tournament's size, and how long it would take."""
+
     bots: int
     series: int
     workers: int
     likely_seconds: float
-    """If each bot answers as quickly as it did when last timed."""
+    """It takes so long if each bot answers as quickly as it did when last timed."""
     worst_seconds: float
-    """If every series goes the distance and every move takes all its time."""
+    """It takes so long if every series goes the distance and every move takes all its time."""
 
 
 def estimate(
@@ -49,11 +52,11 @@ def estimate(
     settings: Settings | None = None,
     workers: int | None = None,
 ) -> Estimate:
-    """A bot that has never been timed here plays a trial first."""
+    """Return how long `run_tournament` would take. A bot never timed here plays a trial first."""
     settings = settings or default_settings(home)
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
         files = Files(Path(folder, "bots"))
-        plan = plan_tournament(home, bots, against, settings, files)
+        plan = tournament_format(against).plan(home, bots, settings, files)
         speeds = _answer_seconds(home, plan, files, Path(folder))
     players, meetings = settings.rules.players, len(plan.lineups)
     workers = min(workers or workers_that_fit(settings), meetings)
@@ -76,7 +79,7 @@ def estimate(
 
 
 def _starts(plan: Plan, workers: int) -> int:
-    """How often bots are started for one rotation, if jobs are as large as they can be."""
+    """Return how often bots are started for one rotation, if jobs are as large as they can be."""
     size = min(MAX_SIZE, -(-len(plan.lineups) // workers))
     starts, meetings = 0, 0
     job: set[int] = set()
@@ -89,7 +92,7 @@ def _starts(plan: Plan, workers: int) -> int:
 
 
 def _typical_series(rules: Rules) -> tuple[float, float]:
-    """Rounds in a series and moves in a round, when all play their lowest card."""
+    """Return the rounds in a series and the moves in a round, when all play their lowest card."""
     rounds = moves = 0
     for number in range(_SAMPLED_SERIES):
         series = Series(rules, Decks("estimate", number))
@@ -122,13 +125,13 @@ def _answer_seconds(home: Home, plan: Plan, files: Files, scratch: Path) -> list
 
 
 def _last_timed(session: Session, entrant: Entrant, settings: Settings) -> float | None:
-    """A bot that watches its clock is slower with more time, so the limit must be the same."""
-    query = select(EntrantRow.timings, TournamentRow.settings).join(TournamentRow)
+    """Return a bot's last mean answer time under the same limit, since it may watch its clock."""
+    query = select(EntrantRow.timings, TournamentRow).join(TournamentRow)
     query = query.where(
         EntrantRow.digest == entrant.digest, EntrantRow.parameters == entrant.parameters
     )
-    for timings, played_under in session.exec(query.order_by(col(TournamentRow.id).desc())):
-        if timings and played_under["limits"]["move_time"] == settings.limits.move_time:
+    for timings, row in session.exec(query.order_by(col(TournamentRow.id).desc())):
+        if timings and stored_settings(row).limits.move_time == settings.limits.move_time:
             return mean_seconds({int(at): count for at, count in timings["answers"].items()})
     if entrant.parameters:
         return None

@@ -1,4 +1,4 @@
-"""The ways to have bots play."""
+"""Offers the ways to have bots play: each plans a tournament, stores it and plays it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,31 +6,34 @@ from pathlib import Path
 from time import monotonic
 
 from arena.contest.configuration import default_settings
-from arena.contest.formats import duel as duels
-from arena.contest.formats import gauntlet, round_robin
-from arena.contest.formats import ladder as ladders
-from arena.contest.formats import match as matches
-from arena.contest.lifecycle.changing import add_to, close, pass_ends, wrap_up
+from arena.contest.formats import FORMATS
+from arena.contest.formats.duel import Duel, DuelResult, duel_result
+from arena.contest.formats.gauntlet import Gauntlet
+from arena.contest.formats.interface import Bots, Format, Plan
+from arena.contest.formats.ladder import Ladder, SettledError, open_rungs
+from arena.contest.formats.match import Match
+from arena.contest.formats.round_robin import RoundRobin
+from arena.contest.lifecycle.changing import add_to, close, wrap_up
+from arena.contest.lifecycle.creating import create, free_name
 from arena.contest.play import runner
 from arena.contest.play.runner import Run
 from arena.contest.reports.reporting import Report, report
 from arena.contest.roster.preflight import make_ready
 from arena.contest.settings import Settings
-from arena.contest.tournament.catalog import Plan, Tournament, create, describe, find, free_name
-from arena.contest.tournament.stop_rules import Budget, Course, PassEnds
+from arena.contest.tournament.catalog import Tournament, describe, find
+from arena.contest.tournament.stop_rules import PassEnds, StopRule, TimeBudget
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.ratings.sprt import Sprt
-from arena.store.files import Files
 from arena.store.home import Home, database_of, lock
 from arena.store.tables import TournamentRow
-
-Bots = Sequence[str | Path]
-"""Each is a name, a `name@version` or a path, and may end in parameters: `mine:depth=3`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class LadderResult:
+    """This says what one call of `ladder` has played, and why it rested."""
+
     rungs: list[str]
-    """The tournaments that were played."""
+    """These are the names of the tournaments that were played."""
     series: int
     is_settled: bool
     """It rested because there was nothing left to learn, and not for its budget."""
@@ -44,8 +47,8 @@ def match(
     settings: Settings | None = None,
     run: Run | None = None,
 ) -> Report:
-    """Play one table of bots, unrated."""
-    plan = matches.plan(home, [first, second, *others], settings or default_settings(home))
+    """Play one table of bots, unrated, and return its report."""
+    plan = Match().plan(home, [first, second, *others], settings or default_settings(home))
     return resume(home, _begin(home, plan, run), run=run)
 
 
@@ -59,9 +62,10 @@ def run_tournament(
     run: Run | None = None,
 ) -> Report:
     """Play a rated round robin, or a gauntlet `against` benchmarks. No bots means all submitted."""
+    format_ = tournament_format(against)
     with database_of(home).reading() as session:
-        free_name(session, name, "round-robin")
-    plan = plan_tournament(home, bots, against, settings or default_settings(home))
+        free_name(session, name, format_.name_stem)
+    plan = format_.plan(home, bots, settings or default_settings(home))
     return resume(home, _begin(home, plan, run, name), run=run)
 
 
@@ -73,12 +77,12 @@ def duel(
     test: Sprt | None = None,
     settings: Settings | None = None,
     run: Run | None = None,
-) -> duels.DuelResult:
+) -> DuelResult:
     """Find out whether `a` is stronger than `b`, unrated. `settings.series` is the cap."""
     settings = settings or default_settings(home)
-    name = _begin(home, duels.plan(home, [a, b], settings, test or Sprt()), run)
+    name = _begin(home, Duel(test or Sprt()).plan(home, [a, b], settings), run)
     _play(home, name, run)
-    return duels.duel_result(home, name)
+    return duel_result(home, name)
 
 
 def ladder(
@@ -102,19 +106,20 @@ def ladder(
     series = 0
     database_of(home)
     with lock(home, "ladder", "The ladder is already being played by another command."):
-        waiting = ladders.open_rungs(home, settings.rules)
+        waiting = open_rungs(home, settings.rules)
         while (most := (max_series - series) // 2 if max_series else 10**9) > 0:
             if budget and monotonic() - begun >= budget:
                 break
             if not waiting:
-                plan = ladders.plan(home, bots, settings, top, most)
-                if plan is None:
+                try:
+                    plan = Ladder(top, most).plan(home, bots, settings)
+                except SettledError:
                     return LadderResult(rungs=rungs, series=series, is_settled=True)
                 waiting.append(_begin(home, plan, run))
             rungs.append(waiting.pop())
             row, before = _stored(home, rungs[-1])
-            course = Budget(budget, monotonic() - begun, PassEnds()) if budget else Course()
-            runner.play(home, row, run or Run(), course)
+            rule = TimeBudget(budget, monotonic() - begun, PassEnds()) if budget else StopRule()
+            runner.play(home, row, run or Run(), rule)
             _, after = _stored(home, row.name)
             series += after.series_done - before.series_done
             if after.is_finished:
@@ -145,12 +150,14 @@ def extend(
     return resume(home, name, run=run)
 
 
-def plan_tournament(
-    home: Home, bots: Bots, against: Bots, settings: Settings, files: Files | None = None
-) -> Plan:
-    if against:
-        return gauntlet.plan(home, bots, against, settings, files)
-    return round_robin.plan(home, bots, settings, files)
+def conclusion(home: Home, name: str) -> list[str]:
+    """Return what its format says of a tournament beside the ranking, the headline first."""
+    return FORMATS[_stored(home, name)[0].format].conclusion(home, name)
+
+
+def tournament_format(against: Bots) -> Format:
+    """Return the format that `run_tournament` plays."""
+    return Gauntlet(against) if against else RoundRobin()
 
 
 def _begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> str:
@@ -160,17 +167,11 @@ def _begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> 
 
 
 def _play(home: Home, name: str, run: Run | None) -> None:
-    with database_of(home).reading() as session:
-        row = find(session, name)
-    course = Course()
-    if row.format == "duel":
-        course = duels.Judge(Sprt(**row.settings["test"]))
-    elif budget := row.settings["budget"]:
-        if row.seconds_played < budget:
-            course = Budget(budget, row.seconds_played, pass_ends(row))
-        else:  # it was killed after its time ran out, and before its schedule was cut
-            wrap_up(home, name)
-    runner.play(home, row, run or Run(), course)
+    row, _ = _stored(home, name)
+    if (budget := stored_settings(row).budget) and row.seconds_played >= budget:
+        wrap_up(home, name)  # it was killed after its time ran out, and before its schedule was cut
+        row, _ = _stored(home, name)
+    runner.play(home, row, run or Run(), FORMATS[row.format].stop_rule(row))
 
 
 def _stored(home: Home, name: str) -> tuple[TournamentRow, Tournament]:

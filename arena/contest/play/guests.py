@@ -1,4 +1,4 @@
-"""Unrated games against hosted bots, for a person or a remote bot. Nothing of them is stored."""
+"""Plays unrated games between hosted bots and a person or a remote bot, and stores nothing."""
 
 import math
 import secrets
@@ -13,7 +13,7 @@ from arena.contest.settings import Settings
 from arena.durak import IllegalMove, Move, View
 from arena.durak.view import RoundResult
 from arena.errors import ArenaError
-from arena.referee.job import Job, Meeting
+from arena.referee.job import GuestJob, Meeting, Setup
 from arena.referee.manifest import read_manifest
 from arena.referee.workers.pool import Worker
 from arena.sdk.answering import round_result
@@ -27,7 +27,7 @@ MAX_SERIES = 100
 
 
 def run_command(home: Home, bot: str) -> tuple[str, Path, dict[str, str]] | None:
-    """The command, folder and parameters of a local bot whose bot.toml says how it starts."""
+    """Return a local bot's command, folder and parameters, or None if bot.toml has no `run`."""
     path, parameters = locate(home, bot)
     command = read_manifest(path).run if path.is_dir() else None
     return (command, path, parameters) if command else None
@@ -52,19 +52,18 @@ class GuestGame:
             raise ArenaError("An opponent takes one value for each parameter, and not a range.")
         require_declared(home, entrants, self.rules)
         self.opponents = labels(entrants)
-        """Clockwise from the guest."""
+        """Their names go clockwise from the guest."""
         lineup = Meeting(0, tuple(range(self.rules.players)))
-        job = Job(
+        setup = Setup(
             programs={at: program_of(it, files_of(home)) for at, it in enumerate(entrants, 1)},
-            meetings=[Meeting(at + 1, lineup.seats(-(at % (others + 1)))) for at in range(series)],
             rules=self.rules,
             limits=settings.limits,
             host=host_of(home),
             seed=secrets.token_hex(16),
-            guest=0,
         )
+        meetings = [Meeting(at + 1, lineup.seats(-(at % (others + 1)))) for at in range(series)]
         self._worker = Worker()
-        self._requests = self._worker.with_guest(job)
+        self._requests = self._worker.with_guest(GuestJob(setup, meetings, guest=0))
 
     def next_request(self, message: pb.BotMessage | None = None) -> pb.Request | None:
         """Give the reply to the last request, if there was one. None means the game is over."""
@@ -81,18 +80,18 @@ class GuestGame:
 
 
 class Game:
-    """One series for a person, who has seat 0 and no clock."""
+    """A game is one series for a person, who has seat 0 and no clock."""
 
     def __init__(
         self, home: Home, opponents: Sequence[str | Path], *, settings: Settings | None = None
     ) -> None:
         self._game = GuestGame(home, opponents, settings)
         self.opponents = self._game.opponents
-        """By seat, from seat 1."""
+        """Their names go by seat, from seat 1."""
         self.view: View | None = None
-        """The person's turn, or None when the series is over."""
+        """This is the person's turn, or None when the series is over."""
         self.results: list[RoundResult] = []
-        """The rounds that have ended."""
+        """These rounds have ended."""
         self._history = History()
         self._request_id = 0
         try:

@@ -12,12 +12,12 @@ MAX_BOTS = 16
 MIN_SECONDS, MAX_SECONDS = 15.0, 30.0
 
 
-class Pacing:
+class JobSizer:
     """A job should be long beside the start of its bots, and short beside the whole run."""
 
     def __init__(self, memory_limit: int) -> None:
         self.meetings_a_second: float | None = None
-        """On one worker, with the start of its bots."""
+        """One worker plays so many, the start of its bots included."""
         self._memory_limit = memory_limit
         self._peak_memory: dict[int, int] = {}
         self._begun = monotonic()
@@ -26,11 +26,12 @@ class Pacing:
 
     @property
     def seconds(self) -> float:
-        """How long a job should play."""
+        """Return how long a job should play."""
         wanted = max(MIN_SECONDS, 8 * self._start_seconds, (monotonic() - self._begun) / 4)
         return min(wanted, MAX_SECONDS)
 
     def learn(self, result: JobResult) -> None:
+        """Take note of a finished job's speed and memory."""
         for entrant, conduct in result.conduct.items():
             self._peak_memory[entrant] = max(self._peak_memory.get(entrant, 0), conduct.peak_memory)
         self._start_seconds = result.start_seconds
@@ -38,7 +39,7 @@ class Pacing:
         self.meetings_a_second = len(result.played) / (result.play_seconds + result.start_seconds)
 
     def cut(self, free: Sequence[Meeting], share: float, memory: int) -> list[Meeting]:
-        """The next job's meetings. `share` is a worker's part of all that is left."""
+        """Return the next job's meetings. `share` is a worker's part of all that is left."""
         rate = self._rate_in_play
         size = min(FIRST_SIZE if rate is None else rate * self.seconds, share, MAX_SIZE)
         if len(free) - size < min(size / 2, 3 * (rate or 0) * self._start_seconds):

@@ -1,21 +1,27 @@
 """Plays whatever a stored tournament still lacks."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from time import monotonic
+
+from sqlmodel import Session
 
 from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import UNCONFINED, confinement, host_of, sandbox_choice
+from arena.contest.formats import FORMATS
+from arena.contest.play.agenda import Agenda
 from arena.contest.play.dispatcher import Dispatcher
 from arena.contest.play.writer import Writer
 from arena.contest.roster.entrants import Entrant, program_of
-from arena.contest.tournament.catalog import describe, entrants_of, settings_of
-from arena.contest.tournament.stop_rules import Course
+from arena.contest.tournament import catalog
+from arena.contest.tournament.stop_rules import StopRule
+from arena.contest.tournament.stored_settings import settings_of
 from arena.errors import ArenaError
 from arena.referee.host import Host
-from arena.referee.job import Job
+from arena.referee.job import JobResult, Meeting, Setup
 from arena.referee.workers.pool import Executor, WorkerPool
 from arena.store.home import Home, database_of, files_of, lock
 from arena.store.tables import TournamentRow
@@ -25,32 +31,34 @@ MAX_WORKERS = 1024
 
 @dataclass(frozen=True, kw_only=True)
 class Progress:
+    """A run reports this to `Run.on_progress`, to say how far it is."""
+
     tournament: str
     series_done: int
-    """Stored, or dropped."""
+    """So many series are stored, or dropped."""
     series_dropped: int = 0
-    """Because a bot was benched."""
+    """So many will not be played, because a bot was benched."""
     series_in_flight: float
-    """About how much more has been played, by jobs that have not ended."""
+    """About so many more have been played, by jobs that have not ended."""
     series: int
     seed_hash: str | None
-    """Of a rated tournament."""
+    """It is None unless the tournament is rated."""
     status: tuple[float, str] | None
-    """For a run that may stop before its schedule ends: how far it is, from 0 to 1 and in words."""
+    """A run that may stop early says here how far it is, from 0 to 1 and in words."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    """How a tournament is played. None of it changes the result."""
+    """A run says where and how a tournament is played. None of it changes the result."""
 
     workers: int | None = None
-    """Jobs at once. By default, one for each core, as far as memory allows."""
+    """So many jobs run at once. The default is one for each core, as far as memory allows."""
     scheduler: str | None = None
     """Play on the cluster of this Dask scheduler, and not on this machine."""
     tls: str | Path | None = None
-    """For a `tls://` scheduler, a PEM file with a key, its certificate and their authority."""
+    """A `tls://` scheduler needs this PEM file with a key, its certificate and their authority."""
     on_progress: Callable[[Progress], None] | None = None
-    """Called at the start, and then about twice a second."""
+    """It is called at the start, and then about twice a second."""
     keep_prints: bool = False
     """Store what the bots print beside each move. They then play one table at a time."""
 
@@ -62,13 +70,13 @@ class Run:
 
 
 def running(home: Home, row: TournamentRow) -> AbstractContextManager[None]:
-    """Held while a tournament is played or its schedule is changed."""
+    """Return the lock that is held while a tournament is played or its schedule is changed."""
     refusal = f"{row.name} is already being played by another command."
     return lock(home, f"tournament-{row.id}", refusal)
 
 
 def require_executor(run: Run, entrants: Sequence[Entrant] = ()) -> None:
-    """Refuses a cluster that is not there, or that could not play these entrants."""
+    """Raise `ArenaError` if the run's cluster is not there, or could not play these entrants."""
     if run.scheduler is None:
         return
     from arena.contest.cluster.address import Address
@@ -81,35 +89,55 @@ def require_executor(run: Run, entrants: Sequence[Entrant] = ()) -> None:
     Address(run.scheduler, run.tls).require_answer()
 
 
-def play(home: Home, row: TournamentRow, run: Run, course: Course) -> None:
+def play(home: Home, row: TournamentRow, run: Run, rule: StopRule) -> None:
+    """Play the tournament's unplayed meetings, as far as the rule allows, and store them."""
+    database = database_of(home)
     with running(home, row):
-        writer = Writer(database_of(home), row, course)
-        if writer.unplayed:
-            with database_of(home).reading() as session:
-                entrants = {it.number: Entrant.of(it) for it in entrants_of(session, row)}
-            require_executor(run, [*entrants.values()])
-            any_job = _any_job(home, row, entrants, run)
-            with closing(_executor(home, row, any_job, run)) as executor:
-                dispatcher = Dispatcher(any_job, writer, course, executor)
-                dispatcher.play(_reporter(home, row, run, course, writer))
-        writer.finish()
+        counted_until = monotonic()
+        with database.reading() as session:
+            agenda = Agenda(catalog.meetings_of(session, row), rule)
+            tournament = catalog.describe(session, row)
+
+        @contextmanager
+        def writing() -> Iterator[tuple[Session, TournamentRow]]:
+            nonlocal counted_until
+            with database.writing() as session:
+                stored, now = session.get_one(TournamentRow, row.id), monotonic()
+                stored.seconds_played += now - counted_until
+                counted_until = now
+                yield session, stored
+
+        if agenda.unplayed:
+            setup = _setup(home, row, run)
+            with closing(_executor(home, row, setup, run)) as executor:
+                _report(run, tournament, agenda, 0.0)
+                for results in Dispatcher(setup, agenda, executor).results():
+                    for result in results:
+                        with writing() as (session, stored):
+                            _store(session, stored, agenda, result)
+                    _report(run, tournament, agenda, executor.series_in_flight)
+        with writing() as (session, stored):
+            if (last := rule.last_meeting(catalog.last_played(session, row))) is not None:
+                catalog.cut_schedule(session, stored, last)
 
 
-def _executor(home: Home, row: TournamentRow, any_job: Job, run: Run) -> Executor:
-    if run.scheduler is None:
-        return WorkerPool(run.workers or workers_that_fit(settings_of(row)))
-    from arena.contest.cluster.address import Address
-    from arena.contest.cluster.executor import Cluster
+def _store(session: Session, row: TournamentRow, agenda: Agenda, result: JobResult) -> None:
+    """Store a result with any meetings that it calls for, so that no stage looks like the last."""
+    Writer(session, row, agenda).store(result)
+    if not agenda.unplayed:
+        lineups, first = FORMATS[row.format].next_meetings(session, row), agenda.scheduled + 1
+        catalog.add_meetings(session, row, lineups, first)
+        for number, lineup in enumerate(lineups, first):
+            agenda.add(Meeting(number, lineup))
 
-    address = Address(run.scheduler, run.tls)
-    return Cluster(address, any_job, run.workers or MAX_WORKERS, partial(_record, home, row))
 
-
-def _any_job(home: Home, row: TournamentRow, entrants: dict[int, Entrant], run: Run) -> Job:
+def _setup(home: Home, row: TournamentRow, run: Run) -> Setup:
+    with database_of(home).reading() as session:
+        entrants = [Entrant.of(each) for each in catalog.entrants_of(session, row)]
+    require_executor(run, entrants)
     settings = settings_of(row)
-    return Job(
-        programs={number: program_of(it, files_of(home)) for number, it in entrants.items()},
-        meetings=[],
+    return Setup(
+        programs={at: program_of(it, files_of(home)) for at, it in enumerate(entrants)},
         rules=settings.rules,
         limits=settings.limits,
         host=_confine(home, row),
@@ -118,26 +146,29 @@ def _any_job(home: Home, row: TournamentRow, entrants: dict[int, Entrant], run: 
     )
 
 
-def _reporter(
-    home: Home, row: TournamentRow, run: Run, course: Course, writer: Writer
-) -> Callable[[int, float], None]:
-    with database_of(home).reading() as session:
-        tournament = describe(session, row)
+def _executor(home: Home, row: TournamentRow, setup: Setup, run: Run) -> Executor:
+    if run.scheduler is None:
+        return WorkerPool(run.workers or workers_that_fit(settings_of(row)))
+    from arena.contest.cluster.address import Address
+    from arena.contest.cluster.executor import Cluster
 
-    def report(meetings_left: int, series_in_flight: float) -> None:
-        if run.on_progress:
-            progress = Progress(
-                tournament=tournament.name,
-                series_done=tournament.series - meetings_left * tournament.rules.players,
-                series_dropped=writer.dropped * tournament.rules.players,
-                series_in_flight=series_in_flight,
-                series=tournament.series,
-                seed_hash=tournament.seed_hash if tournament.is_rated else None,
-                status=course.status(),
-            )
-            run.on_progress(progress)
+    address = Address(run.scheduler, run.tls)
+    return Cluster(address, setup, run.workers or MAX_WORKERS, partial(_record, home, row))
 
-    return report
+
+def _report(run: Run, tournament: catalog.Tournament, agenda: Agenda, in_flight: float) -> None:
+    if run.on_progress:
+        players = tournament.rules.players
+        progress = Progress(
+            tournament=tournament.name,
+            series_done=(agenda.scheduled - len(agenda.unplayed)) * players,
+            series_dropped=agenda.dropped * players,
+            series_in_flight=in_flight,
+            series=agenda.scheduled * players,
+            seed_hash=tournament.seed_hash if tournament.is_rated else None,
+            status=agenda.rule.status(),
+        )
+        run.on_progress(progress)
 
 
 def _confine(home: Home, row: TournamentRow) -> Host:

@@ -1,4 +1,4 @@
-"""How long a bot took to answer, over any number of tournaments."""
+"""Adds up how long a bot took to answer, over any number of tournaments."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,17 +11,17 @@ from arena.referee.job import bucket_seconds
 @dataclass
 class AnswerTimes:
     decisions: Counter[int] = field(default_factory=Counter)
-    """By `time_bucket`."""
+    """They are counted by `time_bucket`."""
     slowest_reply: float = 0.0
 
     def add(self, timings: Mapping[str, Any]) -> None:
-        """An entrant's, as stored."""
+        """Add an entrant's stored timings."""
         for bucket, count in timings.get("answers", {}).items():
             self.decisions[int(bucket)] += count
         self.slowest_reply = max(self.slowest_reply, timings.get("slowest", 0.0))
 
     def quantile_ms(self, share: float) -> float | None:
-        """The time within which this share of the decisions came."""
+        """Return the time within which this share of the decisions came."""
         left = share * self.decisions.total()
         for bucket, count in sorted(self.decisions.items()):
             left -= count

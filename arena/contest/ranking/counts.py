@@ -13,7 +13,7 @@ import numpy as np
 from arena.durak import Outcome, Reason, Rules
 from arena.durak.series import series_winners
 from arena.ratings.evidence import Evidence, Integers
-from arena.store.results import Played, join_series, read_series, split_series
+from arena.store.results import Played, SeriesSummary
 
 
 class Score(NamedTuple):
@@ -33,18 +33,20 @@ class Counts:
         played = [*rated, *unrated]
         lineups = chain.from_iterable(lineup for lineup, _ in played)
         self._lineups = np.fromiter(lineups, np.int64).reshape(-1, self._seats)
-        series = split_series(join_series([results for _, results in played]))
+        series = list(chain.from_iterable(results for _, results in played))
         if len(series) < self._lineups.size:  # a bot was benched in the middle of a meeting
-            gaps = [""] * self._seats
-            series = [it for _, text in played for it in (split_series(text) + gaps)[: len(gaps)]]
-        numbers = {text: number for number, text in enumerate(dict.fromkeys(series))}
-        self._distinct = list(numbers)
-        self._series = np.fromiter(map(numbers.get, series), np.int64).reshape(self._lineups.shape)
-        """By meeting and rotation, which of the distinct series it was."""
+            gaps = ((),) * self._seats
+            series = [it for _, results in played for it in (results + gaps)[: len(gaps)]]
+        # The store shares equal series, so their identity finds them without comparing rounds.
+        identities = np.fromiter(map(id, series), np.uint64)
+        _, firsts, numbers = np.unique(identities, return_index=True, return_inverse=True)
+        self._distinct = [series[at] for at in firsts]
+        self._series = numbers.reshape(self._lineups.shape)
+        """This says, by meeting and rotation, which of the distinct series it was."""
         self._is_rated = np.arange(len(played)) < len(rated)
 
     def scores(self) -> list[Score]:
-        """Series against a benched bot count in that bot's score alone."""
+        """Return each bot's score. Series against a benched bot count in that bot's alone."""
         counted = self._is_rated[:, None] | np.isin(self._lineups, list(self._benched))
         by_seat = [_scores_by_seat(series, self._rules) for series in self._distinct]
         totals = self._totals(np.array(by_seat, np.int64), len(Score._fields), counted)
@@ -54,7 +56,7 @@ class Counts:
         reasons = list(Reason)
         by_seat = np.zeros((len(self._distinct), self._seats, len(reasons)), np.int64)
         for number, series in enumerate(self._distinct):
-            for round_ in read_series(series):
+            for round_ in series:
                 for seat, reason in round_.faults:
                     by_seat[number, seat, reasons.index(reason)] += 1
         has_faults = by_seat.sum((1, 2))[self._series].sum(1, keepdims=True) > 0
@@ -70,7 +72,7 @@ class Counts:
         return Evidence(bots[is_rated], scores[is_rated], sides)
 
     def encounters(self) -> Evidence:
-        """Each two opponents of each meeting, rated or not."""
+        """Return the score of each two opponents of each meeting, rated or not."""
         rules = self._rules
         opponents = [
             (one, other)
@@ -81,8 +83,8 @@ class Counts:
         return Evidence(bots, self._head_to_head(opponents), self._seats)
 
     def _head_to_head(self, pairs: list[tuple[int, int]]) -> Integers:
-        """For each pair of positions in the lineup, each meeting's rounds ahead, level, behind."""
-        rounds = [read_series(series) for series in self._distinct]
+        """Return each meeting's rounds ahead, level and behind, for each pair of positions."""
+        rounds = self._distinct
         owners = np.repeat(np.arange(len(rounds)), [len(each) for each in rounds])
         places = np.array([it.places for it in chain(*rounds)], np.int64).reshape(-1, self._seats)
 
@@ -95,7 +97,7 @@ class Counts:
         return np.vstack([sum(in_rotation(*pair, it) for it in rotations) for pair in pairs])
 
     def _totals(self, by_seat: Integers, width: int, counted: np.ndarray) -> list[list[int]]:
-        """Adds up by bot what each distinct series gives each seat, where `counted` allows."""
+        """Add up by bot what each distinct series gives each seat, where `counted` allows."""
         by_seat = by_seat.reshape(-1, self._seats, width)
         totals = np.zeros((width, self._bots))
         for position, rows in enumerate(np.broadcast_to(counted, self._lineups.shape).T):
@@ -107,9 +109,9 @@ class Counts:
         return by_bot
 
 
-def _scores_by_seat(series: str, rules: Rules) -> list[Score]:
+def _scores_by_seat(series: SeriesSummary, rules: Rules) -> list[Score]:
     seats = range(rules.players)
-    outcomes = [Outcome(round_.places) for round_ in read_series(series)]
+    outcomes = [Outcome(round_.places) for round_ in series]
     if not outcomes:
         return [Score() for _ in seats]
     won = Counter(seat for outcome in outcomes for seat in outcome.winners)

@@ -1,4 +1,4 @@
-"""How each bot did against each other."""
+"""Works out how each bot did against each other."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,26 +11,28 @@ from arena.ratings.share import Share
 
 
 class HeadToHead(NamedTuple):
+    """This says how one bot did against another."""
+
     share: float
-    """Of the rounds, a draw counting half."""
+    """It won this share of the rounds, a draw counting half."""
     low: float
     high: float
-    """The share's 95% interval."""
+    """The low and the high bound the share's 95% interval."""
     rounds: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class CrossTable:
-    """Bots are numbered by their place in the standings, from 0."""
+    """The cross table has every head-to-head. Bots go by their place in the standings, from 0."""
 
     cells: dict[tuple[int, int], HeadToHead]
-    """For each two that met, both ways round, from the side of the first."""
+    """Each two bots that met have a cell both ways round, seen from the side of the first."""
     circles: list[tuple[int, ...]]
     """Each bot clearly beats the next, and the last the first."""
 
 
 def cross_table(tally: Tally, order: Sequence[int]) -> tuple[CrossTable, list[list[int]]]:
-    """The table, and the number of rounds in which each bot was placed before each other."""
+    """Return the table, and the number of rounds in which each bot was placed before each other."""
     place = {bot: at for at, bot in enumerate(order)}
     shares: dict[tuple[int, int], Share] = defaultdict(Share)
     ahead = [[0] * len(order) for _ in order]

@@ -1,4 +1,4 @@
-"""Rankings, derived from the stored results whenever they are asked for."""
+"""Derives rankings from the stored results whenever they are asked for."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from arena.contest.roster.entrants import labels
 from arena.contest.settings import METHODS
 from arena.contest.tournament import benching
 from arena.contest.tournament.catalog import find
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Reason, Rules
 from arena.errors import ArenaError
 from arena.ratings.model import Environment, rate_in_order
@@ -26,25 +27,27 @@ DISQUALIFIED = "disqualified"
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
+    """A standing is one bot's line in a ranking: its place, rating, record and answer times."""
+
     rank: int
-    """From 1. It and the span are 0 for a staff bot, which takes no place."""
+    """Ranks count from 1. All three are 0 for a staff bot, which takes no place."""
     rank_best: int
     rank_worst: int
-    """The span of places that the bot may truly hold."""
+    """The bot may truly hold any place from its best to its worst."""
     name: str
     version: int
-    """0 for a bot that was never submitted: a sample, or a path."""
+    """The version is 0 for a bot that was never submitted: a sample, or a path."""
     parameters: str
     is_staff: bool
     label: str
-    """The name and parameters, with the version where the ranking has several."""
+    """The label is the name and parameters, with the version where the ranking has several."""
     mu: float
     sigma: float
     mu_low: float
     mu_high: float
-    """The 95% interval."""
+    """The low and the high bound the 95% interval of `mu`."""
     group: int | None
-    """From 1. Only bots of one group are comparable. None for a bot with no rated rounds."""
+    """Only bots of one group, counted from 1, are comparable. A bot not yet rated has None."""
     too_close_to_next: bool
     """The next bot is of the same group, and may truly be the better."""
     rounds_won: int
@@ -56,12 +59,12 @@ class Standing:
     faults: int
     faults_by_reason: dict[str, int] = field(hash=False)
     benched: str | None
-    """Why the bot was benched, or "disqualified". It is then unrated, and listed last."""
+    """This says why the bot was benched, or "disqualified". It is then unrated, and listed last."""
     # Times differ from run to run, and the ranking is the same for all that.
     answer_median_ms: float | None = field(compare=False)
     answer_p99_ms: float | None = field(compare=False)
     answer_worst_ms: float | None = field(compare=False)
-    """The slowest whole reply, which may have answered many tables."""
+    """This is the slowest whole reply, which may have answered many tables."""
 
     @property
     def place(self) -> str:
@@ -75,8 +78,9 @@ def rankings(
     rules: Rules | None = None,
     method: str | None = None,
 ) -> list[Standing]:
-    """Best first: in one tournament, or in all under `rules`, by default the latest one's.
+    """Return the standings, best first, of one tournament or of all under `rules`.
 
+    The rules are by default those of the latest tournament.
     A tournament has its own method. The overall ranking is fitted unless `method` is "classic".
     """
     if method not in (None, *METHODS):
@@ -90,15 +94,11 @@ def rankings(
         if not rows:
             return []
         tally = gather(session, rows, Rules.parse(rows[0].rules))
-    return list(standings(tally, method or "fit", environment_of(rows[0])).values())
-
-
-def environment_of(tournament: TournamentRow) -> Environment:
-    return Environment(**tournament.settings["trueskill"])
+    return list(standings(tally, method or "fit", stored_settings(rows[0]).trueskill).values())
 
 
 def standings(tally: Tally, method: str, environment: Environment) -> dict[int, Standing]:
-    """By the tally's numbers, best first. Three or more players are always rated as classic."""
+    """Return each bot's standing, best first. Tables of three or more are rated as classic."""
     from arena.ratings.places import estimate  # NumPy is slow to import
 
     bots = len(tally.entrants)
@@ -112,7 +112,7 @@ def standings(tally: Tally, method: str, environment: Environment) -> dict[int, 
     last_place = len(set(placed) - tally.benched)
 
     def places(bot: int) -> tuple[int, int, int]:
-        """Its own, and the best and the worst that it may truly hold."""
+        """Return the bot's own place, and the best and the worst that it may truly hold."""
         if bot in tally.staff:
             return 0, 0, 0
         rank, own = placed.index(bot) + 1, estimates[bot]
@@ -159,7 +159,7 @@ def standings(tally: Tally, method: str, environment: Environment) -> dict[int, 
 
 
 def _own_method(tournament: TournamentRow, asked: str | None) -> str:
-    method: str = tournament.settings["method"]
+    method = stored_settings(tournament).method
     if asked not in (None, method):
         raise ArenaError(
             f"{tournament.name} is rated by the method {method}, which was fixed at its start."
@@ -169,7 +169,7 @@ def _own_method(tournament: TournamentRow, asked: str | None) -> str:
 
 
 def _order(estimates: Sequence[Placing], names: Sequence[str], benched: set[int]) -> list[int]:
-    """Group by group, the largest first; then bots with no rated rounds; then the benched."""
+    """List the groups, the largest first, then bots with no rated rounds, then the benched."""
     groups: dict[int | None, list[int]] = {}
     for bot in sorted(range(len(names)), key=lambda bot: (-estimates[bot].mu, names[bot])):
         groups.setdefault(estimates[bot].group, []).append(bot)

@@ -12,11 +12,11 @@ from sqlmodel import Session, col, select
 
 from arena.contest.ranking.answer_times import AnswerTimes
 from arena.contest.roster.entrants import Entrant
-from arena.contest.tournament.catalog import entrants_of
+from arena.contest.tournament.catalog import IS_PLAYED, entrants_of
 from arena.durak import Rules
 from arena.ratings.model import RatedRound
 from arena.referee.job import Meeting
-from arena.store.results import Played, read_lineup, read_series, split_series
+from arena.store.results import Lineup, Played, Results
 from arena.store.tables import BotRow, MeetingRow, TournamentRow
 
 if TYPE_CHECKING:
@@ -26,16 +26,16 @@ if TYPE_CHECKING:
 
 @dataclass
 class Tally:
-    """Bots are numbered by their place in `entrants`."""
+    """A tally holds results to be rated. Bots are numbered by their place in `entrants`."""
 
     rules: Rules
     entrants: list[Entrant] = field(default_factory=list)
     rated: list[Played] = field(default_factory=list)
-    """In schedule order."""
+    """The rated meetings are in schedule order."""
     unrated: list[Played] = field(default_factory=list)
-    """The meetings of benched bots."""
+    """These are the meetings of benched bots."""
     benched: set[int] = field(default_factory=set)
-    """The bots that were benched wherever they played, or are disqualified."""
+    """These bots were benched wherever they played, or are disqualified."""
     disqualified: set[int] = field(default_factory=set)
     staff: set[int] = field(default_factory=set)
     """They are rated, but take no place."""
@@ -46,10 +46,10 @@ class Tally:
         cls,
         rules: Rules,
         entrants: Iterable[Entrant],
-        meetings: Iterable[tuple[Meeting, str | None]],
+        meetings: Iterable[tuple[Meeting, Results | None]],
         benched: Iterable[int] = (),
     ) -> Tally:
-        """One tournament's, with no database. Meetings come in schedule order."""
+        """Return one tournament's tally, with no database. Meetings come in schedule order."""
         tally = cls(rules, list(entrants), benched=set(benched))
         for meeting, results in meetings:
             if results:
@@ -64,28 +64,28 @@ class Tally:
         return Counts(self.rules, len(self.entrants), self.rated, self.unrated, self.benched)
 
     def evidence(self) -> Evidence:
-        """The rated results, as the fit and the ladder take them."""
+        """Return the rated results, as the fit and the ladder take them."""
         return self.counts.evidence()
 
     def games(self) -> Iterator[RatedRound]:
-        """The rated rounds in order, as the classic method takes them."""
+        """Yield the rated rounds in order, as the classic method takes them."""
         for lineup, results in self.rated:
-            for rotation, series in enumerate(split_series(results)):
+            for rotation, series in enumerate(results):
                 seats = lineup[rotation:] + lineup[:rotation]
                 sides = (seats[::2], seats[1::2]) if self.rules.teams else tuple(zip(seats))
-                for round_ in read_series(series):
+                for round_ in series:
                     yield RatedRound(sides, round_.places[: len(sides)])
 
 
 def rated_tournaments(session: Session, rules: Rules | None) -> list[TournamentRow]:
-    """Those under `rules`, by default the latest one's, oldest first."""
+    """Return the rated tournaments under `rules`, by default the latest one's, oldest first."""
     query = select(TournamentRow).where(col(TournamentRow.rated))
     rows = session.exec(query.order_by(col(TournamentRow.id))).all()
     return [row for row in rows if row.rules == str(rules or rows[-1].rules)]
 
 
 def overall_tally(session: Session, rules: Rules, only: Sequence[Entrant] | None = None) -> Tally:
-    """All rated results under `rules`.
+    """Return the tally of all rated results under `rules`.
 
     With `only`, the entrants are exactly those, in that order and whether or not they have played,
     and the results are those among them.
@@ -99,6 +99,7 @@ def gather(
     rules: Rules,
     only: Sequence[Entrant] | None = None,
 ) -> Tally:
+    """Return the tally of these tournaments. The same bots on the same decks count once."""
     tally = Tally(rules, list(only or ()))
     numbers: dict[object, int] = {entrant: bot for bot, entrant in enumerate(tally.entrants)}
     in_good_standing: set[int] = set()
@@ -145,26 +146,25 @@ def gather(
 
 def _played(
     session: Session, tournament: TournamentRow, bots: dict[int, int]
-) -> Iterator[tuple[int, tuple[int, ...], str]]:
-    """The number, lineup and results of each meeting among `bots`, which renumbers entrants."""
+) -> Iterator[tuple[int, Lineup, Results]]:
+    """Yield the number, lineup and results of each meeting among `bots`, renumbered by it."""
 
     @cache
-    def renumbered(text: str) -> tuple[int, ...]:
-        lineup = read_lineup(text)
+    def renumbered(lineup: Lineup) -> Lineup:
         return tuple(bots[each] for each in lineup) if bots.keys() >= set(lineup) else ()
 
     query = (
         select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
-        .where(MeetingRow.tournament_id == tournament.id, col(MeetingRow.results) != "")
+        .where(MeetingRow.tournament_id == tournament.id, IS_PLAYED)
         .order_by(col(MeetingRow.number))
     )
     for rows in session.connection().execute(query).partitions(500):
-        for number, text, results in rows:
-            if lineup := renumbered(text):
+        for number, stored, results in rows:
+            if lineup := renumbered(stored):
                 yield number, lineup, results
 
 
 def _seating(lineup: tuple[int, ...]) -> tuple[int, ...]:
-    """The same for all rotations of a lineup, which on the same decks play the same series."""
+    """Return one lineup for all its rotations, which on the same decks play the same series."""
     first = lineup.index(min(lineup))
     return lineup[first:] + lineup[:first]

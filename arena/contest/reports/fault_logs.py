@@ -1,4 +1,4 @@
-"""What is kept of a bot's faults, output and build."""
+"""Finds what is kept of a bot's faults, output and build."""
 
 from dataclasses import dataclass
 
@@ -20,15 +20,17 @@ from arena.text import did_you_mean
 
 @dataclass(frozen=True, kw_only=True)
 class Logs:
+    """The logs are what is kept of a bot's faults, output and build."""
+
     faults: list[LoggedFault]
-    """The latest tournament's first."""
+    """Those of the latest tournament come first."""
     output: str
-    """The last that the bot printed."""
+    """This is the last that the bot printed."""
     build: str
 
 
 def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10) -> Logs:
-    """For a name, or a label as rankings show it. A path goes by the name that it was given."""
+    """Return the logs of a bot, given by its name or its label in a ranking."""
     files, variants = parameters.split(bot)
     name, _, version = files.partition("@")
     with database_of(home).reading() as session:

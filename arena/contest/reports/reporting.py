@@ -1,17 +1,17 @@
-"""All that there is to say of one tournament or match."""
+"""Gathers all that there is to say of one tournament or match."""
 
 from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
 from arena.contest.ranking.cross_table import CrossTable, cross_table
-from arena.contest.ranking.standings import Standing, environment_of, standings
+from arena.contest.ranking.standings import Standing, standings
 from arena.contest.ranking.tally import gather
-from arena.contest.rounds.records import round_id
-from arena.contest.tournament.catalog import Tournament, describe, find, meetings_of
-from arena.durak import Outcome, Reason
+from arena.contest.rounds.records import lost_rounds, round_id
+from arena.contest.tournament.catalog import Tournament, describe, find, played_meetings
+from arena.contest.tournament.stored_settings import stored_settings
+from arena.durak import Reason
 from arena.store.home import Home, database_of
-from arena.store.results import read_series, split_series
 from arena.store.tables import IncidentRow, TournamentRow
 
 _SHOWN_LINES = 12
@@ -19,19 +19,21 @@ _SHOWN_LINES = 12
 
 @dataclass(frozen=True, kw_only=True)
 class LoggedFault:
+    """This is one fault of a bot, with what is known of its cause."""
+
     bot: str
     reason: Reason
     detail: str
     output: str
-    """The last that the bot printed."""
+    """This is the last that the bot printed."""
     round_id: str | None = None
-    """None if no stored round was charged."""
+    """It is None if no stored round was charged."""
     move: int = 0
-    """How many moves of that round had been made."""
+    """So many moves of that round had been made."""
 
     @property
     def explanation(self) -> str:
-        """The detail, and the end of the output unless that only repeats it."""
+        """Return the detail, and the end of the output unless that only repeats it."""
         printed = self.output.rstrip().splitlines()
         if printed and self.detail.splitlines()[-1:] == printed[-1:]:
             printed = printed[: -len(self.detail.splitlines())]
@@ -41,19 +43,22 @@ class LoggedFault:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
+    """A report has a tournament's ranking, cross table and faults."""
+
     tournament: Tournament
     standings: list[Standing]
     rounds_ahead: list[list[int]]
-    """In the order of `standings`, the rounds in which the row beat the column."""
+    """In the order of `standings`, these count the rounds in which the row beat the column."""
     cross_table: CrossTable
     first_losses: list[str | None]
-    """In the order of `standings`, the id of the first round that each bot lost."""
+    """In the order of `standings`, these are the ids of each bot's first lost round."""
     entry_order: list[int]
-    """Where in `standings` each bot is, in the order in which they were named."""
+    """This says where in `standings` each bot is, in the order in which they were named."""
     faults: list[LoggedFault]
 
 
 def report(home: Home, name: str) -> Report:
+    """Return the report of a tournament, finished or not, or raise `ArenaError` if unknown."""
     with database_of(home).reading() as session:
         row = find(session, name)
         tournament = describe(session, row)
@@ -61,7 +66,7 @@ def report(home: Home, name: str) -> Report:
         losses = _first_losses(session, row, tournament.entrants)
         query = select(IncidentRow).where(IncidentRow.tournament_id == row.id)
         incidents = session.exec(query.order_by(col(IncidentRow.id))).all()
-    ranked = standings(tally, row.settings["method"], environment_of(row))
+    ranked = standings(tally, tournament.method, stored_settings(row).trueskill)
     crossed, ahead = cross_table(tally, list(ranked))
     return Report(
         tournament=tournament,
@@ -87,14 +92,10 @@ def logged_fault(row: IncidentRow, bot: str, tournament: str) -> LoggedFault:
 
 def _first_losses(session: Session, row: TournamentRow, entrants: int) -> dict[int, str]:
     losses: dict[int, str] = {}
-    for meeting, results in meetings_of(session, row):
+    for meeting, results in played_meetings(session, row):
         if len(losses) == entrants:
             break
-        if all(entrant in losses for entrant in meeting.lineup):
-            continue
-        for rotation, series in enumerate(split_series(results or "")):
-            for number, round_ in enumerate(read_series(series), 1):
-                for seat in Outcome(round_.places).losers:
-                    lost = round_id(row.name, meeting.series_number(rotation), number)
-                    losses.setdefault(meeting.seats(rotation)[seat], lost)
+        if not all(entrant in losses for entrant in meeting.lineup):
+            for entrant, lost in lost_rounds(row.name, meeting, results):
+                losses.setdefault(entrant, lost)
     return losses

@@ -20,7 +20,7 @@ from arena.durak.decks import Decks, seed_hash
 from arena.durak.series import Series
 from arena.errors import ArenaError
 from arena.referee.job import Meeting
-from arena.store import results as text
+from arena.store.results import Results, RoundSummary, SeriesSummary
 from arena.text import typed_path
 from arena.user_files.toml_file import decode
 
@@ -44,19 +44,21 @@ _TOLERANCE = 1e-3
 
 @dataclass(frozen=True, kw_only=True)
 class Audit:
+    """An audit says how much of a tournament was checked, and what ranking that gives."""
+
     rounds: int
     series: int
     fewest_series: int
-    """Of any pairing or group that met and has no benched bot. An export cut short shows here."""
+    """No pairing or group without a benched bot played fewer. An export cut short shows here."""
     most_series: int
     standings: list[Standing]
-    """Worked out from the export alone."""
+    """They are worked out from the export alone."""
 
 
 class _Played(NamedTuple):
     number: int
     bots: tuple[str, ...]
-    results: str
+    rounds: SeriesSummary
     rules: Rules
 
 
@@ -68,7 +70,10 @@ def audit(
     rankings: str | Path | None = None,
     method: str = "fit",
 ) -> Audit:
-    """Raises at the first thing that is wrong. `rankings` is a file of `arena rankings --json`."""
+    """Check an export, and raise `ArenaError` at the first thing that is wrong.
+
+    `rankings` is a file of `arena rankings --json`, which must then agree with the rounds.
+    """
     if seed_hash(seed) != published_hash.strip().lower():
         raise ArenaError(
             f"That seed has the hash {seed_hash(seed)}, which is not the published one."
@@ -99,7 +104,7 @@ def audit(
     whole = [count for group, count in by_group.items() if benched.isdisjoint(group)]
     together = whole or by_group.values()
     return Audit(
-        rounds=sum(len(text.read_series(each.results)) for each in played),
+        rounds=sum(len(each.rounds) for each in played),
         series=len(played),
         fewest_series=min(together),
         most_series=max(together),
@@ -153,14 +158,14 @@ def _check_series(
         series.add(record.outcome)
     if not series.is_over:
         raise ArenaError(f"Series {number}, round {series.round_number} is missing.")
-    summary = (text.write_round(record.outcome.places, record.faults) for _, record in rounds)
-    return _Played(number, tuple(map(str, bots)), text.join_rounds(summary), rules)
+    summary = tuple(RoundSummary.of(record.outcome.places, record.faults) for _, record in rounds)
+    return _Played(number, tuple(map(str, bots)), summary, rules)
 
 
 def _meetings(
     played: list[_Played], names: list[str], bench: Bench
-) -> Iterator[tuple[Meeting, str]]:
-    """Only a benching can explain a missing series."""
+) -> Iterator[tuple[Meeting, Results]]:
+    """Yield the series as meetings. Only a benching can explain a missing series."""
     players, expected = played[0].rules.players, 1
     for number, group in groupby(played, key=lambda each: (each.number - 1) // players + 1):
         series = list(group)
@@ -173,7 +178,7 @@ def _meetings(
                 raise ArenaError(f"Series {meeting.series_number(rotation)} is missing.")
             if each.bots != tuple(names[bot] for bot in meeting.seats(rotation)):
                 raise ArenaError(f"Series {each.number} does not mirror series {series[0].number}.")
-        results = text.join_series(each.results for each in series)
+        results = tuple(each.rounds for each in series)
         bench.add(meeting, results)
         if (kept := bench.series_kept(meeting)) != len(series):
             wrong = "is missing" if kept > len(series) else "was played by a benched bot"

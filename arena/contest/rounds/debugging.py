@@ -16,15 +16,17 @@ from arena.store.home import Home
 
 @dataclass(frozen=True, kw_only=True)
 class RecordedTurn:
+    """A recorded turn has the view that a seat was given, and the move that it made."""
+
     number: int
-    """Of the move in its round, from 1."""
+    """The moves of a round count from 1."""
     view: View
     move: Move | None
-    """What was played; None where the seat faulted."""
+    """The move is None where the seat faulted."""
 
 
 def recorded_turns(stored: StoredRound, seat: int) -> Iterator[RecordedTurn]:
-    """The views that the seat was given, with the same random seeds if those are known."""
+    """Yield the turns that the seat was given, with the same random seeds if those are known."""
     record = stored.record
     if not 0 <= seat < record.rules.players:
         raise ArenaError(f"That round has seats 0 to {record.rules.players - 1}, not {seat}.")
@@ -44,7 +46,7 @@ def recorded_turns(stored: StoredRound, seat: int) -> Iterator[RecordedTurn]:
 
 
 def python_file(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
-    """Where a bot's entry file lies, so that breakpoints set in it hold, and its parameters."""
+    """Return a bot's entry file, where it lies so that breakpoints hold, and its parameters."""
     path, parameters = locate(home, bot)
     if path.is_file() and path.suffix.lower() == ".py":
         return path, parameters

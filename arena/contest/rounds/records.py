@@ -1,4 +1,4 @@
-"""Stored rounds, one by one or as an export."""
+"""Reads stored rounds, one by one or as an export."""
 
 import json
 import re
@@ -11,13 +11,13 @@ from sqlmodel import Session, col, select
 
 from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.tournament.catalog import entrants_of, find
-from arena.durak import Record, Rules
+from arena.durak import Outcome, Record, Rules
 from arena.durak.decks import Decks
 from arena.durak.records.packing import unpack
 from arena.errors import ArenaError
 from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
-from arena.store.results import read_lineup
+from arena.store.results import Results
 from arena.store.tables import MAX_INTEGER, IncidentRow, MeetingRow, RoundRow, TournamentRow
 
 _ROUND_ID = re.compile(r"(.+):(\d{1,9}):(\d{1,9})")
@@ -25,26 +25,28 @@ _ROUND_ID = re.compile(r"(.+):(\d{1,9}):(\d{1,9})")
 
 @dataclass(frozen=True, kw_only=True)
 class StoredRound:
+    """A stored round has a round's record, and says where it was played and by whom."""
+
     tournament: str
     series: int
     round: int
     dealer: int
     bots: tuple[str, ...]
-    """By seat."""
+    """Their labels go by seat."""
     record: Record
     prints: dict[int, str]
-    """What the mover printed, by the number of moves made before, if that was kept."""
+    """If prints were kept, they are here by the number of moves made before."""
     score: tuple[int, ...] = ()
-    """By seat, before this round. Given by `find_round` alone, as are the seeds."""
+    """This is the score by seat before the round. Only `find_round` gives it, and the seeds."""
     seat_seeds: dict[int, int] = field(default_factory=dict)
-    """What each seat's random seeds came from. They say nothing of any deck."""
+    """Each seat's random seeds came from these. They say nothing of any deck."""
 
     @property
     def id(self) -> str:
         return round_id(self.tournament, self.series, self.round)
 
     def to_json(self) -> dict[str, Any]:
-        """One line of an export."""
+        """Return the round as one line of an export."""
         where = {"id": self.id, "series": self.series, "round": self.round}
         return where | {"dealer": self.dealer, "bots": self.bots} | self.record.to_json()
 
@@ -53,10 +55,19 @@ def round_id(tournament: str, series: int, round_number: int) -> str:
     return f"{tournament}:{series}:{round_number}"
 
 
+def lost_rounds(tournament: str, meeting: Meeting, results: Results) -> Iterator[tuple[int, str]]:
+    """Yield each loser of each of a meeting's rounds, in order, with that round's id."""
+    for rotation, series in enumerate(results):
+        for number, round_ in enumerate(series, 1):
+            lost = round_id(tournament, meeting.series_number(rotation), number)
+            for seat in Outcome(round_.places).losers:
+                yield meeting.seats(rotation)[seat], lost
+
+
 def export(
     home: Home, tournament: str, *, series: int | range | None = None
 ) -> Iterator[StoredRound]:
-    """A tournament's rounds in schedule order, or those of some series. They are read as needed."""
+    """Yield a tournament's rounds in schedule order, or those of some series."""
     span = range(series, series + 1) if isinstance(series, int) else series
     only = []
     if span is not None:
@@ -67,7 +78,7 @@ def export(
 
 
 def read_round_id(text: str) -> tuple[str, int, int]:
-    """The tournament, the series and the round."""
+    """Return the tournament, the series and the round of an id, or raise `ArenaError`."""
     parts = _ROUND_ID.fullmatch(text.strip())
     if parts is None:
         raise ArenaError(
@@ -77,6 +88,7 @@ def read_round_id(text: str) -> tuple[str, int, int]:
 
 
 def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's own word
+    """Return the round with this id, such as `cup:1:2`, or raise `ArenaError`."""
     name, series, number = read_round_id(id)
     rounds = list(export(home, name, series=series))
     if not rounds:
@@ -92,7 +104,7 @@ def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's
 
 
 def fault_details(home: Home, stored: StoredRound) -> list[str]:
-    """What the referee logged about this round's faults."""
+    """Return what the referee logged about this round's faults."""
     with database_of(home).reading() as session:
         query = select(IncidentRow.detail).where(
             IncidentRow.tournament_id == find(session, stored.tournament).id,
@@ -119,7 +131,7 @@ def _rounds(
     with session.connection().execute(query) as rows:  # on PostgreSQL, a cursor in the server
         for series, number, packed, prints, lineup in rows:
             meeting, rotation = divmod(series - 1, rules.players)
-            seats = Meeting(meeting + 1, read_lineup(lineup)).seats(rotation)
+            seats = Meeting(meeting + 1, lineup).seats(rotation)
             try:
                 record, dealer = unpack(packed, rules)
             except (ValueError, IndexError) as error:

@@ -1,4 +1,4 @@
-"""The solver's review of a round's endgame, in words."""
+"""Puts the solver's review of a round's endgame into words."""
 
 from dataclasses import dataclass
 
@@ -11,13 +11,15 @@ _OUTCOMES = {1: "a win", 0: "a draw", -1: "a loss"}
 
 @dataclass(frozen=True, kw_only=True)
 class EndgameReview:
+    """The review says which moves of an endgame threw away a win or a draw."""
+
     remarks: dict[int, str]
-    """On each move that threw away a win or a draw, by its number from 1."""
+    """Each such move has a remark, by its number from 1."""
     summary: str
 
 
 def review_endgame(record: Record) -> EndgameReview:
-    """It takes a second or two at most, and gives the same on any machine."""
+    """Return the review of a round. It takes two seconds at most, and is alike on any machine."""
     if record.rules.players != 2:
         return EndgameReview(remarks={}, summary="Only two-player endgames can be solved.")
     blunders, solved_from = kit.review(record)

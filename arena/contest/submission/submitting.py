@@ -37,10 +37,12 @@ _STALE_SECONDS = 24 * 3600
 
 @dataclass(frozen=True, kw_only=True)
 class Refusal:
+    """A refusal says why `submit_all` did not accept the bot at one path."""
+
     path: Path
     reason: str
     summary: str
-    """The reason, in one line."""
+    """This is the reason in one line."""
 
 
 class FailedTrialError(ArenaError):
@@ -54,7 +56,7 @@ class _Candidate(NamedTuple):
     program: Program
     own_names: dict[str, str]
     trial: Future[JobResult] | None
-    """None for files that are already a version of this bot."""
+    """It is None for files that are already a version of this bot."""
 
 
 def submit(
@@ -70,7 +72,7 @@ def submit(
 def submit_all(
     home: Home, paths: Sequence[str | Path], *, settings: Settings | None = None
 ) -> Generator[Submission | Refusal, None, None]:
-    """Submit many bots, several at a time, each under its path's name. One result for each path."""
+    """Submit many bots, each under its path's name, and yield one result for each path."""
     with _Staging(home, settings) as staging:
         staging.host  # noqa: B018 - a missing sandbox refuses them all at once
         received: list[tuple[Path, _Candidate | Refusal]] = []
@@ -92,7 +94,7 @@ def submit_all(
 
 
 def _refusal(path: Path, error: Exception) -> Refusal:
-    """For an error of any kind, since no hand-in may stop the others."""
+    """Return the refusal for an error of any kind, since no hand-in may stop the others."""
     reason = str(error)
     if not isinstance(error, ArenaError):
         reason = f"The arena could not handle it: {type(error).__name__}: {error}"
@@ -101,7 +103,7 @@ def _refusal(path: Path, error: Exception) -> Refusal:
 
 
 class _Staging(ExitStack):
-    """Keeps uploads and their builds apart from the home's until they have passed."""
+    """Staging keeps uploads and their builds apart from the home's until they have passed."""
 
     def __init__(self, home: Home, settings: Settings | None) -> None:
         super().__init__()

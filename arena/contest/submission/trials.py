@@ -1,4 +1,4 @@
-"""The trial that every submission plays, and that `check` plays without storing anything."""
+"""Plays the trial that every submission must pass, and that `check` plays on its own."""
 
 import re
 import secrets
@@ -22,11 +22,12 @@ from arena.referee.host import Host
 from arena.referee.job import (
     MAX_TABLES,
     MAX_TRIAL_ROUNDS,
-    Job,
     JobResult,
     Limits,
     Meeting,
     Program,
+    Setup,
+    TrialJob,
     mean_seconds,
 )
 from arena.referee.workers.pool import Executor, WorkerPool
@@ -43,18 +44,20 @@ _ERROR_LINE = re.compile(r"^(?=\S).*(?:error|exception|not found|denied).*", re.
 
 @dataclass(frozen=True, kw_only=True)
 class Trial:
+    """A trial says whether a bot built and played without a fault, and what it took to do so."""
+
     name: str
     limits: Limits
     build_error: str | None = None
     fault: LoggedFault | None = None
-    """The first, at which the trial stopped."""
+    """This is the first fault, at which the trial stopped."""
     rounds: int = 0
     startup_time: float = 0.0
     mean_move: float = 0.0
     slowest_move: float = 0.0
     peak_memory: int = 0
     tables: int = 0
-    """The most that it sat at at once: as many as a tournament would give it."""
+    """It sat at so many tables at once, which is as many as a tournament would give it."""
 
     @property
     def passed(self) -> bool:
@@ -62,7 +65,7 @@ class Trial:
 
     @property
     def failure(self) -> str:
-        """What went wrong, in the bot's own words where it has any."""
+        """Return what went wrong, in the bot's own words where it has any."""
         if self.fault is None:
             return self.build_error or ""
         step = "in play" if self.startup_time else "before its hello"
@@ -73,7 +76,7 @@ class Trial:
 
     @property
     def summary(self) -> str:
-        """The failure in one line."""
+        """Return the failure in one line."""
         if self.fault is None:
             first, _, said = self.failure.partition("\n")
             return f"{first} {_gist(said)}".strip()
@@ -108,32 +111,28 @@ def check(home: Home, path: str | Path, *, settings: Settings | None = None) -> 
 def begin_trial(
     executor: Executor, program: Program, host: Host, settings: Settings
 ) -> Future[JobResult]:
-    """Under the first rules that the bot declares, if it does not play those of the settings."""
+    """Begin a trial under the rules of the settings, or else the first that the bot declares."""
     rules = settings.rules if plays(program.folder, settings.rules) else declared(program.folder)[0]
     players = rules.players
     # Series to two points show a bot a second round, and are three rounds long or so.
     series = MAX_TRIAL_ROUNDS // 3
     lineup = tuple(range(players))
-    return executor.submit(
-        Job(
-            programs={seat: _OPPONENT if seat else program for seat in lineup},
-            meetings=[
-                Meeting(number, Meeting(number, lineup).seats(number % players))
-                for number in range(1, series + MAX_TABLES + 1)
-            ],
-            rules=replace(rules, points_to_win=min(rules.points_to_win, 2)),
-            limits=settings.limits,
-            host=host,
-            seed=secrets.token_hex(16),
-            trial_series=series,
-        )
+    setup = Setup(
+        programs={seat: _OPPONENT if seat else program for seat in lineup},
+        rules=replace(rules, points_to_win=min(rules.points_to_win, 2)),
+        limits=settings.limits,
+        host=host,
+        seed=secrets.token_hex(16),
     )
+    numbers = range(1, series + MAX_TABLES + 1)
+    meetings = [Meeting(at, Meeting(at, lineup).seats(at % players)) for at in numbers]
+    return executor.submit(TrialJob(setup, meetings[:series], crowd=meetings[series:]))
 
 
 def trial_from(
     played: Future[JobResult], program: Program, settings: Settings, own_names: Mapping[str, str]
 ) -> Trial:
-    """Tracebacks are given with the `own_names` that the author knows the files by."""
+    """Wait for a trial and return it. Tracebacks call files by their author's `own_names`."""
 
     def as_known(place: re.Match[str]) -> str:
         name = own_names.get(place[1].replace("\\", "/"))

@@ -7,22 +7,24 @@ not depend on workers or on being resumed.
 from collections import Counter, defaultdict, deque
 
 from arena.referee.job import Meeting
-from arena.store.results import read_series, split_series
+from arena.store.results import Results
 
 FAULTS, OF_LAST = 20, 40
 
 
 class Bench:
+    """The bench takes any entrant that has `FAULTS` faults within `OF_LAST` rounds."""
+
     def __init__(self) -> None:
         self.benched: dict[int, int] = {}
-        """The last series of each benched entrant."""
+        """Each benched entrant has the number of its last series here."""
         self._next = 1
-        self._ahead: dict[int, tuple[Meeting, str]] = {}
+        self._ahead: dict[int, tuple[Meeting, Results]] = {}
         self._rounds: Counter[int] = Counter()
         self._faulted_at: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=FAULTS))
 
-    def add(self, meeting: Meeting, results: str) -> list[tuple[Meeting, str]]:
-        """Returns the meetings whose turn to be judged has now come."""
+    def add(self, meeting: Meeting, results: Results) -> list[tuple[Meeting, Results]]:
+        """Take a meeting's results, and return the meetings whose turn to be judged has come."""
         self._ahead[meeting.number] = meeting, results
         judged = []
         while self._next in self._ahead:
@@ -32,20 +34,20 @@ class Bench:
         return judged
 
     def skip_to(self, meeting: int) -> None:
-        """Those before it were dropped."""
+        """Judge this meeting next, because those before it were dropped."""
         self._next = meeting
 
     def series_kept(self, meeting: Meeting) -> int:
-        """How many of the meeting's series come before any of its bots was benched."""
+        """Return how many of the meeting's series come before any of its bots was benched."""
         whole = len(meeting.lineup)
         lasts = [self.benched[entrant] for entrant in meeting.lineup if entrant in self.benched]
         return max(0, min([whole, *(last - meeting.series_number(0) + 1 for last in lasts)]))
 
-    def _judge(self, meeting: Meeting, results: str) -> None:
-        for rotation, series in enumerate(split_series(results)):
+    def _judge(self, meeting: Meeting, results: Results) -> None:
+        for rotation, rounds in enumerate(results):
             if rotation >= self.series_kept(meeting):
                 return
-            seats, rounds = meeting.seats(rotation), read_series(series)
+            seats = meeting.seats(rotation)
             for number, round_ in enumerate(rounds):
                 for seat, _ in round_.faults:
                     entrant = seats[seat]

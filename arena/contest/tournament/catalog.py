@@ -1,34 +1,33 @@
-"""Stored tournaments: making, finding and listing them."""
+"""Finds and describes stored tournaments, and reads and changes their schedules."""
 
-import secrets
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import count
-from typing import Any
 
-from sqlalchemy import delete, insert
+from sqlalchemy import ColumnElement, String, delete, insert, type_coerce
 from sqlmodel import Session, col, func, select
 
 from arena.contest.roster.entrants import Entrant
-from arena.contest.settings import Settings, environment_for
-from arena.contest.tournament.schedule import Lineup
+from arena.contest.tournament.stored_settings import change_settings, stored_settings
 from arena.durak import Rules
 from arena.durak.decks import seed_hash
 from arena.errors import ArenaError
-from arena.names import checked_name, key_of
+from arena.names import key_of
 from arena.referee.job import Limits, Meeting
 from arena.store.home import Home, database_of
-from arena.store.results import read_lineup, write_lineup
+from arena.store.results import Lineup, Results
 from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, RoundRow, TournamentRow
 from arena.text import did_you_mean
 
-UNRATED_FORMATS = ("match", "duel")
+IS_PLAYED = col(MeetingRow.results) != ()
+"""This condition leaves out both the meetings still to play and those that were dropped."""
 _ROWS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tournament:
+    """A stored tournament, match or duel, as it stands at one moment."""
+
     name: str
     format: str
     is_rated: bool
@@ -36,103 +35,36 @@ class Tournament:
     limits: Limits
     method: str
     seed_hash: str
-    """The SHA-256 of its seed, which binds its deals from the start."""
+    """This is the SHA-256 of its seed, which binds its deals from the start."""
     seed: str | None
-    """Given once it is closed."""
+    """The seed is None until the tournament is closed."""
     confinements: list[str]
-    """Each kind of sandbox that has been in force; "none" if bots have run unconfined."""
+    """These kinds of sandbox have been in force. "none" means that bots have run unconfined."""
     queued: bool
     """A server is playing it, or will."""
     problem: str | None
-    """Why the server stopped playing it."""
+    """This says why the server stopped playing it."""
     created_at: datetime
     entrants: int
     series: int
-    """In the whole schedule."""
+    """The whole schedule has so many series."""
     series_done: int
-    """Played, or dropped because a bot was benched."""
+    """So many are played, or were dropped because a bot was benched."""
 
     @property
     def is_finished(self) -> bool:
         return self.series_done == self.series
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    """A tournament that is not stored yet."""
-
-    format: str
-    entrants: Sequence[Entrant]
-    lineups: Sequence[Lineup]
-    settings: Settings
-    benchmarks: Container[int] = ()
-    extras: Mapping[str, Any] = field(default_factory=dict)
-    """The format's own settings."""
-
-
 def tournaments(home: Home) -> list[Tournament]:
-    """Matches too, oldest first."""
+    """Return every tournament, match and duel in the home, oldest first."""
     with database_of(home).reading() as session:
         rows = session.exec(select(TournamentRow).order_by(col(TournamentRow.id))).all()
         return [describe(session, row) for row in rows]
 
 
-def create(home: Home, plan: Plan, name: str | None) -> str:
-    """Store a tournament with its whole schedule, and return its name."""
-    with database_of(home).writing() as session:
-        return add_tournament(session, plan, name).name
-
-
-def add_tournament(session: Session, plan: Plan, name: str | None) -> TournamentRow:
-    rules = plan.settings.rules
-    name = free_name(session, name, plan.format)
-    row = TournamentRow(
-        name=name,
-        key=key_of(name),
-        format=plan.format,
-        rated=plan.format not in UNRATED_FORMATS,
-        seed=plan.settings.seed or secrets.token_hex(16),
-        rules=str(rules),
-        settings={
-            "budget": plan.settings.budget,
-            "limits": asdict(plan.settings.limits),
-            "method": plan.settings.method if rules.players == 2 else "classic",
-            "trueskill": asdict(environment_for(rules)),
-            "first_entrants": len(plan.entrants),
-            **plan.extras,
-        },
-    )
-    session.add(row)
-    session.flush()
-    add_entrants(session, row, plan.entrants, benchmarks=plan.benchmarks)
-    add_meetings(session, row, plan.lineups)
-    return row
-
-
-def settings_of(row: TournamentRow) -> Settings:
-    return Settings(
-        seed=row.seed,
-        rules=Rules.parse(row.rules),
-        limits=Limits(**row.settings["limits"]),
-        method=row.settings["method"],
-    )
-
-
-def free_name(session: Session, wanted: str | None, format_: str) -> str:
-    taken = dict(session.exec(select(TournamentRow.key, TournamentRow.name)).all())
-    if wanted is None:
-        stem = "tournament" if format_ in ("round-robin", "gauntlet") else format_
-        return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
-    name = checked_name(wanted, "tournament")
-    if other := taken.get(key_of(name)):
-        raise ArenaError(
-            f"There is already a tournament called {other}. Choose another --name, or go on with"
-            " it by `arena tournament resume` or `extend`."
-        )
-    return name
-
-
 def find(session: Session, name: str) -> TournamentRow:
+    """Return the tournament of this name, in any case, or raise `ArenaError` with a hint."""
     row = session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
     if row is None:
         hint = did_you_mean(name, session.exec(select(TournamentRow.name)))
@@ -142,17 +74,18 @@ def find(session: Session, name: str) -> TournamentRow:
 
 
 def describe(session: Session, row: TournamentRow) -> Tournament:
+    """Return what the public API says of a tournament."""
     counts = select(func.count(), func.count(col(MeetingRow.results)))
     scheduled, done = session.exec(counts.where(MeetingRow.tournament_id == row.id)).one()
     entrants = select(func.count()).where(EntrantRow.tournament_id == row.id)
-    rules = Rules.parse(row.rules)
+    rules, stored = Rules.parse(row.rules), stored_settings(row)
     return Tournament(
         name=row.name,
         format=row.format,
         is_rated=row.rated,
         rules=rules,
-        limits=Limits(**row.settings["limits"]),
-        method=row.settings["method"],
+        limits=stored.limits,
+        method=stored.method,
         seed_hash=seed_hash(row.seed),
         seed=row.seed if row.closed else None,
         confinements=row.confinements,
@@ -166,20 +99,38 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
 
 
 def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
-    """By number."""
+    """Return the tournament's entrants in the order of their numbers."""
     query = select(EntrantRow).where(EntrantRow.tournament_id == row.id)
     return session.exec(query.order_by(col(EntrantRow.number))).all()
 
 
-def meetings_of(session: Session, row: TournamentRow) -> Iterator[tuple[Meeting, str | None]]:
-    """In schedule order, each with its results if it has any."""
-    query = (
-        select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
-        .where(MeetingRow.tournament_id == row.id)
-        .order_by(col(MeetingRow.number))
-    )
+def meetings_of(session: Session, row: TournamentRow) -> Iterator[tuple[Meeting, Results | None]]:
+    """Yield each meeting in schedule order, with its results, or None if it is still to play."""
+    query = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
+    query = query.where(MeetingRow.tournament_id == row.id).order_by(col(MeetingRow.number))
     for number, lineup, results in session.connection().execute(query):
-        yield Meeting(number, read_lineup(lineup)), results
+        yield Meeting(number, lineup), results
+
+
+def played_meetings(
+    session: Session,
+    row: TournamentRow,
+    *only: ColumnElement[bool],
+    limit: int | None = None,
+    latest_first: bool = False,
+) -> Iterator[tuple[Meeting, Results]]:
+    """Yield the played meetings that meet these conditions, each with its results."""
+    number = col(MeetingRow.number)
+    query = select(number, MeetingRow.lineup, MeetingRow.results)
+    query = query.where(MeetingRow.tournament_id == row.id, IS_PLAYED, *only)
+    query = query.order_by(number.desc() if latest_first else number).limit(limit)
+    for at, lineup, results in session.connection().execute(query):
+        yield Meeting(at, lineup), results
+
+
+def seats_entrant(number: int) -> ColumnElement[bool]:
+    """Return the condition that a meeting has this entrant."""
+    return ("," + type_coerce(MeetingRow.lineup, String) + ",").contains(f",{number},")
 
 
 def add_entrants(
@@ -189,6 +140,7 @@ def add_entrants(
     first: int = 0,
     benchmarks: Container[int] = (),
 ) -> None:
+    """Store these entrants, numbered from `first`."""
     for number, entrant in enumerate(entrants, first):
         session.add(
             EntrantRow(
@@ -203,21 +155,24 @@ def add_entrants(
 def add_meetings(
     session: Session, row: TournamentRow, lineups: Sequence[Lineup], first: int = 1
 ) -> None:
+    """Add a meeting for each lineup to the schedule, numbered from `first`."""
     for start in range(0, len(lineups), _ROWS_AT_ONCE):
         meetings = [
-            {"tournament_id": row.id, "number": number, "lineup": write_lineup(lineup)}
+            {"tournament_id": row.id, "number": number, "lineup": lineup}
             for number, lineup in enumerate(lineups[start : start + _ROWS_AT_ONCE], first + start)
         ]
         session.connection().execute(insert(MeetingRow), meetings)
 
 
 def last_played(session: Session, row: TournamentRow) -> int:
+    """Return the number of the last meeting that has been played, or 0."""
     query = select(func.max(col(MeetingRow.number))).where(MeetingRow.tournament_id == row.id)
-    return session.exec(query.where(MeetingRow.results != "")).one() or 0
+    return session.exec(query.where(IS_PLAYED)).one() or 0
 
 
 def cut_schedule(session: Session, row: TournamentRow, last: int) -> None:
-    """Remove the meetings after this one, and all that came of them."""
+    """End the schedule at this meeting: remove later ones, their rounds, and any budget."""
+    change_settings(row, budget=None)
     series = last * Rules.parse(row.rules).players
     for table, beyond in (
         (MeetingRow, col(MeetingRow.number) > last),

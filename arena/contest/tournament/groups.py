@@ -1,4 +1,4 @@
-"""Who meets whom. Groups come in passes, in each of which every bot plays about as often."""
+"""Decides who meets whom, in passes in each of which every bot plays about as often."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ ALL_GROUPS_UP_TO = 35
 
 
 def everyone(bots: int, players: int) -> Passes:
-    """Every two bots meet, and every bot is in as many groups."""
+    """Return groups in which every two bots meet, and every bot plays equally often."""
     if players == 2:
         return _pairs(bots)
     if comb(bots, players) <= ALL_GROUPS_UP_TO:
@@ -27,7 +27,7 @@ def everyone(bots: int, players: int) -> Passes:
 
 
 def against(candidates: Sequence[int], others: Sequence[int], players: int) -> Passes:
-    """Each candidate meets the same sets of others, and each of those equally often."""
+    """Return groups in which each candidate meets the same sets of others, equally often."""
     if comb(len(others), players - 1) <= len(others):
         sets = list(combinations(others, players - 1))
     else:
@@ -37,7 +37,7 @@ def against(candidates: Sequence[int], others: Sequence[int], players: int) -> P
 
 
 def _pairs(bots: int) -> Passes:
-    """The circle method: pairs with the same sum share no bot."""
+    """Pair the bots by the circle method, in which pairs with the same sum share no bot."""
     circle = bots - 1 + bots % 2
     by_sum: dict[int, list[Group]] = defaultdict(list)
     for first, second in combinations(range(bots), 2):
@@ -47,7 +47,7 @@ def _pairs(bots: int) -> Passes:
 
 
 def _scattered(count: int) -> list[int]:
-    """0 to count - 1, in an order with no short period."""
+    """Return 0 to count - 1, in an order with no short period."""
     stride = next(
         step for step in range(int(count * 0.618) + 1, 2 * count + 1) if gcd(step, count) == 1
     )
@@ -55,7 +55,7 @@ def _scattered(count: int) -> list[int]:
 
 
 def _patterns(bots: int, players: int) -> list[Group]:
-    """Groups that, turned through all the bots, put each two together about equally often."""
+    """Return groups that, turned through all the bots, join each two about equally often."""
     met: Counter[int] = Counter()  # by how far apart two bots are on a circle
 
     def distances(bot: int, others: Sequence[int]) -> list[int]:

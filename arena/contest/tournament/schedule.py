@@ -7,8 +7,7 @@ from itertools import chain
 from arena.contest.settings import SEATINGS, Settings
 from arena.contest.tournament.groups import Group, Passes
 from arena.errors import ArenaError
-
-Lineup = tuple[int, ...]
+from arena.store.results import Lineup
 
 MAX_MEETINGS = 2_000_000
 MAX_BUDGETED_MEETINGS = 200_000
@@ -20,7 +19,7 @@ PASS_DEPTH = 8
 
 
 def schedule(passes: Passes, settings: Settings, had: Mapping[Lineup, int] = {}) -> list[Lineup]:
-    """The meetings that bring every group up to its series, less those that it has `had`."""
+    """Return the meetings that bring every group up to its series, less those that it has `had`."""
     players = settings.rules.players
     each = settings.whole_series // settings.series_unit
     lineups = sum(map(len, passes)) * settings.series_unit // players
@@ -43,7 +42,7 @@ def schedule(passes: Passes, settings: Settings, had: Mapping[Lineup, int] = {})
 
 
 def pass_size(passes: Passes) -> int:
-    """The meetings in each of a budgeted schedule's passes. Unequal ones count as one together."""
+    """Return how many meetings a pass has. Passes of unequal sizes count as one together."""
     sizes = list(map(len, passes))
     return (sizes[0] if len(set(sizes)) == 1 else sum(sizes)) * len(_both_ways(passes[0][0], 0))
 

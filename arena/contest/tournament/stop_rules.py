@@ -1,27 +1,28 @@
-"""How far a run goes: to the end of its schedule, or as far as its budget allows."""
+"""Decides how far a run goes: to the end of its schedule, or as far as its budget allows."""
 
 import math
 from time import monotonic
 from typing import NamedTuple
 
 from arena.referee.job import Meeting
+from arena.store.results import Results
 from arena.units import duration_text
 
 _RESERVE_SECONDS = 60
 """The last jobs before a deadline are short, and so slower than the measured rate."""
 
 
-class Course:
-    """Plays everything. A format that stops sooner overrides this."""
+class StopRule:
+    """This rule plays the whole schedule. A rule that stops sooner overrides its methods."""
 
     deadline = math.inf
-    """When, by `time.monotonic`, even the jobs in flight are given up."""
+    """At this `time.monotonic`, even the jobs in flight are given up."""
 
-    def settle(self, meeting: Meeting, results: str) -> None:
-        """Told of each finished meeting, strictly in schedule order."""
+    def settle(self, meeting: Meeting, results: Results) -> None:
+        """Take note of a finished meeting. They come strictly in schedule order."""
 
     def horizon(self, done: int, begun: int, rate: float | None) -> float:
-        """The last meeting that may be played now, or 0 to stop at once.
+        """Return the last meeting that may be played now, or 0 to stop at once.
 
         All up to `done` are finished, none after `begun` is started, and the workers together
         play `rate` a second.
@@ -29,16 +30,16 @@ class Course:
         return math.inf
 
     def last_meeting(self, played: int) -> int | None:
-        """Where the schedule is cut after the run, if it is. `played` is the last with results."""
+        """Return where to cut the schedule, or None. `played` is the last meeting with results."""
         return None
 
     def status(self) -> tuple[float, str] | None:
-        """How far it is, from 0 to 1 and in words, if the count of series does not say."""
+        """Return how far the run is, from 0 to 1 and in words, or None if the series say it."""
         return None
 
 
 class PassEnds(NamedTuple):
-    """The meetings after which all bots have played alike: `offset`, and every `size` from it."""
+    """All bots have played alike after meeting `offset`, and after every `size` more."""
 
     size: int = 1
     offset: int = 0
@@ -50,8 +51,8 @@ class PassEnds(NamedTuple):
         return meeting - (meeting - self.offset) % self.size
 
 
-class Budget(Course):
-    """Begins a pass only if it looks like finishing, so that all bots have played alike."""
+class TimeBudget(StopRule):
+    """This rule begins a pass only if it looks like finishing, so that all bots play alike."""
 
     def __init__(self, seconds: float, spent: float, ends: PassEnds) -> None:
         self.deadline = monotonic() + seconds - spent

@@ -7,11 +7,12 @@ from zipfile import ZipFile
 from sqlmodel import Session, col, select
 
 from arena.contest.ranking.cross_table import cross_table
-from arena.contest.ranking.standings import Standing, environment_of, standings
+from arena.contest.ranking.standings import Standing, standings
 from arena.contest.ranking.tally import gather, overall_tally
 from arena.contest.roster.entrants import Entrant
 from arena.contest.settings import environment_for
 from arena.contest.tournament import catalog
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.hosting.access import Person, require_organiser
 from arena.hosting.contestant import entries
 from arena.hosting.contestant.sources import add_source
@@ -113,7 +114,7 @@ def _ranking(session: Session, now: Terms) -> _Ranking:
         final = catalog.describe(session, row)
         source = f"{'final' if final.is_finished else 'unfinished final'} {final.name}"
         tally = gather(session, [row], final.rules)
-        method, environment = final.method, environment_of(row)
+        method, environment = final.method, stored_settings(row).trueskill
     if not tally.entrants:
         return _Ranking(source, {}, {})
     ranked = standings(tally, method, environment)

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from arena.contest.configuration import default_settings
-from arena.contest.lifecycle.starting import plan_tournament
+from arena.contest.formats import ROUTINE_FORMATS
+from arena.contest.formats.round_robin import RoundRobin
+from arena.contest.lifecycle.creating import add_tournament
 from arena.contest.roster import submitted
 from arena.contest.roster.preflight import active_bots
 from arena.contest.shipped import SAMPLES
@@ -119,7 +121,8 @@ def set_ladder(home: Home, by: Person | None, on: bool) -> None:
 def tournaments(home: Home, by: Person | None) -> list[catalog.Tournament]:
     """Return the rated tournaments, the latest first, without the ladder's."""
     require_organiser(by)
-    query = select(TournamentRow).where(col(TournamentRow.rated), TournamentRow.format != "ladder")
+    query = select(TournamentRow).where(col(TournamentRow.rated))
+    query = query.where(col(TournamentRow.format).not_in(ROUTINE_FORMATS))
     with database_of(home).reading() as session:
         rows = session.exec(query.order_by(col(TournamentRow.id).desc())).all()
         return [catalog.describe(session, row) for row in rows]
@@ -150,9 +153,9 @@ def start_tournament(
             f"A tournament needs {settings.rules.players} bots, and there are {len(field)}."
             " Add a staff bot, or wait for entries."
         )
-    plan = plan_tournament(home, field, (), settings)
+    plan = RoundRobin().plan(home, field, settings)
     with database_of(home).writing() as session:
-        row = catalog.add_tournament(session, plan, name)
+        row = add_tournament(session, plan, name)
         log_act(session, by, f"started the {'final' if is_final else 'tournament'} {row.name}")
         row.queued = True
         if is_final:
@@ -209,7 +212,7 @@ def _tournament(session: Session, name: str) -> TournamentRow | None:
 def _own_tournament(session: Session, name: str) -> TournamentRow:
     """Return a tournament that organisers control, which is neither the ladder's nor a match."""
     row = _tournament(session, name)
-    if row is None or not row.rated or row.format == "ladder":
+    if row is None or not row.rated or row.format in ROUTINE_FORMATS:
         raise NotFoundError(f"There is no tournament called {name!r:.80}.")
     return row
 

@@ -7,26 +7,25 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func, select
 
+from arena.contest.formats import ROUTINE_FORMATS
 from arena.contest.ranking.cross_table import cross_table
 from arena.contest.ranking.standings import Standing, standings
 from arena.contest.ranking.tally import overall_tally, rated_tournaments
 from arena.contest.reports.reporting import Report, report
 from arena.contest.roster.entrants import Entrant
 from arena.contest.roster.submitted import roster_stamp
-from arena.contest.rounds.records import round_id
+from arena.contest.rounds.records import lost_rounds
 from arena.contest.settings import environment_for
 from arena.contest.tournament import catalog
-from arena.durak import Outcome, Rules
+from arena.durak import Rules
 from arena.hosting.contestant.entries import Version, versions_of
 from arena.hosting.public import sparring
 from arena.hosting.public.rating_history import RatingPoint, rating_history
 from arena.hosting.public.viewing import shares_an_open_seed, visible_name
 from arena.hosting.terms import Terms, terms
 from arena.names import key_of
-from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
-from arena.store.results import read_lineup, read_series, split_series
-from arena.store.tables import BotRow, MeetingRow, TournamentRow, VersionRow
+from arena.store.tables import BotRow, TournamentRow, VersionRow
 
 RECENT_LOSSES = 8
 RECENT_RUNGS = 10
@@ -79,6 +78,11 @@ class Board:
         """Return a copy in which each bot has its rating history from `history`."""
         bots = {key: replace(bot, history=history[bot.name]) for key, bot in self.bots.items()}
         return replace(self, bots=bots)
+
+    @property
+    def rungs(self) -> list[catalog.Tournament]:
+        """Return the tournaments that the arena started by itself."""
+        return [each for each in self.tournaments if each.format in ROUTINE_FORMATS]
 
 
 def change_stamp(home: Home, tournament: str | None = None) -> object:
@@ -162,8 +166,9 @@ def _tournaments(session: Session) -> list[catalog.Tournament]:
     rated = (
         select(TournamentRow).where(col(TournamentRow.rated)).order_by(col(TournamentRow.id).desc())
     )
-    rungs = session.exec(rated.where(TournamentRow.format == "ladder").limit(RECENT_RUNGS)).all()
-    others = session.exec(rated.where(TournamentRow.format != "ladder")).all()
+    is_rung = col(TournamentRow.format).in_(ROUTINE_FORMATS)
+    rungs = session.exec(rated.where(is_rung).limit(RECENT_RUNGS)).all()
+    others = session.exec(rated.where(~is_rung)).all()
     rows = sorted([*rungs, *others], key=lambda row: -row.id)
     return [_public(session, catalog.describe(session, row)) for row in rows]
 
@@ -178,16 +183,13 @@ def _recent_losses(
         entrants = catalog.entrants_of(session, row)
         names = [entrant.name for entrant in entrants]
         shown = {bot for bot, it in enumerate(entrants) if current.get(it.name) == it.version}
-        played = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
-        played = played.where(MeetingRow.tournament_id == row.id, col(MeetingRow.results) != "")
-        for number, lineup, results in session.exec(
-            played.order_by(col(MeetingRow.number).desc()).limit(left)
+        for meeting, results in catalog.played_meetings(
+            session, row, limit=left, latest_first=True
         ):
             left -= 1
-            meeting = Meeting(number, read_lineup(lineup))
             wanted = shown.intersection(meeting.lineup)
             if any(len(losses[names[bot]]) < RECENT_LOSSES for bot in wanted):
-                for bot, lost in _last_losses(row.name, meeting, results or "").items():
+                for bot, lost in dict(lost_rounds(row.name, meeting, results)).items():
                     against = tuple(names[other] for other in meeting.lineup if other != bot)
                     own = losses[names[bot]]
                     alike = sum(loss.against == against for loss in own)
@@ -196,12 +198,3 @@ def _recent_losses(
         if not left:
             break
     return losses
-
-
-def _last_losses(tournament: str, meeting: Meeting, results: str) -> dict[int, str]:
-    return {
-        meeting.seats(rotation)[seat]: round_id(tournament, meeting.series_number(rotation), number)
-        for rotation, series in enumerate(split_series(results))
-        for number, round_ in enumerate(read_series(series), 1)
-        for seat in Outcome(round_.places).losers
-    }

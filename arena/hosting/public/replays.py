@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sqlmodel import col, literal, select
+from sqlmodel import col
 
 from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.rounds import records
@@ -13,9 +13,7 @@ from arena.durak import Outcome
 from arena.errors import ArenaError
 from arena.hosting.access import NotFoundError
 from arena.hosting.public import viewing
-from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
-from arena.store.results import read_lineup, read_series, split_series
 from arena.store.tables import MeetingRow
 
 MEETINGS_A_PAGE = 25
@@ -74,27 +72,21 @@ def played_series(
     with database_of(home).reading() as session:
         row = catalog.find(session, tournament)
         names = labels([Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)])
-        query = select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results).where(
-            MeetingRow.tournament_id == row.id,
-            col(MeetingRow.results) != "",
-            MeetingRow.number > (first - 1) // players,
-        )
+        only = [col(MeetingRow.number) > (first - 1) // players]
         for bot in bots:
             if bot not in names:
                 raise NotFoundError(f"No bot called {bot:.80} played in {row.name}.")
-            lineup = literal(",") + col(MeetingRow.lineup) + ","
-            query = query.where(lineup.contains(f",{names.index(bot)},"))
-        found = session.exec(query.order_by(col(MeetingRow.number)).limit(MEETINGS_A_PAGE + 1))
-        meetings = [(Meeting(at, read_lineup(text)), results or "") for at, text, results in found]
+            only.append(catalog.seats_entrant(names.index(bot)))
+        meetings = list(catalog.played_meetings(session, row, *only, limit=MEETINGS_A_PAGE + 1))
     listed = [
         PlayedSeries(
             tournament=row.name,
             number=meeting.series_number(rotation),
             bots=tuple(names[bot] for bot in meeting.seats(rotation)),
-            outcomes=[Outcome(round_.places) for round_ in read_series(series)],
+            outcomes=[Outcome(round_.places) for round_ in series],
         )
         for meeting, results in meetings[:MEETINGS_A_PAGE]
-        for rotation, series in enumerate(split_series(results))
+        for rotation, series in enumerate(results)
     ]
     later = [meeting.series_number(0) for meeting, _ in meetings[MEETINGS_A_PAGE:]]
     return [each for each in listed if each.number >= first], min(later, default=None)

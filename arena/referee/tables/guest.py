@@ -1,4 +1,4 @@
-"""A seat that is played from outside the arena: by a person, or by a bot on another machine.
+"""Lets a seat be played from outside the arena: by a person, or by a bot on another machine.
 
 A guest's memory cannot be wiped, so it plays each deck once, with no mirror.
 """
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from arena.referee import system
 from arena.referee.bot.connection import Request, checked_reply
 from arena.referee.confine.output import Output
-from arena.referee.job import Job, JobResult
+from arena.referee.job import GuestJob, JobResult
 from arena.referee.tables.play import players_of
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
@@ -19,7 +19,7 @@ from arena.wire import PROTOCOL_VERSION
 
 
 class Guest:
-    """Stands in for a bot's process, with one table and no clock."""
+    """A guest stands in for a bot's process, with one table and no clock."""
 
     peak_memory = 0
 
@@ -37,11 +37,11 @@ class Guest:
         pass
 
 
-async def play_with_guest(job: Job, exchange: Callable[[bytes], bytes]) -> JobResult:
-    """`exchange` gives the guest a serialized `Request`, and waits for its `BotMessage`."""
-    assert job.guest is not None
-    players = players_of(job) | {job.guest: Player(job.guest, lambda: Guest(exchange), job)}
-    rotation = Rotation(job, 0, job.meetings, players)
+async def play_with_guest(job: GuestJob, exchange: Callable[[bytes], bytes]) -> JobResult:
+    """Play the job. `exchange` sends the guest a serialized `Request` and returns its reply."""
+    guest = Player(job.guest, lambda: Guest(exchange), job.setup)
+    players = players_of(job.setup) | {job.guest: guest}
+    rotation = Rotation(job.setup, 0, job.meetings, players)
     try:
         await rotation.start()
         await rotation.play(open_for=math.inf, give_up_after=math.inf)

@@ -11,7 +11,7 @@ from arena.referee import system
 from arena.referee.blame import BotFaultError
 from arena.referee.bot.process import BotProcess
 from arena.referee.building.bots import build
-from arena.referee.job import Job, JobResult
+from arena.referee.job import JobResult, MeetingsJob, Setup, StartupJob
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
 
@@ -20,15 +20,15 @@ OVERRUN_SECONDS = 20.0
 _PROGRESS_SECONDS = 0.5
 
 
-async def play_job(job: Job, on_progress: Callable[[float], None]) -> JobResult:
-    """`on_progress` is told now and then about how many series have been played."""
-    players = players_of(job)
+async def play_meetings(job: MeetingsJob, on_progress: Callable[[float], None]) -> JobResult:
+    """Play the job, and tell `on_progress` now and then about how many series are played."""
+    players = players_of(job.setup)
     conduct = {entrant: player.conduct for entrant, player in players.items()}
     result = JobResult({meeting: [] for meeting in job.meetings}, conduct, 0.0, 0.0)
-    rotations = job.rules.players
+    rotations = job.setup.rules.players
     expected = open_for = job.seconds / rotations
     for number in range(rotations):
-        rotation = Rotation(job, number, sorted(result.played), players)
+        rotation = Rotation(job.setup, number, sorted(result.played), players)
         reporter = asyncio.create_task(_report(rotation, number * len(result.played), on_progress))
         try:
             begun = perf_counter()
@@ -51,8 +51,9 @@ async def play_job(job: Job, on_progress: Callable[[float], None]) -> JobResult:
     return result
 
 
-async def call_roll(job: Job) -> JobResult:
-    players = players_of(job)
+async def start_bots(job: StartupJob) -> JobResult:
+    """Start and stop each bot, and return how that went."""
+    players = players_of(job.setup)
     for player in players.values():
         with contextlib.suppress(BotFaultError):
             await player.start()
@@ -61,11 +62,14 @@ async def call_roll(job: Job) -> JobResult:
     return JobResult({}, {entrant: it.conduct for entrant, it in players.items()}, 0.0, 0.0)
 
 
-def players_of(job: Job) -> dict[int, Player]:
+def players_of(setup: Setup) -> dict[int, Player]:
+    """Build each bot if need be, and return its player, by entrant number."""
     players = {}
-    for entrant, program in job.programs.items():
-        runnable = build(program, job.host, job.limits).runnable
-        players[entrant] = Player(entrant, partial(BotProcess, runnable, job.host, job.limits), job)
+    for entrant, program in setup.programs.items():
+        runnable = build(program, setup.host, setup.limits).runnable
+        players[entrant] = Player(
+            entrant, partial(BotProcess, runnable, setup.host, setup.limits), setup
+        )
     return players
 
 

@@ -1,4 +1,4 @@
-"""One bot through a job: its process of the moment, its pace, and how it has behaved."""
+"""Follows one bot through a job: its process of the moment, its pace, and how it has behaved."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from typing import Protocol
 from arena.referee.blame import HOST_FAULT_TRIES, BotFaultError, HostFaultError
 from arena.referee.bot.connection import Request
 from arena.referee.confine.output import Output
-from arena.referee.job import Conduct, Incident, Job, time_bucket
+from arena.referee.job import Conduct, Incident, Setup, time_bucket
 from arena.referee.tables.table import Table
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
@@ -19,7 +19,7 @@ MAX_INCIDENTS = 50
 
 
 class Process(Protocol):
-    """A `BotProcess`, or a guest in its place."""
+    """A player's process is a `BotProcess`, or a guest in its place."""
 
     output: Output
 
@@ -34,27 +34,27 @@ class Process(Protocol):
 
 
 class Player:
-    def __init__(self, entrant: int, new_process: Callable[[], Process], job: Job) -> None:
+    def __init__(self, entrant: int, new_process: Callable[[], Process], setup: Setup) -> None:
         self.entrant = entrant
         self.conduct = Conduct()
         self.tables: set[Table] = set()
         self.waiting: list[Table] = []
-        """The tables at which it is this bot's turn."""
+        """At these tables it is this bot's turn."""
         self.results: list[bytes] = []
-        """The ends of rounds, still to be told."""
+        """These ends of rounds are still to be told."""
         self.max_tables = 1
         self.pace = 1
-        """How many turns to send: twice as many as were last answered."""
+        """So many turns are sent at once: twice as many as were last answered."""
         self._new_process = new_process
-        self._job = job
+        self._setup = setup
         self._terms = pb.Request(
-            time_limit_ms=round(job.limits.move_time * 1000), rules=rules_message(job.rules)
+            time_limit_ms=round(setup.limits.move_time * 1000), rules=rules_message(setup.rules)
         ).SerializeToString()
         self._process: Process | None = None
         self._failed_starts: list[BotFaultError] = []
         self._requests = 0
         self._host_faults = 0
-        self._single_turns = job.keep_prints
+        self._single_turns = setup.keep_prints
 
     @property
     def is_running(self) -> bool:
@@ -65,7 +65,7 @@ class Player:
         return len(self.tables) < min(self.pace, self.max_tables)
 
     def next_tables(self) -> list[Table]:
-        """The earliest tables go first, so that a slow bot finishes them in order."""
+        """Return the tables to ask about, the earliest first, so that they finish in order."""
         if len(self.waiting) > self.pace:
             self.waiting.sort(key=lambda table: table.id)
         return self.waiting[: self.pace]
@@ -82,11 +82,11 @@ class Player:
             raise
         self._failed_starts.clear()
         self._requests = 0
-        self.max_tables = min(hello.max_tables or 1, self._job.limits.tables)
+        self.max_tables = min(hello.max_tables or 1, self._setup.limits.tables)
         self.conduct.slowest_start = max(self.conduct.slowest_start, perf_counter() - begun)
 
     async def ask(self, tables: Sequence[Table]) -> Sequence[pb.Answer]:
-        """The answers for the first of these tables. Any results go with the request."""
+        """Return the bot's answers for the first of these tables. Any results go along."""
         if self._process is None:
             await self.start()
         assert self._process is not None
@@ -113,7 +113,7 @@ class Player:
             table.forget(self.entrant)
 
     async def stop_after_fault(self) -> None:
-        """From now on one turn is open at a time, so that the next fault has a round to blame."""
+        """End the process, and then ask one turn at a time, so that a round can be blamed."""
         self._single_turns, self.pace, self._host_faults = True, 1, 0
         await self.stop()
 

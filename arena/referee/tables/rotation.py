@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from time import perf_counter
 
 from arena.referee.blame import BotFaultError, HostFaultError
-from arena.referee.job import Job, Meeting, PlayedRound
+from arena.referee.job import Meeting, PlayedRound, Setup
 from arena.referee.tables.player import Player
 from arena.referee.tables.table import Table
 
@@ -17,10 +17,10 @@ class Rotation:
     """Only one bot thinks at a time, so the bots of a job never compete for its core."""
 
     def __init__(
-        self, job: Job, number: int, meetings: Sequence[Meeting], players: Mapping[int, Player]
+        self, setup: Setup, number: int, meetings: Sequence[Meeting], players: Mapping[int, Player]
     ) -> None:
         self.finished: dict[Meeting, list[PlayedRound]] = {}
-        self._job = job
+        self._setup = setup
         self._number = number
         self._players = {entrant: players[entrant] for met in meetings for entrant in met.lineup}
         self._unopened: dict[tuple[int, ...], deque[Meeting]] = defaultdict(deque)
@@ -57,7 +57,7 @@ class Rotation:
                 await self.serve(player, [])
 
     async def serve_all(self) -> bool:
-        """Ask each bot that has turns, once. False if none has."""
+        """Ask each bot that has turns, once, and return whether any had."""
         busy = [player for player in self._players.values() if player.waiting]
         for player in busy:
             await self.serve(player, player.next_tables())
@@ -67,7 +67,9 @@ class Rotation:
         """An open table counts by how near its leader is to winning."""
         tables = {table for player in self._players.values() for table in player.tables}
         points = sum(max(table.series.score) for table in tables)
-        return len(self.finished) + min(points / self._job.rules.points_to_win, float(len(tables)))
+        return len(self.finished) + min(
+            points / self._setup.rules.points_to_win, float(len(tables))
+        )
 
     async def stop(self) -> None:
         for player in self._players.values():
@@ -85,7 +87,7 @@ class Rotation:
 
     def open_table(self, meeting: Meeting) -> Table:
         self._opened += 1
-        table = Table(self._opened, self._job, meeting, self._number)
+        table = Table(self._opened, self._setup, meeting, self._number)
         for entrant in meeting.lineup:
             self._players[entrant].tables.add(table)
         self._advance(table)
@@ -103,7 +105,7 @@ class Rotation:
         except HostFaultError as fault:
             await player.stop_after_host_fault(fault)
             return
-        if self._job.keep_prints and tables and (printed := await player.prints()):
+        if self._setup.keep_prints and tables and (printed := await player.prints()):
             tables[0].prints[len(tables[0].round.moves)] = printed
         del player.waiting[: len(answers)]
         for table, answer in zip(tables, answers, strict=False):

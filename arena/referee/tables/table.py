@@ -1,4 +1,4 @@
-"""One series in play, and what each of its seats has been told."""
+"""Plays one series, and remembers what each of its seats has been told."""
 
 from arena.durak import IllegalMove, Reason
 from arena.durak.decks import Decks, turn_seed
@@ -6,7 +6,7 @@ from arena.durak.position import engine_of
 from arena.durak.records.packing import pack
 from arena.durak.series import Series
 from arena.referee.blame import BotFaultError
-from arena.referee.job import Job, Meeting, PlayedRound
+from arena.referee.job import Meeting, PlayedRound, Setup
 from arena.referee.tables import turns
 from arena.v1 import bot_pb2 as pb
 from arena.wire import CARD_NUMBERS, MOVES_BY_FIELDS
@@ -15,12 +15,12 @@ MAX_DETAIL_CHARACTERS = 2000
 
 
 class Table:
-    def __init__(self, table_id: int, job: Job, meeting: Meeting, rotation: int) -> None:
+    def __init__(self, table_id: int, setup: Setup, meeting: Meeting, rotation: int) -> None:
         self.id = table_id
         self.meeting = meeting
         self.series_number = meeting.series_number(rotation)
         self.entrants = meeting.seats(rotation)
-        self.series = Series(job.rules, Decks(job.seed, meeting.number))
+        self.series = Series(setup.rules, Decks(setup.seed, meeting.number))
         self.played: list[PlayedRound] = []
         self.deal()
 
@@ -40,7 +40,7 @@ class Table:
         self._fixed = [fixed + turns.piece(seat=seat) for seat in seats]
 
     def turn(self) -> bytes:
-        """The open turn, as part of a serialized `Request`."""
+        """Return the open turn, as part of a serialized `Request`."""
         seat = self.engine.to_move
         seed = turn_seed(self._seeds[seat], len(self.round.moves))
         return turns.turn(self._fixed[seat], self.engine, self._events_told[seat], seed)
@@ -70,7 +70,7 @@ class Table:
             round_.play(round_.legal_moves[0])
 
     def end_round(self) -> list[bytes]:
-        """Score the round. Returns each seat's result, as part of a serialized `Request`."""
+        """Score the round, and return each seat's result, as part of a serialized `Request`."""
         record, series = self.round.record(), self.series
         places = record.outcome.places
         self.played.append(

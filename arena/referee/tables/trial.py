@@ -7,26 +7,26 @@ from time import perf_counter
 
 from arena.referee import system
 from arena.referee.confine.watch import INTERVAL_SECONDS
-from arena.referee.job import MAX_TRIAL_ROUNDS, Job, JobResult, bucket_seconds
+from arena.referee.job import MAX_TRIAL_ROUNDS, JobResult, TrialJob, bucket_seconds
 from arena.referee.tables.play import players_of
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
 from arena.referee.tables.table import Table
 
 CANDIDATE = 0
-"""The entrant on trial."""
+"""This entrant is on trial."""
 SECONDS = 20.0
 """A slow bot's trial ends after this long, once it has played two rounds."""
 _CROWD_SECONDS = 10.0
 _REQUEST_SECONDS = 0.005
-"""How long a bot is expected to work on one request. The SDK stops then."""
+"""A bot is expected to work so long on one request. The SDK stops then."""
 
 
-async def play_trial(job: Job) -> JobResult:
-    """It stops at the candidate's first fault. Only the conduct comes back."""
-    players = players_of(job)
+async def play_trial(job: TrialJob) -> JobResult:
+    """Play until the candidate's first fault at most, and return its conduct alone."""
+    players = players_of(job.setup)
     conduct = players[CANDIDATE].conduct
-    rotation = Rotation(job, 0, job.meetings[: job.trial_series], players)
+    rotation = Rotation(job.setup, 0, job.meetings, players)
     try:
         await rotation.start()
         deadline = perf_counter() + SECONDS
@@ -47,12 +47,12 @@ async def play_trial(job: Job) -> JobResult:
     return JobResult({}, {CANDIDATE: conduct}, 0.0, 0.0)
 
 
-async def _crowd(job: Job, rotation: Rotation, players: Mapping[int, Player]) -> None:
+async def _crowd(job: TrialJob, rotation: Rotation, players: Mapping[int, Player]) -> None:
     """Give the candidate a turn at each of the tables that a tournament would reach in time.
 
     Those tables stay open, so it holds the memory for all of them.
     """
-    candidate, unopened = players[CANDIDATE], iter(job.meetings[job.trial_series :])
+    candidate, unopened = players[CANDIDATE], iter(job.crowd)
     others = [player for player in players.values() if player is not candidate]
     unvisited: set[Table] = set()
     deadline = perf_counter() + _CROWD_SECONDS
@@ -76,6 +76,6 @@ def _has_moved_at(table: Table) -> bool:
 
 
 def _tables_earned(player: Player) -> int:
-    """Twice as many as it answers in one request, at its best speed so far."""
+    """Return twice as many as it answers in one request, at its best speed so far."""
     quickest = bucket_seconds(min(player.conduct.answer_times, default=0))
     return max(2 * int(_REQUEST_SECONDS / quickest), player.pace)

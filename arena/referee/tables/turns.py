@@ -1,4 +1,4 @@
-"""What a seat is told, as serialized messages.
+"""Writes what a seat is told, as serialized messages.
 
 Serialized messages merge when they are joined. A turn is joined from ready pieces, which is several
 times quicker than setting its fields one by one.
@@ -20,7 +20,7 @@ K = TypeVar("K", bound=Hashable)
 
 
 class _Pieces(dict[K, bytes]):
-    """A cache, for keys with few values, whose hits cost no more than a dictionary's."""
+    """This is a cache for keys with few values, whose hits cost no more than a dictionary's."""
 
     def __init__(self, make: Callable[[K], bytes]) -> None:
         self._make = make
@@ -39,13 +39,13 @@ def _varint(number: int) -> bytes:
 
 
 def _openings(message: type[Message], field: str) -> _Pieces[int]:
-    """By its length, what comes before a nested message or a list of numbers."""
+    """Return what comes before a nested message or a list of numbers, by its length."""
     tag = _varint(message.DESCRIPTOR.fields_by_name[field].number << 3 | 2)
     return _Pieces(lambda length: tag + _varint(length))
 
 
 def _lists(first: int) -> list[bytes]:
-    """By their mask, each set of the nine cards from this code on."""
+    """Return each set of the nine cards from this code on, by its mask."""
     lists = [b""]
     for number in CARD_NUMBERS[first : first + 9]:
         lists += [lower + _varint(number) for lower in lists]
@@ -80,7 +80,7 @@ _HAND_SIZE = [piece(hand_sizes=[size]) for size in range(len(CARD_NUMBERS) + 1)]
 
 
 def turn(fixed: bytes, engine: Engine, events_told: int, seed: int) -> bytes:
-    """A `Request` of one turn, for the seat to move. `fixed` is what holds for the whole round."""
+    """Return a `Request` of one turn, for the seat to move. `fixed` holds for the whole round."""
     hand, discards = _cards(engine.hands[engine.to_move]), _cards(engine.discards)
     pieces = [
         fixed,
@@ -108,7 +108,7 @@ def turn(fixed: bytes, engine: Engine, events_told: int, seed: int) -> bytes:
 
 
 def result(message: pb.RoundResult, engine: Engine, events_told: int) -> bytes:
-    """A `Request` of this result, with the events that its seat has not been told."""
+    """Return a `Request` of this result, with the events that its seat has not been told."""
     events = [_LAST_EVENT[event] for event in engine.events[events_told:]]
     whole = b"".join([message.SerializeToString(), *events])
     return _RESULT[len(whole)] + whole

@@ -20,23 +20,25 @@ from typing import Protocol
 from arena.referee import system
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
 from arena.referee.capacity import cores_for, memory_for_bots
-from arena.referee.job import Job, JobResult
+from arena.referee.job import GuestJob, Job, JobResult
 
 _DEATHS = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 
 
 class Executor(Protocol):
+    """An executor runs jobs, on this machine or on a cluster."""
+
     @property
     def slots(self) -> int:
-        """How many jobs can run at once."""
+        """Return how many jobs can run at once."""
 
     @property
     def memory_for_job(self) -> int:
-        """How many bytes the bots of one job may take together."""
+        """Return how many bytes the bots of one job may take together."""
 
     @property
     def series_in_flight(self) -> float:
-        """About how many series the running jobs have played so far."""
+        """Return about how many series the running jobs have played so far."""
 
     def submit(self, job: Job) -> Future[JobResult]: ...
 
@@ -45,7 +47,7 @@ class Executor(Protocol):
 
 
 class Worker:
-    """The owner of one worker process, which it starts when needed and again if it dies."""
+    """This owns one worker process, which it starts when needed and again if it dies."""
 
     def __init__(self, core: int | None = None) -> None:
         self.series_in_flight = 0.0
@@ -56,6 +58,7 @@ class Worker:
         self._folder = ""
 
     def play(self, job: Job) -> JobResult:
+        """Return the job's result, or raise `HostFaultError` if the process keeps dying on it."""
         for _ in range(HOST_FAULT_TRIES):
             try:
                 answer = self._exchange(job)
@@ -68,8 +71,8 @@ class Worker:
             return answer
         raise HostFaultError(f"a worker process died {HOST_FAULT_TRIES} times on one job")
 
-    def with_guest(self, job: Job) -> Generator[bytes, bytes, None]:
-        """Yields each serialized request to the job's guest, and takes the guest's message."""
+    def with_guest(self, job: GuestJob) -> Generator[bytes, bytes, None]:
+        """Yield each serialized request to the job's guest, and take the guest's message."""
         try:
             answer = self._exchange(job)
             while isinstance(answer, bytes):
@@ -102,14 +105,7 @@ class Worker:
                 )
                 core = "" if self._core is None else str(self._core)
                 self._process = subprocess.Popen(
-                    [
-                        sys.executable,
-                        "-P",
-                        "-m",
-                        "arena.referee.workers.worker",
-                        self._folder,
-                        core,
-                    ],
+                    [sys.executable, "-P", "-m", f"{__package__}.worker", self._folder, core],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | {"GRPC_ENABLE_FORK_SUPPORT": "0", "GRPC_VERBOSITY": "NONE"},
@@ -135,6 +131,8 @@ class Worker:
 
 
 class WorkerPool:
+    """The pool is the `Executor` of this machine."""
+
     def __init__(self, workers: int | None = None) -> None:
         self.slots = workers or len(system.usable_cores())
         self.memory_for_job = memory_for_bots() // self.slots

@@ -1,4 +1,4 @@
-"""The worker process: pickled jobs come on standard input, and results go on standard output.
+"""Runs a worker process: pickled jobs come on standard input, and results go on its output.
 
 When its input ends, however the arena ended, it kills its bots and exits.
 """
@@ -12,14 +12,13 @@ import shutil
 import sys
 import tempfile
 import threading
-import traceback
 from queue import SimpleQueue
 from typing import Any, NoReturn
 
 from arena.errors import ArenaError
 from arena.referee import system
 from arena.referee.confine import cgroup
-from arena.referee.job import Job, JobResult
+from arena.referee.job import GuestJob, Job, JobResult, MeetingsJob, StartupJob, TrialJob
 
 
 def main(folder: str, core: str = "") -> None:
@@ -33,7 +32,7 @@ def main(folder: str, core: str = "") -> None:
 
     # Only now, since gRPC's threads must start on the chosen core.
     from arena.referee.tables.guest import play_with_guest
-    from arena.referee.tables.play import call_roll, play_job
+    from arena.referee.tables.play import play_meetings, start_bots
     from arena.referee.tables.trial import play_trial
 
     def send(message: float | bytes | JobResult | ArenaError) -> None:
@@ -48,11 +47,15 @@ def main(folder: str, core: str = "") -> None:
         return inbox.get()
 
     async def play(job: Job) -> JobResult:
-        if job.guest is not None:
-            return await play_with_guest(job, ask_guest)
-        if job.trial_series:
-            return await play_trial(job)
-        return await (play_job(job, send) if job.meetings else call_roll(job))
+        match job:
+            case MeetingsJob():
+                return await play_meetings(job, send)
+            case TrialJob():
+                return await play_trial(job)
+            case GuestJob():
+                return await play_with_guest(job, ask_guest)
+            case StartupJob():
+                return await start_bots(job)
 
     gc.freeze()
     gc.set_threshold(50_000)  # play makes many objects, and hardly any cycles
@@ -63,7 +66,7 @@ def main(folder: str, core: str = "") -> None:
             except ArenaError as fault:
                 send(fault)
             except Exception:
-                traceback.print_exc()
+                logging.getLogger("arena.worker").exception("A worker failed, and ends.")
                 _leave(folder)  # an ordinary exit would stick on the thread that reads the input
             cgroup.sweep()
 

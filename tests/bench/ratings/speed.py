@@ -10,22 +10,24 @@ import numpy as np
 from sqlalchemy import insert
 
 from arena import contest
+from arena.contest.formats.interface import Plan
+from arena.contest.formats.round_robin import RoundRobin
+from arena.contest.lifecycle.creating import create
 from arena.contest.roster.entrants import Entrant
-from arena.contest.tournament.catalog import Plan, create, find
-from arena.store import results as text
+from arena.contest.tournament.catalog import find
 from arena.store.home import database_of
+from arena.store.results import read_results
 from arena.store.tables import MeetingRow
 from tests.bench.ratings import world
 
 
 def as_stored(pair):
     """The first bot has the first seat, and then the second."""
-    return text.join_series(
-        text.join_rounds(
-            "12" if result == winning else "21" for result in series if abs(result) > 0
-        )
+    rounds = (
+        " ".join("12" if result == winning else "21" for result in series if abs(result) > 0)
         for series, winning in zip(pair, (1, -1), strict=True)
     )
+    return read_results("|".join(rounds))
 
 
 def fill(home, bots, pairs):
@@ -34,11 +36,11 @@ def fill(home, bots, pairs):
     skills, pairings = world.field(rng, bots, world.WIDE), world.all_pairings(bots, pairs)
     played = world.rounds(rng, skills[pairings[:, 0]] - skills[pairings[:, 1]])
     entrants = [Entrant(f"bot{number}", 1, str(number)) for number in range(bots)]
-    plan = Plan(format="round-robin", entrants=entrants, lineups=[], settings=contest.Settings())
+    plan = Plan(format=RoundRobin(), entrants=entrants, lineups=[], settings=contest.Settings())
     name = create(home, plan, "simulated")
     with database_of(home).writing() as session:
         rows = [
-            {"number": number, "lineup": text.write_lineup(lineup), "results": as_stored(pair)}
+            {"number": number, "lineup": tuple(lineup), "results": as_stored(pair)}
             for number, (lineup, pair) in enumerate(zip(pairings, played.tolist(), strict=True), 1)
         ]
         statement = insert(MeetingRow).values(tournament_id=find(session, name).id)

@@ -10,7 +10,7 @@ from arena import contest
 from arena.contest import ArenaError, Limits, Rules, Run, Settings
 from arena.contest.lifecycle import changing
 from arena.contest.tournament import catalog
-from arena.contest.tournament.stop_rules import Budget, PassEnds
+from arena.contest.tournament.stop_rules import PassEnds, TimeBudget
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.store.home import database_of
@@ -78,7 +78,7 @@ def test_a_budget_ends_a_tournament_with_every_bot_having_played_alike(home, noi
 
 
 def test_a_budget_begins_only_passes_that_fit_and_finishes_those_begun():
-    budget = Budget(seconds=1100, spent=100, ends=PassEnds(60))
+    budget = TimeBudget(seconds=1100, spent=100, ends=PassEnds(60))
     assert budget.horizon(done=0, begun=0, rate=None) == 60
     assert budget.horizon(done=60, begun=60, rate=0.05) == 60
     assert budget.horizon(done=60, begun=60, rate=0.15) == 180

@@ -8,13 +8,17 @@ import pytest
 from sqlmodel import select
 
 from arena import contest
+from arena.contest.formats import FORMATS
+from arena.contest.formats.interface import Plan
+from arena.contest.lifecycle.creating import create
 from arena.contest.ranking.standings import standings
 from arena.contest.ranking.tally import Tally, overall_tally
 from arena.contest.roster.entrants import Entrant
-from arena.contest.tournament.catalog import Plan, create, find
+from arena.contest.tournament.catalog import find
 from arena.ratings.model import Environment, RatedRound, rate_in_order
 from arena.referee.job import Meeting, time_bucket
 from arena.store.home import database_of
+from arena.store.results import read_results
 from arena.store.tables import EntrantRow, MeetingRow
 
 ANN, BOB, CY = (Entrant(name, 1, name) for name in ("ann", "bob", "cy"))
@@ -26,12 +30,13 @@ def store(home, entrants, *results, kind="round-robin", benched=None, lineups=No
     """A tournament, by default of two bots, with each meeting's results in their stored form."""
     settings = contest.Settings(**{"rules": SHORT} | settings)
     lineups = lineups or [(0, 1)] * len(results)
-    plan = Plan(format=kind, entrants=entrants, lineups=lineups, settings=settings)
+    plan = Plan(format=FORMATS[kind], entrants=entrants, lineups=lineups, settings=settings)
     name = create(home, plan, None)
     with database_of(home).writing() as session:
         row = find(session, name)
         for meeting in session.exec(select(MeetingRow).where(MeetingRow.tournament_id == row.id)):
-            meeting.results = results[meeting.number - 1]
+            text = results[meeting.number - 1]
+            meeting.results = None if text is None else read_results(text)
         if benched is not None:
             session.get_one(EntrantRow, (row.id, benched)).benched_after = 2
     return name
@@ -179,7 +184,7 @@ def test_a_tally_of_some_bots_has_their_results_among_themselves(home):
 def test_standings_need_no_database(home):
     results, lineups = ["12|21", "12,1:crash"], [(0, 1), (0, 2)]
     name = store(home, [ANN, BOB, CY], *results, lineups=lineups, benched=2)
-    meetings = zip(map(Meeting, (1, 2), lineups), results, strict=True)
+    meetings = zip(map(Meeting, (1, 2), lineups), map(read_results, results), strict=True)
     tally = Tally.of(SHORT, [ANN, BOB, CY], meetings, {2})
     ranked = list(standings(tally, "fit", Environment(draw_probability=0.0)).values())
     assert ranked == contest.rankings(home, name)

@@ -5,14 +5,16 @@ from random import Random
 import pytest
 
 from arena import contest
+from arena.contest.play.agenda import Agenda
 from arena.contest.play.writer import Writer
 from arena.contest.tournament.benching import Bench
-from arena.contest.tournament.catalog import find
-from arena.contest.tournament.stop_rules import Course
+from arena.contest.tournament.catalog import find, meetings_of
+from arena.contest.tournament.stop_rules import StopRule
 from arena.durak import DECK, Deal, Reason, Round
 from arena.durak.records.packing import pack
 from arena.referee.job import Conduct, Incident, JobResult, Meeting, PlayedRound
 from arena.store.home import database_of
+from arena.store.results import read_results
 
 
 def benched_after(faults):
@@ -21,7 +23,7 @@ def benched_after(faults):
     for at in range(0, len(faults), 2):
         first = "12,1:crash" if faults[at] == "x" else "12"
         second = "21,0:crash" if faults[at + 1] == "x" else "21"
-        bench.add(Meeting(at // 2 + 1, (0, 1)), f"{first}|{second}")
+        bench.add(Meeting(at // 2 + 1, (0, 1)), read_results(f"{first}|{second}"))
     return bench.benched
 
 
@@ -42,7 +44,8 @@ def test_twenty_faults_in_forty_rounds_bench_a_bot(faults, benched):
 
 
 def test_nothing_is_judged_past_a_gap_in_the_schedule():
-    bench, five_faults = Bench(), "|".join([" ".join([f"12,{seat}:crash"] * 5) for seat in (1, 0)])
+    bench = Bench()
+    five_faults = read_results("|".join([" ".join([f"12,{seat}:crash"] * 5) for seat in (1, 0)]))
     for number in (4, 3, 2):
         bench.add(Meeting(number, (0, 1)), five_faults)
     assert bench.benched == {}
@@ -55,10 +58,9 @@ class ScheduledError(Exception):
     pass
 
 
-def writer_for(home, name):
+def agenda_of(home, name):
     with database_of(home).reading() as session:
-        row = find(session, name)
-    return Writer(database_of(home), row, Course())
+        return Agenda(meetings_of(session, find(session, name)), StopRule())
 
 
 def result_of(meeting):
@@ -82,11 +84,12 @@ def stored_in_order(home, name, arrange):
     with pytest.raises(ScheduledError):
         bots, run = ["random", "lowest", "thrifty"], contest.Run(on_progress=stop)
         contest.run_tournament(home, bots, name=name, settings=settings, run=run)
-    writer = writer_for(home, name)
-    for number, meeting in enumerate(arrange(list(writer.unplayed.values()))):
+    agenda = agenda_of(home, name)
+    for number, meeting in enumerate(arrange(list(agenda.unplayed.values()))):
         if number % 7 == 0:
-            writer = writer_for(home, name)  # as after a resume
-        writer.store(result_of(meeting))
+            agenda = agenda_of(home, name)  # as after a resume
+        with database_of(home).writing() as session:
+            Writer(session, find(session, name), agenda).store(result_of(meeting))
     report = contest.report(home, name)
     assert report.tournament.is_finished
     rounds = [(each.series, each.round, each.bots) for each in contest.export(home, name)]

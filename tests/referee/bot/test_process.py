@@ -66,7 +66,7 @@ async def started(program, move_time=AMPLE_SECONDS, startup_time=AMPLE_SECONDS, 
 
 async def first_move(process):
     job = job_of([None, None])
-    table = Table(1, job, job.meetings[0], 0)
+    table = Table(1, job.setup, job.meetings[0], 0)
     table.answer((await process.ask(first_request(table, 1000))).answers[0])
     return table.round.moves
 

@@ -70,7 +70,7 @@ def play_cleanly(tmp_path_factory, monkeypatch):
 def faults_by_name(job, result):
     """For each bad bot, the seat and reason of each fault in its round and in the mirror."""
     return {
-        job.programs[meeting.lineup[1]].name: [
+        job.setup.programs[meeting.lineup[1]].name: [
             fault[:2] for series in both for record in records(series) for fault in record.faults
         ]
         for meeting, both in result.played.items()
@@ -89,7 +89,7 @@ def test_limits_hold_for_a_bots_whole_tree(tmp_path, play_cleanly):
     assert faults_by_name(job, result) == from_both_seats(GREEDY)
     memory, _, scratch, children = (result.conduct[at].incidents[0].detail for at in (1, 2, 3, 4))
     assert memory == "it used more than 128 MB of memory"
-    assert result.conduct[1].peak_memory >= job.limits.memory
+    assert result.conduct[1].peak_memory >= job.setup.limits.memory
     assert "No space left" in scratch
     assert "BlockingIOError" in children or "more than 64 processes" in children
 

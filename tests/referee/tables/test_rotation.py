@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from dataclasses import replace
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -63,15 +62,15 @@ def rotate(job, give_up_after=inf, open_for=inf):
     """The rounds of each finished series of the first rotation, and the second bot's incidents."""
 
     async def play():
-        players = players_of(job)
-        rotation = Rotation(job, 0, job.meetings, players)
+        players = players_of(job.setup)
+        rotation = Rotation(job.setup, 0, job.meetings, players)
         try:
             await rotation.start()
             await rotation.play(open_for, give_up_after)
         finally:
             await rotation.stop()
         rounds = [round_ for met in job.meetings for round_ in rotation.finished.get(met, [])]
-        return records(rounds, job.rules), players[1].conduct.incidents
+        return records(rounds, job.setup.rules), players[1].conduct.incidents
 
     return asyncio.run(play())
 
@@ -217,5 +216,5 @@ def test_a_job_out_of_time_still_plays_a_small_rest(tmp_path, pairs, series):
     programs = [written(tmp_path, name=f"bot{number}") for number in range(2 * pairs)]
     lineups = [(0, 1), *((bot, bot + 1) for bot in range(0, len(programs), 2))]
     meetings = [Meeting(number, lineup) for number, lineup in enumerate(lineups, 1)]
-    rounds, _ = rotate(replace(job_of(programs), meetings=meetings), open_for=0)
+    rounds, _ = rotate(job_of(programs)._replace(meetings=meetings), open_for=0)
     assert len(rounds) == series

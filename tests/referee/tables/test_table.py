@@ -29,7 +29,7 @@ each_rule_set = pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 
 
 def table_for(rules, meeting):
-    return Table(7, job_of([], rules=rules), Meeting(meeting, tuple(range(rules.players))), 0)
+    return Table(7, job_of([], rules=rules).setup, Meeting(meeting, tuple(range(rules.players))), 0)
 
 
 def shuffle_hidden_cards(engine, chance):

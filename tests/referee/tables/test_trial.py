@@ -1,9 +1,7 @@
 """A trial measures a bot at as many tables as a tournament would give it."""
 
-from dataclasses import replace
-
 from arena.durak import Reason, Rules
-from arena.referee.job import MAX_TABLES
+from arena.referee.job import MAX_TABLES, TrialJob
 from tests.referee.jobs import job_of, played, written
 
 SERIES = 6
@@ -25,7 +23,7 @@ SLOW = "import time\ndef play(view):\n    time.sleep(0.006)\n    return view.leg
 def tried(folder, source, series=SERIES, **limits):
     bots = [written(folder, source, "candidate"), written(folder)]
     job = job_of(bots, series + MAX_TABLES, Rules(points_to_win=1), **limits)
-    return played(replace(job, trial_series=series)).conduct[0]
+    return played(TrialJob(job.setup, job.meetings[:series], job.meetings[series:])).conduct[0]
 
 
 def test_a_quick_bot_is_measured_at_every_table_and_plays_no_more_rounds_for_it(tmp_path):

@@ -1,0 +1,69 @@
+"""Which meetings the dispatcher sends where, with an executor that answers at once."""
+
+from concurrent.futures import Future
+
+from arena.contest.play.agenda import Agenda
+from arena.contest.play.dispatcher import Dispatcher
+from arena.contest.tournament.stop_rules import StopRule
+from arena.referee.job import JobResult
+from arena.store.results import read_results
+from tests.referee.jobs import job_of
+
+RESULTS = read_results("12|21")
+
+
+class Prompt:
+    """Plays at most `most` meetings of each job, and hands back the rest."""
+
+    memory_for_job = 2**40
+    series_in_flight = 0.0
+
+    def __init__(self, slots, most=None):
+        self.slots, self.most, self.jobs = slots, most, []
+
+    def submit(self, job):
+        self.jobs.append(job)
+        played = {meeting: [] for meeting in job.meetings[: self.most]}
+        (answer := Future()).set_result(JobResult(played, {}, 0.1, 1.0))
+        return answer
+
+
+def dispatched(executor, rule=None, played_before=()):
+    """The numbers of the meetings that are played, of 10 for each of 3 pairings."""
+    job, played = job_of(["a", "b", "c", "d"], meetings=10), []
+    stored = [(it, RESULTS if it.number in played_before else None) for it in job.meetings]
+    agenda = Agenda(stored, rule or StopRule())
+    for results in Dispatcher(job.setup, agenda, executor).results():
+        for meeting in (meeting for result in results for meeting in result.played):
+            played.append(meeting.number)
+            agenda.settle(meeting, RESULTS)
+    return sorted(played)
+
+
+def test_the_workers_share_the_meetings_and_get_only_the_bots_that_they_need():
+    executor = Prompt(slots=3)
+    assert dispatched(executor) == list(range(1, 31))
+    assert [sorted(job.setup.programs) for job in executor.jobs] == [[0, 1], [0, 2], [0, 3]]
+
+
+def test_meetings_that_are_handed_back_are_sent_again_and_played_once():
+    assert dispatched(Prompt(slots=2, most=4)) == list(range(1, 31))
+
+
+def test_what_an_earlier_run_stored_is_not_sent():
+    assert dispatched(Prompt(slots=2), played_before={1, 2, 30}) == list(range(3, 30))
+
+
+def test_nothing_beyond_the_stop_rules_horizon_is_sent():
+    class UpToSeven(StopRule):
+        def horizon(self, done, begun, rate):
+            return 7
+
+    assert dispatched(Prompt(slots=2), UpToSeven()) == list(range(1, 8))
+
+
+def test_nothing_is_sent_after_the_deadline():
+    class Late(StopRule):
+        deadline = 0
+
+    assert dispatched(Prompt(slots=2), Late()) == []
