@@ -1,11 +1,12 @@
-"""Runs the examples in the README and the manual, a page at a time, in a fresh folder and home.
+"""Runs the examples in the README and the manual, and checks where their links and paths lead.
 
-A block whose first line is `# name.py` (or `.toml`, `.txt`) is saved under that name. Any other
-`python` block is run as a script, and each line of an `sh` block as a command.
+Each page is a test of its own, in a fresh folder and home. docs/contributors/manual.md says which
+blocks are saved and which are run.
 """
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,12 +14,17 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+README = ROOT / "README.md"
+FRONT_PAGE = ROOT / "docs" / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def text_of(file):
+    return file.read_text(encoding="utf-8")
 
 
 def blocks(page):
-    text = page.read_text(encoding="utf-8")
-    return re.findall(r"^```(python|sh|toml)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    return re.findall(r"^```(python|sh|toml)\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
 
 
 def commands(page, folder):
@@ -32,41 +38,86 @@ def commands(page, folder):
             yield from filter(None, code.replace("\\\n", "").splitlines())
 
 
+def needs_no_shell(command):
+    return isinstance(command, str) and re.fullmatch(r'arena [\w\s.,:=/@"-]+', command)
+
+
+def run(command, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        command,
+        shell=isinstance(command, str),
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+
+
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if any(language != "toml" for language, _ in blocks(page))],
     ids=lambda page: page.stem,
 )
-def test_the_examples_run(page, tmp_path):
+def test_the_examples_run(page, tmp_path, cli):
+    """The README's go through the installed command. Others skip its start-up where they can."""
     (tmp_path / "bot.py").write_text("def play(view):\n    return view.legal_moves[0]\n")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command in commands(page, tmp_path):
-        done = subprocess.run(
-            command,
-            shell=isinstance(command, str),
-            cwd=tmp_path,
-            env=os.environ | {"PATH": path},
-            capture_output=True,
-            text=True,
-            timeout=300,
-        )
-        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+        if page != README and needs_no_shell(command):
+            cli(*shlex.split(command)[1:])
+        else:
+            run(command, tmp_path)
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    prose = re.sub(r"^```.*?^```", "", text_of(page), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
     return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def links(page):
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", text_of(page))
+    return [((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in found]
 
 
 def test_links_lead_to_files_and_headings():
     for page in PAGES:
-        links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8"))
-        for file, anchor in links:
-            target = page.parent / (file or page.name)
-            assert target.exists(), f"{page.name} links to {file}"
-            assert not anchor or anchor in anchors(target), f"{page.name} links to {file}#{anchor}"
+        for target, anchor in links(page):
+            assert target.exists(), f"{page.name} links to {target}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {target}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"/{page.name})" not in readme] == []
+def test_the_readme_leads_to_the_front_page_which_lists_every_page():
+    assert (FRONT_PAGE.resolve(), "") in links(README)
+    listed = {target for target, _ in links(FRONT_PAGE)}
+    assert [page for page in PAGES if page != FRONT_PAGE and page.resolve() not in listed] == []
+
+
+def source_paths(page):
+    """Each path in backticks that starts at the repository's top, or at a package of the arena."""
+    top = {"arena", "docs", "proto", "sample_bots", "tests"}
+    packages = {each.parent.name for each in ROOT.glob("arena/*/__init__.py")}
+    for path in re.findall(r"[` ]((\w+)/[\w./-]*)(?=[` ])", text_of(page)):
+        whole, first = path[0].rstrip("."), path[1]
+        if "VERSION" not in whole and first in top | packages:
+            yield Path(whole) if first in top else Path("arena", whole)
+
+
+def test_source_paths_in_the_manual_exist():
+    named = [(page.name, path) for page in PAGES for path in source_paths(page)]
+    assert named
+    existing = {
+        path for _, path in named if (ROOT / path).exists() or (ROOT / f"{path}.py").exists()
+    }
+    assert [(page, str(path)) for page, path in named if path not in existing] == []
+
+
+def test_pages_that_the_source_mentions_exist():
+    kinds = {".py", ".pyi", ".proto", ".html", ".js", ".cc", ".toml"}
+    files = [file for top in ("arena", "proto", "sample_bots") for file in (ROOT / top).rglob("*")]
+    files = [ROOT / "Makefile", *(file for file in files if file.suffix in kinds)]
+    named = [(file, it) for file in files for it in re.findall(r"docs/[\w/-]+\.md", text_of(file))]
+    assert named
+    assert [(str(file), page) for file, page in named if not (ROOT / page).exists()] == []

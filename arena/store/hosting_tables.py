@@ -1,4 +1,4 @@
-"""Defines the tables of a hosted contest. A change needs a migration: see docs/storage.md."""
+"""Defines a hosted contest's tables. To change one, see docs/contributors/migrations.md."""
 
 import time
 

@@ -1,6 +1,6 @@
 """Defines the tables of bots, tournaments and rounds.
 
-A change here needs a migration: see docs/storage.md.
+A change here needs a migration: see docs/contributors/migrations.md.
 """
 
 import time
