@@ -81,22 +81,13 @@ def lock(
 
     A refusal also meets other homes that share the database: see `Database.locked`.
     """
-    shared = database_of(home).locked(name, refusal, retake) if refusal else nullcontext()
-    with _file_lock(home, name, refusal), shared:
-        yield
-
-
-@contextmanager
-def _file_lock(home: Home, name: str, refusal: str | None) -> Iterator[None]:
     import filelock
 
+    shared = database_of(home).locked(name, refusal, retake) if refusal else nullcontext()
     (home.path / "locks").mkdir(exist_ok=True)
-    held = filelock.FileLock(home.path / "locks" / name)
     try:
-        held.acquire(blocking=refusal is None)
+        held = filelock.FileLock(home.path / "locks" / name).acquire(blocking=refusal is None)
     except filelock.Timeout:
         raise ArenaError(refusal) from None
-    try:
+    with held, shared:
         yield
-    finally:
-        held.release()
