@@ -96,22 +96,20 @@ def test_the_readme_leads_to_the_front_page_which_lists_every_page():
 
 
 def source_paths(page):
-    """Each path in backticks that starts at the repository's top, or at a package of the arena."""
+    """Each path that starts at the top of the repository, or at a package of the arena."""
     top = {"arena", "docs", "proto", "sample_bots", "tests"}
     packages = {each.parent.name for each in ROOT.glob("arena/*/__init__.py")}
-    for path in re.findall(r"[` ]((\w+)/[\w./-]*)(?=[` ])", text_of(page)):
-        whole, first = path[0].rstrip("."), path[1]
-        if "VERSION" not in whole and first in top | packages:
-            yield Path(whole) if first in top else Path("arena", whole)
+    for path, first in re.findall(r"(?<![\w./#-])((\w+)/[\w./-]*[\w/])(?=[`\s])", text_of(page)):
+        if first in top | packages:
+            yield path if first in top else f"arena/{path}"
 
 
 def test_source_paths_in_the_manual_exist():
-    named = [(page.name, path) for page in PAGES for path in source_paths(page)]
-    assert named
-    existing = {
-        path for _, path in named if (ROOT / path).exists() or (ROOT / f"{path}.py").exists()
-    }
-    assert [(page, str(path)) for page, path in named if path not in existing] == []
+    made_when_needed = {"tests/releases/surface.txt", "tests/releases/VERSION/bot/bot.py"}
+    named = {path for page in PAGES for path in source_paths(page)} - made_when_needed
+    assert "arena/store/tables.py" in named
+    missing = [path for path in sorted(named) if not (ROOT / path).exists()]
+    assert [path for path in missing if not (ROOT / f"{path}.py").exists()] == []
 
 
 def test_pages_that_the_source_mentions_exist():
