@@ -1,14 +1,15 @@
 """Works out how many jobs this machine's cores and memory can hold."""
 
 from arena.durak import Rules
-from arena.referee import system
 from arena.referee.job import Limits
+from arena.referee.system import processes
+from arena.referee.system.usage import usable_memory
 
 _SHARE_FOR_BOTS = 0.8
 
 
 def memory_for_bots() -> int:
-    return int(system.usable_memory() * _SHARE_FOR_BOTS)
+    return int(usable_memory() * _SHARE_FOR_BOTS)
 
 
 def memory_for_table(rules: Rules, limits: Limits) -> int:
@@ -27,5 +28,5 @@ def cores_for(workers: int) -> list[int | None]:
     On a core of their own, a worker's bots wake sooner and disturb no others. With fewer workers,
     the system knows better which cores are free.
     """
-    cores = system.usable_cores()
+    cores = processes.usable_cores()
     return [*cores] if workers == len(cores) else [None] * workers

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import default_settings, sandbox_choice
-from arena.referee import system
 from arena.referee.capacity import memory_for_bots
 from arena.referee.confine import cgroup, sandbox
+from arena.referee.system import processes
 from arena.store.home import Home
 from arena.text import counted
 from arena.units import size_text
@@ -81,7 +81,7 @@ def _clock() -> Finding:
 
 
 def _workers(home: Home) -> Finding:
-    workers, cores = workers_that_fit(default_settings(home)), len(system.usable_cores())
+    workers, cores = workers_that_fit(default_settings(home)), len(processes.usable_cores())
     detail = f"{workers} on {counted(cores, 'core')}, with {size_text(memory_for_bots())} for bots"
     if workers < cores:
         detail += "; for more, lower the memory limit"

@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from arena.referee.blame import HostFaultError
-from arena.referee.system import Usage, runnable_threads
+from arena.referee.system.usage import Usage, runnable_threads
 
 T = TypeVar("T")
 

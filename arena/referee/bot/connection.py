@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 
 from arena.durak import Reason
 from arena.referee.blame import BotFaultError, HostFaultError
-from arena.referee.system import HAS_UNIX_SOCKETS
+from arena.referee.system.processes import HAS_UNIX_SOCKETS
 from arena.v1 import bot_pb2 as pb
 from arena.wire import MAX_MESSAGE_BYTES, PROTOCOL_VERSION, SERVICE
 

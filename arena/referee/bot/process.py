@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from arena.durak import Reason
-from arena.referee import system
 from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.bot.clock import in_time, on_the_clock
 from arena.referee.bot.connection import Connection, Request, StreamEndedError
@@ -20,6 +19,8 @@ from arena.referee.confine.output import Output
 from arena.referee.confine.watch import Watch
 from arena.referee.host import Host
 from arena.referee.job import Limits
+from arena.referee.system import processes
+from arena.referee.system.usage import Usage, usage_of
 from arena.v1 import bot_pb2 as pb
 
 T = TypeVar("T")
@@ -80,7 +81,7 @@ class BotProcess:
     async def stop(self) -> None:
         if self._child is not None:
             self._watch.end()
-            system.kill_tree(self._child.get_pid())
+            processes.kill_tree(self._child.get_pid())
             await self.output.exited
             await asyncio.wait([self.output.drained], timeout=0.1)
             self._child.close()
@@ -100,11 +101,11 @@ class BotProcess:
         self._group = Cgroup(cgroup_parents(host), limits.memory, limits.processes)
         self._child, _ = await asyncio.get_running_loop().subprocess_exec(
             lambda: self.output,
-            *system.with_lifeline(self._group.joined(launch.command)),
+            *processes.with_lifeline(self._group.joined(launch.command)),
             cwd=launch.folder,
             env=launch.environment,
             stderr=subprocess.STDOUT,
-            **system.detached(),
+            **processes.detached(),
         )
         self._watch.begin(self._child.get_pid(), self._group)
 
@@ -116,9 +117,9 @@ class BotProcess:
             self._watch.turn_ends()
         return arrived
 
-    def _usage(self) -> system.Usage:
+    def _usage(self) -> Usage:
         assert self._child is not None
-        return system.usage_of(self._child.get_pid())
+        return usage_of(self._child.get_pid())
 
     def _fault(self, reason: Reason, detail: str) -> BotFaultError:
         """Return the fault for a broken limit if there is one, or else the fault described."""

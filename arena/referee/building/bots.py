@@ -12,7 +12,7 @@ from arena.referee.confine.launch import Runnable
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
 from arena.referee.manifest import read_manifest
-from arena.referee.system import shell_command
+from arena.referee.system.processes import shell_command
 from arena.units import size_text
 
 

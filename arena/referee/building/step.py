@@ -10,10 +10,11 @@ from time import monotonic
 from typing import IO
 
 from arena.errors import ArenaError
-from arena.referee import system
 from arena.referee.confine.launch import Launch
 from arena.referee.confine.output import as_text
 from arena.referee.job import Limits
+from arena.referee.system import processes
+from arena.referee.system.usage import usage_of
 from arena.text import printable
 from arena.units import size_text
 from arena.user_files.toml_file import read_text
@@ -51,21 +52,21 @@ class Builder:
         """All that the step writes must be inside `work_folder`."""
         output = bytearray()
         with subprocess.Popen(
-            system.with_lifeline(launch.command),
+            processes.with_lifeline(launch.command),
             cwd=launch.folder,
             env=launch.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             bufsize=0,
-            **system.detached(),
+            **processes.detached(),
         ) as process:
             reader = threading.Thread(target=_keep_tail, args=(process.stdout, output), daemon=True)
             reader.start()
             try:
                 problem = self._supervise(process, work_folder)
             finally:
-                system.kill_tree(process.pid)
+                processes.kill_tree(process.pid)
                 reader.join(1)
         said = printable(as_text(bytes(output)).replace("\r", "\n"))
         self.log.parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +82,7 @@ class Builder:
         while True:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.5)
-            code, usage = process.poll(), system.usage_of(process.pid)
+            code, usage = process.poll(), usage_of(process.pid)
             size = _size_of(work_folder)
             if size is None:
                 return f"made a folder that cannot be read, or is over {_MAX_DEPTH} deep"

@@ -11,7 +11,7 @@ from arena.referee.confine import runtimes, sandbox
 from arena.referee.confine.sandbox import Cell
 from arena.referee.host import Host
 from arena.referee.job import Limits
-from arena.referee.system import INHERITED_VARIABLES
+from arena.referee.system.processes import INHERITED_VARIABLES
 
 # Two NumPy processes with a thread for each core slow each other tenfold.
 _THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON")

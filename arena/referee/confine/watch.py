@@ -4,10 +4,11 @@ import asyncio
 from time import perf_counter
 
 from arena.durak import Reason
-from arena.referee import system
 from arena.referee.blame import BotFaultError
 from arena.referee.confine.cgroup import Cgroup
 from arena.referee.job import Limits
+from arena.referee.system import processes
+from arena.referee.system.usage import runnable_threads, usage_of
 from arena.units import size_text
 
 INTERVAL_SECONDS = 0.2
@@ -39,7 +40,7 @@ class Watch:
     def end(self) -> None:
         if self._task is not None:
             self._task.cancel()
-            self.peak_memory = max(self.peak_memory, system.usage_of(self._pid).memory)
+            self.peak_memory = max(self.peak_memory, usage_of(self._pid).memory)
 
     def breach(self) -> BotFaultError | None:
         """Return the fault for a broken limit, if any, even if just one child died for it."""
@@ -52,14 +53,14 @@ class Watch:
         """Start timing a turn, or start-up, and thaw the bot if it is frozen."""
         self._turn_began = perf_counter()
         if self._frozen:
-            system.thaw(self._frozen)
+            processes.thaw(self._frozen)
             self._frozen = []
 
     def turn_ends(self) -> None:
         self._count_turn_time()
         self._turn_began = None
         if self._works_out_of_turn:
-            self._frozen = system.freeze(self._pid)
+            self._frozen = processes.freeze(self._pid)
 
     async def _watch_until_breach(self) -> None:
         while self._breach is None:
@@ -67,7 +68,7 @@ class Watch:
             self._check_usage()
 
     def _check_usage(self) -> None:
-        usage, limits = system.usage_of(self._pid), self._limits
+        usage, limits = usage_of(self._pid), self._limits
         self.peak_memory = max(self.peak_memory, usage.memory)
         if usage.exceeds(limits.memory):
             self._breach = self._out_of_memory()
@@ -75,7 +76,7 @@ class Watch:
             detail = f"it started more than {limits.processes} processes and threads"
             self._breach = BotFaultError(Reason.CRASH, detail)
         if self.breach():
-            system.kill_tree(self._pid)
+            processes.kill_tree(self._pid)
             return
 
         self._count_turn_time()
@@ -83,11 +84,11 @@ class Watch:
         self._works_out_of_turn |= computed - self._turn_seconds > _IDLE_SHARE * INTERVAL_SECONDS
         self._turn_seconds = 0.0
         if self._works_out_of_turn:
-            if self._demoted or sum(map(system.runnable_threads, usage.pids)) > _MOST_BUSY_THREADS:
+            if self._demoted or sum(map(runnable_threads, usage.pids)) > _MOST_BUSY_THREADS:
                 self._demoted &= usage.pids
-                self._demoted |= set(filter(system.demote, usage.pids - self._demoted))
+                self._demoted |= set(filter(processes.demote, usage.pids - self._demoted))
             if self._turn_began is None:
-                self._frozen = system.freeze(self._pid)
+                self._frozen = processes.freeze(self._pid)
 
     def _out_of_memory(self) -> BotFaultError:
         detail = f"it used more than {size_text(self._limits.memory)} of memory"

@@ -7,10 +7,10 @@ import asyncio
 import math
 from collections.abc import Callable
 
-from arena.referee import system
 from arena.referee.bot.connection import Request, checked_reply
 from arena.referee.confine.output import Output
 from arena.referee.job import GuestJob, JobResult
+from arena.referee.system import processes
 from arena.referee.tables.play import players_of
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
@@ -47,6 +47,6 @@ async def play_with_guest(job: GuestJob, exchange: Callable[[bytes], bytes]) -> 
         await rotation.play(open_for=math.inf, give_up_after=math.inf)
     finally:
         await rotation.stop()
-        system.kill_descendants()
+        processes.kill_descendants()
     played = {meeting: [rounds] for meeting, rounds in rotation.finished.items()}
     return JobResult(played, {entrant: it.conduct for entrant, it in players.items()}, 0.0, 0.0)

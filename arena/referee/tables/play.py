@@ -7,11 +7,11 @@ from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 
-from arena.referee import system
 from arena.referee.blame import BotFaultError
 from arena.referee.bot.process import BotProcess
 from arena.referee.building.bots import build
 from arena.referee.job import JobResult, MeetingsJob, Setup, StartupJob
+from arena.referee.system import processes
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
 
@@ -39,7 +39,7 @@ async def play_meetings(job: MeetingsJob, on_progress: Callable[[float], None]) 
         finally:
             reporter.cancel()
             await rotation.stop()
-            system.kill_descendants()
+            processes.kill_descendants()
         result.start_seconds += perf_counter() - begun - seconds
         result.play_seconds += seconds
         result.played = {
@@ -58,7 +58,7 @@ async def start_bots(job: StartupJob) -> JobResult:
         with contextlib.suppress(BotFaultError):
             await player.start()
         await player.stop()
-    system.kill_descendants()
+    processes.kill_descendants()
     return JobResult({}, {entrant: it.conduct for entrant, it in players.items()}, 0.0, 0.0)
 
 

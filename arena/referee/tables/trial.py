@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from itertools import islice
 from time import perf_counter
 
-from arena.referee import system
 from arena.referee.confine.watch import INTERVAL_SECONDS
 from arena.referee.job import MAX_TRIAL_ROUNDS, JobResult, TrialJob, bucket_seconds
+from arena.referee.system import processes
 from arena.referee.tables.play import players_of
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
@@ -43,7 +43,7 @@ async def play_trial(job: TrialJob) -> JobResult:
             await rotation.serve(players[CANDIDATE], [])
     finally:
         await rotation.stop()
-        system.kill_descendants()
+        processes.kill_descendants()
     return JobResult({}, {CANDIDATE: conduct}, 0.0, 0.0)
 
 

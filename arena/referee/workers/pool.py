@@ -17,10 +17,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Protocol
 
-from arena.referee import system
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
 from arena.referee.capacity import cores_for, memory_for_bots
 from arena.referee.job import GuestJob, Job, JobResult
+from arena.referee.system import processes
 
 _DEATHS = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 
@@ -101,7 +101,7 @@ class Worker:
                 raise HostFaultError("the run was stopped")
             if self._process is None:
                 self._folder = tempfile.mkdtemp(
-                    prefix="arena-", dir=system.short_temporary_folder()
+                    prefix="arena-", dir=processes.short_temporary_folder()
                 )
                 core = "" if self._core is None else str(self._core)
                 self._process = subprocess.Popen(
@@ -109,7 +109,7 @@ class Worker:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | {"GRPC_ENABLE_FORK_SUPPORT": "0", "GRPC_VERBOSITY": "NONE"},
-                    **system.detached(),
+                    **processes.detached(),
                 )
             return self._process
 
@@ -124,7 +124,7 @@ class Worker:
             try:
                 process.wait(timeout=5)
             except subprocess.TimeoutExpired:
-                system.kill_tree(process.pid)
+                processes.kill_tree(process.pid)
                 process.wait()
             process.stdout.close()
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -134,7 +134,7 @@ class WorkerPool:
     """The pool is the `Executor` of this machine."""
 
     def __init__(self, workers: int | None = None) -> None:
-        self.slots = workers or len(system.usable_cores())
+        self.slots = workers or len(processes.usable_cores())
         self.memory_for_job = memory_for_bots() // self.slots
         self._workers = [Worker(core) for core in cores_for(self.slots)]
         self._idle: LifoQueue[Worker] = LifoQueue()

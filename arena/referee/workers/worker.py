@@ -16,16 +16,16 @@ from queue import SimpleQueue
 from typing import Any, NoReturn
 
 from arena.errors import ArenaError
-from arena.referee import system
 from arena.referee.confine import cgroup
 from arena.referee.job import GuestJob, Job, JobResult, MeetingsJob, StartupJob, TrialJob
+from arena.referee.system import processes
 
 
 def main(folder: str, core: str = "") -> None:
     if core:
-        system.pin_to_cores(int(core))
-    system.use_batch_scheduling()
-    system.adopt_orphans(when_dead=lambda: _leave(folder))
+        processes.pin_to_cores(int(core))
+    processes.use_batch_scheduling()
+    processes.adopt_orphans(when_dead=lambda: _leave(folder))
     tempfile.tempdir = folder
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_fill, args=(inbox, folder), daemon=True).start()
@@ -81,7 +81,7 @@ def _fill(inbox: SimpleQueue[Any], folder: str) -> None:
 
 def _leave(folder: str) -> NoReturn:
     logging.disable()  # asyncio would complain of the children that are reaped here
-    system.kill_descendants()
+    processes.kill_descendants()
     cgroup.sweep()
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)

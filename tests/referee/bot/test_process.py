@@ -16,7 +16,7 @@ from arena.referee.bot import clock
 from arena.referee.bot.process import BotProcess
 from arena.referee.building.bots import build
 from arena.referee.job import Limits, Program
-from arena.referee.system import Usage
+from arena.referee.system.usage import Usage
 from arena.referee.tables.table import Table
 from tests.referee.jobs import (
     AMPLE_SECONDS,

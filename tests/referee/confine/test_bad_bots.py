@@ -47,7 +47,9 @@ def _each_kind_of_limits(request, tmp_path, monkeypatch):
 def play_cleanly(tmp_path_factory, monkeypatch):
     """Plays a job on one core, and checks that the first bot is blameless and nothing is left."""
     temporary = tmp_path_factory.mktemp("t")
-    monkeypatch.setattr("arena.referee.system.short_temporary_folder", lambda: str(temporary))
+    monkeypatch.setattr(
+        "arena.referee.system.processes.short_temporary_folder", lambda: str(temporary)
+    )
 
     def play(job):
         before = set(psutil.Process().children(recursive=True))
