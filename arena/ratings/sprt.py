@@ -38,8 +38,8 @@ class Sprt:
                 raise ValueError(f"{name} must be above 0 and below 0.5, not {value:g}.")
 
 
-class Duel:
-    """A Duel weighs the pairs played so far, from A's side, until they give a verdict."""
+class SequentialTest:
+    """A SequentialTest weighs the pairs played so far, from A's side, until they give a verdict."""
 
     def __init__(self, sprt: Sprt) -> None:
         self.sprt = sprt

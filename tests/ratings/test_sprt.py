@@ -4,12 +4,12 @@ from itertools import cycle
 
 import pytest
 
-from arena.ratings.sprt import Duel, Sprt
+from arena.ratings.sprt import SequentialTest, Sprt
 from tests.bench.ratings import accuracy
 
 
 def fought(*scores):
-    duel, pairs = Duel(Sprt()), cycle(scores)
+    duel, pairs = SequentialTest(Sprt()), cycle(scores)
     while duel.verdict is None:
         assert 0 <= duel.progress < 1
         duel.add(*next(pairs))
@@ -24,7 +24,7 @@ def test_a_senseless_setting_is_refused_by_name(name, value):
 
 
 def test_a_new_duel_knows_nothing():
-    duel = Duel(Sprt())
+    duel = SequentialTest(Sprt())
     assert (duel.verdict, duel.pairs, duel.progress, duel.interval) == (None, 0, 0, (0, 1))
 
 

@@ -88,7 +88,7 @@ class _Judge(StopRule):
 
     def __init__(self, row: TournamentRow) -> None:
         self.test = sprt.Sprt(**stored_settings(row).model_dump()["test"])
-        self.duel = sprt.Duel(self.test)
+        self.duel = sprt.SequentialTest(self.test)
         self.rounds = 0
         self._judged = 0
 

@@ -10,7 +10,7 @@ from arena.ratings.evidence import Evidence
 from arena.ratings.fit import fit
 from arena.ratings.model import Environment, RatedRound, draw_margin, rate_in_order
 from arena.ratings.places import estimate
-from arena.ratings.sprt import Duel, Sprt
+from arena.ratings.sprt import SequentialTest, Sprt
 from tests.bench.ratings import world
 from tests.bench.ratings.world import CLOSE, ENVIRONMENT, WIDE
 
@@ -117,7 +117,7 @@ def verdicts(share, trials, sprt=None, **options):
     rng, ends, pairs = np.random.default_rng(round(share * 1000)), Counter(), 0
     leads = np.full(200, NormalDist().inv_cdf(share) * world.LUCK)
     for _ in range(trials):
-        duel = Duel(sprt or Sprt())
+        duel = SequentialTest(sprt or Sprt())
         while duel.verdict is None:
             for score in world.scores(world.rounds(rng, leads, **options)).tolist():
                 duel.add(*score)

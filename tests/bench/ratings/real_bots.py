@@ -16,7 +16,7 @@ from arena.ratings.evidence import Evidence
 from arena.ratings.fit import fit
 from arena.ratings.places import estimate
 from arena.ratings.share import Share
-from arena.ratings.sprt import Duel, Sprt
+from arena.ratings.sprt import SequentialTest, Sprt
 from tests.bench.ratings import world
 from tests.bench.ratings.accuracy import held
 from tests.bench.ratings.world import ENVIRONMENT
@@ -83,7 +83,7 @@ def _duels(rng, pools):
 
 
 def _verdict(rng, pool):
-    duel = Duel(Sprt())
+    duel = SequentialTest(Sprt())
     while duel.verdict is None:
         for at in rng.integers(len(pool), size=50).tolist():
             duel.add(*pool[at])
