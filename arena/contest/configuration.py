@@ -1,4 +1,4 @@
-"""The organiser's standing choices, from `arena.toml` in the home."""
+"""Reads the organiser's standing choices from `arena.toml` in the home."""
 
 import os
 import warnings
@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from typing_extensions import TypedDict
 
 from arena.contest.settings import Settings
 from arena.durak import Rules
@@ -15,7 +17,7 @@ from arena.referee.host import Host
 from arena.store.home import Home, SandboxedHome
 from arena.text import typed_path
 from arena.units import parse_duration, parse_size
-from arena.user_files.toml_file import read_toml
+from arena.user_files.toml_file import as_windows_path, read_toml
 
 CONFIGURATION_FILE = "arena.toml"
 SANDBOX_CHOICES = ("auto", "required", "off")
@@ -26,13 +28,29 @@ _LIMIT_READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("memory", "scratch", "build_size"), parse_size),
     **dict.fromkeys(("tables", "processes"), int),
 }
-SETTING_KEYS: dict[str, type | tuple[type, ...]] = {
-    "rules": str,
-    "players": int,
-    "teams": bool,
-    **{key: int if read is int else str for key, read in _LIMIT_READERS.items()},
-}
-_HOST_KEYS = {"sandbox": str, "packages": list, "runtimes": list, "build_network": bool}
+
+
+class SettingKeys(TypedDict, total=False):
+    """These rules and limits may be set both in `arena.toml` and in a tournament's file."""
+
+    rules: str
+    players: int
+    teams: bool
+    move_time: str
+    startup_time: str
+    build_time: str
+    memory: str
+    scratch: str
+    build_size: str
+    tables: int
+    processes: int
+
+
+class _Keys(SettingKeys, total=False):
+    sandbox: str
+    packages: list[object]
+    runtimes: list[object]
+    build_network: bool
 
 
 class UnconfinedWarning(UserWarning):
@@ -40,12 +58,12 @@ class UnconfinedWarning(UserWarning):
 
 
 def default_settings(home: Home) -> Settings:
-    """The rules and limits of this home: the usual ones, but for those in its `arena.toml`."""
+    """Return the default settings, with the rules and limits of the home's `arena.toml`."""
     return changed(Settings(), _read(home), source=home.path / CONFIGURATION_FILE)
 
 
 def changed(settings: Settings, values: Mapping[str, Any], source: Path) -> Settings:
-    """The settings, with the rules and limits that a file gives."""
+    """Return the settings with a file's rules and limits. Raise ArenaError at a bad value."""
     for key, value in values.items():
         try:
             if key in ("rules", "players", "teams"):
@@ -61,7 +79,10 @@ def changed(settings: Settings, values: Mapping[str, Any], source: Path) -> Sett
 
 
 def host_of(home: Home, require_sandbox: bool = False) -> Host:
-    """Raises or warns if bots cannot be confined."""
+    """Return how this machine builds and confines the home's bots.
+
+    If the sandbox does not work, raise ArenaError where it is required, and warn elsewhere.
+    """
     values = _read(home)
     choice = "required" if require_sandbox else sandbox_choice(home)
     problem = None if choice == "off" else sandbox.problem()
@@ -73,18 +94,19 @@ def host_of(home: Home, require_sandbox: bool = False) -> Host:
             UnconfinedWarning,
             stacklevel=1,  # so that Python shows it once
         )
+    runtimes = (as_windows_path(str(each)) for each in values.get("runtimes", ()))
     return Host(
         caches=(builds_of(home),),
         sandbox=choice != "off" and not problem,
         secrets=(home.path,),
         packages=tuple(sorted(map(str, values.get("packages", ())))),
-        runtimes=tuple(home.path / typed_path(str(each)) for each in values.get("runtimes", ())),
+        runtimes=tuple(home.path / typed_path(each) for each in runtimes),
         build_network=values.get("build_network", False),
     )
 
 
 def sandbox_choice(home: Home) -> str:
-    """`ARENA_SANDBOX` goes before the file, but cannot lift what the file requires."""
+    """Return auto, required or off. `ARENA_SANDBOX` overrules the file, unless that requires it."""
     choices = [os.environ.get("ARENA_SANDBOX"), _read(home).get("sandbox"), "auto"]
     given = [choice.lower() for choice in choices if choice]
     for source, choice in zip(("ARENA_SANDBOX", CONFIGURATION_FILE), choices, strict=False):
@@ -96,16 +118,17 @@ def sandbox_choice(home: Home) -> str:
 
 
 def confinement(host: Host) -> str:
-    """What is in force, as a tournament records it."""
+    """Return the words in which a tournament records how its bots were confined."""
     if not host.sandbox:
         return UNCONFINED
     return "bubblewrap with cgroups" if cgroup.parents() else "bubblewrap with watched limits"
 
 
 def builds_of(home: Home) -> Path:
+    """Return the folder in which the home keeps built bots and their packages."""
     return home.path / "builds"
 
 
-def _read(home: Home) -> dict[str, Any]:
+def _read(home: Home) -> _Keys:
     path = home.path / CONFIGURATION_FILE
-    return read_toml(path, SETTING_KEYS | _HOST_KEYS, str(path)) if path.is_file() else {}
+    return read_toml(path, _Keys, str(path)) if path.is_file() else {}

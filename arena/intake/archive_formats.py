@@ -17,8 +17,9 @@ from typing import IO, Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.intake import limits
-from arena.intake.folders import readable
+from arena.intake.folders import decoded_name
 from arena.intake.ignored_files import is_junk
+from arena.user_files.text_file import decode
 
 ARCHIVE_SUFFIX = re.compile(r"\.(zip|rar|7z|tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz|zst))$", re.I)
 
@@ -30,6 +31,8 @@ _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+# macOS writes UTF-8 without saying so, and Windows its DOS code page.
+_ZIP_NAME_ENCODINGS = ("utf_8", "cp850", "cp866")
 _EXTENDED_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # GNU's long names, and pax
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
 _MAX_INDEX_BYTES = 64 << 20
@@ -38,15 +41,18 @@ _MAX_PADDING_BYTES = 4 << 20
 
 
 class Member(NamedTuple):
+    """A Member describes one file, link or device in an archive."""
+
     name: str
     size: int
     open: Callable[[], IO[bytes] | None] | None
-    """None for a link or a device."""
+    """This opens a file, and is None for a link or a device."""
     link: str | None = None
-    """Where it leads from its own folder."""
+    """A link leads to this path, which starts from the link's own folder."""
 
 
 def is_archive(path: Path) -> bool:
+    """Return whether the file's first bytes or its name are those of an archive."""
     start = _start_of(path)
     marks = (*_ZIP, *_COMPRESSIONS, *_UNREAD_FORMATS)
     return start.startswith(marks) or start[257:] == b"ustar" or _is_named_as_archive(path)
@@ -54,7 +60,7 @@ def is_archive(path: Path) -> bool:
 
 @contextmanager
 def members_of(path: Path) -> Iterator[Iterator[Member]]:
-    """All but folders, in the archive's order. Damage met while they are read is a refusal."""
+    """Yield the members in order, without folders. Raise ArenaError if the archive is damaged."""
     start = _start_of(path)
     for mark, kind in _UNREAD_FORMATS.items():
         if start.startswith(mark):
@@ -78,7 +84,7 @@ def members_of(path: Path) -> Iterator[Iterator[Member]]:
 
 
 class _SmallReads(io.BufferedReader):
-    """zipfile reads an index whole, however large it claims to be."""
+    """This reader refuses huge reads, since zipfile loads an index of any claimed size."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         _check_index(size or 0)
@@ -86,7 +92,7 @@ class _SmallReads(io.BufferedReader):
 
 
 class _SmallHeader(tarfile.TarInfo):
-    """tarfile does so with an extended header. This method is its hook for subclasses."""
+    """This header refuses to be huge, since tarfile loads an extended header of any size."""
 
     def _proc_member(self, archive: tarfile.TarFile) -> Any:
         if self.type in _EXTENDED_HEADERS:
@@ -130,14 +136,10 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 without saying so, and Windows its DOS code page."""
-    if info.flag_bits & 0x800:
+    if info.flag_bits & 0x800 or info.orig_filename.isascii():
         return info.orig_filename
     raw = info.orig_filename.encode("cp437")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp866" if re.search(rb"[\x80-\xff]{2}", raw) else "cp850")
+    return decode(raw, "a file's name", candidates=_ZIP_NAME_ENCODINGS).text
 
 
 def _tar_members(archive: tarfile.TarFile, file: IO[bytes]) -> Iterator[Member]:
@@ -145,8 +147,8 @@ def _tar_members(archive: tarfile.TarFile, file: IO[bytes]) -> Iterator[Member]:
     # way, before it is known what .arenaignore lists or where the environments are.
     entries, listed, own = limits.SizeCounter(), 0, 0
     for info in archive:
-        entries.see()
-        name = limits.inside_name(readable(info.name))
+        entries.count_entry()
+        name = limits.inside_name(decoded_name(info.name))
         if info.size < 0:
             raise tarfile.HeaderError
         listed += info.size
@@ -160,7 +162,7 @@ def _tar_members(archive: tarfile.TarFile, file: IO[bytes]) -> Iterator[Member]:
             # A hard link names its target from the top of the archive.
             is_from_top = info.islnk() and not info.linkname.startswith("/")
             climb = "../" * name.count("/") if is_from_top else ""
-            yield Member(name, 0, None, climb + readable(info.linkname))
+            yield Member(name, 0, None, climb + decoded_name(info.linkname))
         elif not info.isdir():
             yield Member(name, 0, None)
     # tarfile takes a damaged header for the end, and stops short of the compression's checksum.

@@ -15,15 +15,16 @@ _CANVAS = re.compile(r"(?P<author>[^\d.]+?)_(?:LATE_|late_)?(?P<id>\d{3,7})_\d{5
 
 
 class Label(NamedTuple):
-    """What a course's download says in a name."""
+    """A Label holds what Moodle or Canvas writes into the name of a hand-in."""
 
     author: str
     id: str
     file: str
-    """As the author called it. Empty for a folder."""
+    """This is the author's own name for the file, and is empty for a folder."""
 
 
 def label_of(name: str) -> Label | None:
+    """Return the label in a name that Moodle or Canvas made, or None for any other name."""
     if found := _MOODLE.fullmatch(name):
         return Label(found["author"], found["id"], found["file"])
     if found := _CANVAS.fullmatch(name):
@@ -34,9 +35,10 @@ def label_of(name: str) -> Label | None:
 
 
 def hand_ins(folder: Path) -> list[Path]:
-    """By name. Of the files that a course labels as one author's, one stands for them all.
+    """Return the hand-ins in a folder, sorted by name. Raise ArenaError if there are none.
 
-    Links are not listed, since `open_upload` trusts the path that it is given.
+    Of several files that a course labels as one author's, only one is listed, and opening it
+    brings the others. Links are not listed, since `open_upload` trusts the path that it is given.
     """
     folder = typed_path(folder)
     if not folder.is_dir():
@@ -70,7 +72,7 @@ def _children(folder: Path) -> list[Path]:
 
 
 def _is_wrapper(path: Path) -> bool:
-    """Whether the only hand-in is in truth the folder that a download was unpacked into."""
+    """Return whether the only hand-in is really the folder that a download was unpacked into."""
     if not path.is_dir() or label_of(path.name):
         return False
     names = [child.name for child in _children(path)]

@@ -15,7 +15,11 @@ _NAMED = ("bot.toml", "bot.py")
 
 
 def find_entry(files: dict[str, Path], prefix: str) -> str:
-    """The bot.toml or Python file. `prefix` is what was unwrapped, for the author's own names."""
+    """Return the name of the bot.toml or Python file that starts the bot.
+
+    Raise ArenaError if there is none, or several. Messages put `prefix`, the folders that were
+    taken off, back in front of each name.
+    """
     for name in _NAMED:
         if name in files:
             return name
@@ -41,6 +45,7 @@ def find_entry(files: dict[str, Path], prefix: str) -> str:
 
 
 def check_python(files: dict[str, Path], name: str, shown_as: str) -> None:
+    """Raise ArenaError if the named file is not valid Python, or surely has no `play`."""
     source = Source(files[name])
     if source.problem:
         raise ArenaError(shown_as + source.problem)
@@ -52,6 +57,7 @@ def check_python(files: dict[str, Path], name: str, shown_as: str) -> None:
 
 
 def listed(names: Collection[str], prefix: str = "") -> str:
+    """Return the first few names for a message, with a count of the rest."""
     shown = ", ".join(prefix + name for name in sorted(names)[:8])
     return shown if len(names) <= 8 else f"{shown} and {len(names) - 8:,} more"
 
@@ -68,7 +74,7 @@ def _read(names: list[str], files: dict[str, Path]) -> dict[str, Source]:
 
 
 def _players(sources: dict[str, Source]) -> list[str]:
-    """The files with a play, but for those that another of them imports."""
+    """Return the files that define `play`, except those that another of them imports."""
     classes = {each for source in sources.values() for each in source.playing_classes}
     players = [
         name
@@ -90,7 +96,7 @@ def _folder_of(name: str) -> str:
 
 
 def _outermost(names: list[str]) -> list[str]:
-    """Those that lie in no subfolder of another's folder, as old versions and opponents do."""
+    """Drop the names in a subfolder of another's folder, where old versions tend to be kept."""
     folders = {PurePosixPath(name).parent for name in names}
     return [name for name in names if folders.isdisjoint(PurePosixPath(name).parent.parents)]
 

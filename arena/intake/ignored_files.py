@@ -1,4 +1,4 @@
-"""What an upload leaves out: the litter of systems and tools, and what `.arenaignore` lists."""
+"""Decides what an upload leaves out: the files of systems and tools, and `.arenaignore`'s list."""
 
 import re
 import time
@@ -24,23 +24,28 @@ _ENVIRONMENT_EXTRAS = ("man", "cachedir.tag", ".lock")
 
 
 def is_junk(name: str) -> bool:
+    """Return whether any part of the path is something that a system or a tool leaves behind."""
     return any(_JUNK.fullmatch(part) for part in name.split("/"))
 
 
 def is_ignore_file(name: str) -> bool:
+    """Return whether this is `.arenaignore`, in any case and with or without Notepad's `.txt`."""
     return name.lower().removesuffix(".txt") == IGNORE_FILE
 
 
 class IgnoreRules:
-    """Learns about each folder from the top down. A folder is "" or a name that ends in "/"."""
+    """IgnoreRules collect what to leave out while an upload is read from the top down.
+
+    A folder is given as "" or as a name that ends in "/".
+    """
 
     def __init__(self) -> None:
         self._dropped: set[str] = set()
         self._ignored: dict[str, Callable[[str], bool]] = {}
         self._seconds = 0.0
 
-    def notice(self, folder: str, children: Collection[str]) -> None:
-        """Environments are known by what they hold, since they may have any name."""
+    def skip_environments(self, folder: str, children: Collection[str]) -> None:
+        """Leave out a Python environment or an arena's home, if the children show one here."""
         if "pyvenv.cfg" in children:
             # Not the whole folder: `python -m venv .` makes one around the bot.
             parts = _VIRTUAL_ENVIRONMENT + _ENVIRONMENT_EXTRAS
@@ -49,7 +54,8 @@ class IgnoreRules:
         if "conda-meta" in children or ("arena.db" in children and "locks" in children):
             self._dropped.update(folder + each for each in children)
 
-    def ignore(self, folder: str, text: str) -> None:
+    def add_patterns(self, folder: str, text: str) -> None:
+        """Add the patterns of a folder's `.arenaignore`. Raise ArenaError at a bad one."""
         import pathspec  # few uploads need it, and it is slow to load
 
         lines = [line.strip() for line in text.split("\n")]
@@ -71,7 +77,7 @@ class IgnoreRules:
         self._ignored[folder] = spec.match_file
 
     def drops(self, name: str, is_folder: bool = False) -> bool:
-        """Whether to leave this out, given that the folder around it is kept."""
+        """Return whether to leave this out, given that the folder around it is kept."""
         if name in self._dropped or is_junk(name.rpartition("/")[2]):
             return True
         name += "/" if is_folder else ""

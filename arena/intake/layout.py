@@ -10,7 +10,7 @@ _DOCUMENT = re.compile(r"(readme|licen[cs]e)(\.\w+)?|.*\.(pdf|docx?|odt|rtf|pptx
 
 
 def usual_name(name: str) -> str:
-    """Windows cares nothing for case, and hides the suffix that Notepad adds."""
+    """Return the name without the slips that Windows hides: `Bot.py.txt` gives `bot.py`."""
     folder, slash, last = name.rpartition("/")
     if known := _KNOWN.fullmatch(last):
         return folder + slash + known[1].lower()
@@ -18,7 +18,7 @@ def usual_name(name: str) -> str:
 
 
 def with_usual_names(files: dict[str, Path]) -> dict[str, Path]:
-    """A file whose usual name is taken keeps its own."""
+    """Return the files under their usual names. One whose usual name is taken keeps its own."""
     renamed: dict[str, Path] = {}
     for name, path in sorted(files.items()):
         usual = usual_name(name)
@@ -30,11 +30,12 @@ def with_usual_names(files: dict[str, Path]) -> dict[str, Path]:
 
 
 def is_document(name: str) -> bool:
+    """Return whether the name is that of a report, a README or the like."""
     return _DOCUMENT.fullmatch(name.rpartition("/")[2]) is not None
 
 
-def wrapping(files: dict[str, Path]) -> str:
-    """The folders around everything but reports and the like: "" or a name that ends in "/"."""
+def enclosing_folders(files: dict[str, Path]) -> str:
+    """Return the folders that enclose all files but documents: "" or a name that ends in "/"."""
     folders = [name.split("/")[:-1] for name in files if not is_document(name)]
     shared = ""
     for parts in zip(*folders, strict=False):
@@ -45,4 +46,5 @@ def wrapping(files: dict[str, Path]) -> str:
 
 
 def inside(files: dict[str, Path], folder: str) -> dict[str, Path]:
+    """Return the files below a folder, named relative to it."""
     return {name[len(folder) :]: path for name, path in files.items() if name.startswith(folder)}

@@ -1,4 +1,4 @@
-"""How large an upload may be, and which paths it may hold."""
+"""Limits how large an upload may be, and which paths it may hold."""
 
 import re
 import unicodedata
@@ -20,19 +20,21 @@ _CURE = "Remove what the bot does not need, or list it in .arenaignore."
 
 
 class SizeCounter:
-    """Counts an upload as it is read, so that one too large is refused before its end."""
+    """A SizeCounter adds up an upload as it is read, so that one too large is refused early."""
 
     def __init__(self) -> None:
         self._entries = self._files = self._bytes = 0
 
-    def see(self) -> None:
+    def count_entry(self) -> None:
+        """Count one listed entry, kept or not. Raise ArenaError if there are too many."""
         self._entries += 1
         if self._entries > MAX_LISTED_ENTRIES:
             raise ArenaError(
                 f"it lists over {MAX_LISTED_ENTRIES:,} entries. Hand in only the bot's own files."
             )
 
-    def keep(self, name: str, size: int) -> None:
+    def count_file(self, name: str, size: int) -> None:
+        """Count one kept file. Raise ArenaError if the upload is now too large."""
         check_length(name)
         self._files += 1
         self._bytes += size
@@ -43,11 +45,12 @@ class SizeCounter:
 
 
 def gigabytes(size: int) -> str:
+    """Return a number of bytes as text, such as `2 GB`."""
     return f"{size / (1 << 30):g} GB"
 
 
 def inside_name(written: str) -> str:
-    """The path in NFC with forward slashes. One that could lead out of the upload is refused."""
+    """Return the path in NFC with forward slashes. Raise ArenaError if it leaves the upload."""
     name = unicodedata.normalize("NFC", written).replace("\\", "/")
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if name.startswith("/") or any(part == ".." or re.match("[A-Za-z]:", part) for part in parts):
@@ -59,6 +62,7 @@ def inside_name(written: str) -> str:
 
 
 def check_length(name: str) -> None:
+    """Raise ArenaError if the path is too deep or too long to store."""
     if name.count("/") > MAX_DEPTH:
         raise ArenaError(f"{name:.80}... is over {MAX_DEPTH} folders deep. {_CURE}")
     encoded = name.encode(errors="replace")
@@ -68,8 +72,10 @@ def check_length(name: str) -> None:
 
 
 def link_refusal(name: str) -> ArenaError:
+    """Return the error for a link that leads out of the upload."""
     return ArenaError(f"the link {name} leaves the bot's folder. Put the file itself in its place.")
 
 
 def device_refusal(name: str) -> ArenaError:
+    """Return the error for a device, a pipe or a socket in an upload."""
     return ArenaError(f"{name} is a device, pipe or socket, not a file. Remove it.")

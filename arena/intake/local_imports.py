@@ -6,30 +6,37 @@ import sys
 import unicodedata
 from pathlib import Path
 
-from arena.intake.folders import Folder, readable
+from arena.intake.folders import Folder, decoded_name
 from arena.intake.layout import usual_name
 from arena.intake.limits import SizeCounter
 from arena.intake.python_source import Source
-from arena.user_files.toml_file import read_text
+from arena.user_files.text_file import read_text
 
 _GIVEN = sys.stdlib_module_names | {"arena"}
 _NEVER_DATA = ("bot.toml", "requirements.txt", "package.json")
 _DISTRIBUTIONS = {"sklearn": "scikit_learn", "yaml": "pyyaml", "pil": "pillow", "cv2": "opencv"}
 
 
-def with_local_imports(path: Path, budget: SizeCounter, alone: bool) -> tuple[str, dict[str, Path]]:
-    """The file's name, and it with the modules that it imports and the data that they name."""
+def with_local_imports(
+    path: Path, counter: SizeCounter, alone: bool
+) -> tuple[str, dict[str, Path]]:
+    """Return the file's name, and the bot's files by name.
+
+    Unless `alone`, these include the modules that it imports and the data files that they name.
+    """
     path = path.resolve()
-    name = unicodedata.normalize("NFC", readable(path.name))
-    budget.keep(name, path.stat().st_size)
+    name = unicodedata.normalize("NFC", decoded_name(path.name))
+    counter.count_file(name, path.stat().st_size)
     if alone:
         return name, {name: path}
-    search = _Search(Folder(path.parent, budget), name, path)
+    search = _Search(Folder(path.parent, counter), name, path)
     search.run()
     return name, search.files
 
 
 class _Search:
+    """A _Search follows imports from one file, and gathers what it finds in `files`."""
+
     def __init__(self, folder: Folder, name: str, path: Path) -> None:
         self.files = {name: path}
         self._folder = folder
@@ -67,7 +74,7 @@ class _Search:
             self._packages.add(parts[0].lower())
 
     def _add_data(self, strings: set[str], homes: set[str]) -> None:
-        """A path may be written in pieces, as in `HERE / "data" / "weights.npy"`."""
+        """Add the files that strings name, also in pieces such as `HERE / "data" / "a.npy"`."""
         pieces = sorted(
             posixpath.normpath(unicodedata.normalize("NFC", each).replace("\\", "/")).lstrip("/")
             for each in strings
@@ -88,8 +95,7 @@ class _Search:
                     self._add(name)
 
     def _add_requirements(self) -> None:
-        """It is the bot's own if it lists a package that the bot imports, and no other Python
-        file is here to own it."""
+        """Add requirements.txt if it lists an imported package and no other bot could own it."""
         found = self._find("requirements.txt")
         if not found or not self._packages:
             return

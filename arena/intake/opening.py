@@ -1,6 +1,5 @@
 """Takes a path through every step, from finding its files to the form in which they are stored."""
 
-import json
 import posixpath
 import re
 import tempfile
@@ -11,17 +10,19 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import tomli_w
+
 from arena.errors import ArenaError
 from arena.intake import limits
 from arena.intake.archive_formats import ARCHIVE_SUFFIX, is_archive
 from arena.intake.archives import unpack
 from arena.intake.batches import Label, label_of
 from arena.intake.entry_point import check_python, find_entry, listed
-from arena.intake.folders import Folder, readable
-from arena.intake.layout import inside, usual_name, with_usual_names, wrapping
-from arena.intake.line_endings import mended, written
+from arena.intake.folders import Folder, decoded_name
+from arena.intake.layout import enclosing_folders, inside, usual_name, with_usual_names
 from arena.intake.local_imports import with_local_imports
 from arena.intake.python_source import Source
+from arena.intake.scripts import made_runnable, write_scratch_file
 from arena.names import name_from
 from arena.referee.manifest import MANIFEST, Manifest, read_manifest_file
 from arena.temp_folder import temp_folder
@@ -29,17 +30,22 @@ from arena.text import did_you_mean, printable
 
 
 class Upload(NamedTuple):
+    """An Upload holds a bot's files in the form in which they are stored."""
+
     name: str
-    """What the path suggests calling the bot."""
+    """The path suggests this name for the bot."""
     files: dict[str, Path]
-    """By relative name, with forward slashes. They last until the upload is closed."""
+    """The keys are relative, with forward slashes. The files last until the upload is closed."""
     own_names: dict[str, str]
-    """What the author called each of those files."""
+    """This maps each key of `files` to what the author called that file."""
 
 
 @contextmanager
 def open_upload(path: Path, *, alone: bool = False) -> Iterator[Upload]:
-    """With `alone`, a file brings nothing from beside it: among hand-ins, that is not its own."""
+    """Yield the bot in a file, a folder or an archive. Raise ArenaError if it holds none.
+
+    With `alone`, a file brings no modules or data from its folder, which may hold others' work.
+    """
     with temp_folder(Path(tempfile.gettempdir()), "arena-upload-") as scratch:
         try:
             if not path.exists():
@@ -63,7 +69,7 @@ def open_upload(path: Path, *, alone: bool = False) -> Iterator[Upload]:
 def _name_of(path: Path) -> str:
     if path.is_file() and usual_name(path.name) == MANIFEST:
         path = path.parent
-    name = readable(path.resolve().name if path.is_dir() else path.name)
+    name = decoded_name(path.resolve().name if path.is_dir() else path.name)
     if label := label_of(name):
         return name_from(label.author)
     if path.is_dir():
@@ -73,33 +79,33 @@ def _name_of(path: Path) -> str:
 
 
 def _read(path: Path, scratch: Path, alone: bool) -> Upload:
-    budget, suggested = limits.SizeCounter(), _name_of(path)
-    label = label_of(unicodedata.normalize("NFC", readable(path.name)))
+    counter, suggested = limits.SizeCounter(), _name_of(path)
+    label = label_of(unicodedata.normalize("NFC", decoded_name(path.name)))
     if path.is_file() and usual_name(path.name) == MANIFEST and not alone:
         path = path.parent
     entry, depth = None, 0
     if path.is_dir():
-        files = dict(Folder(path, budget).files("", path.resolve()))
+        files = dict(Folder(path, counter).files("", path.resolve()))
     elif not path.is_file():
         raise limits.device_refusal(path.name)
     elif label and label.file:
-        files = _labelled_alike(path, label, budget)
+        files = _files_of_author(path, label, counter)
     elif is_archive(path):
-        files, depth = unpack(path, scratch, budget), 1
+        files, depth = unpack(path, scratch, counter), 1
     else:
         _check_is_python(path)
-        entry, files = with_local_imports(path, budget, alone)
+        entry, files = with_local_imports(path, counter, alone)
     while entry is None and (inner := _packed_bot(files)):
         if (depth := depth + 1) > limits.MAX_ARCHIVE_DEPTH:
             raise ArenaError(
                 f"it has archives in archives over {limits.MAX_ARCHIVE_DEPTH} deep. Pack it once."
             )
-        files = unpack(files[inner], scratch, budget)
+        files = unpack(files[inner], scratch, counter)
     called = {file: posixpath.basename(name) for name, file in files.items()}
     arranged = sorted(_arranged(files, entry, scratch).items())
     return Upload(
         suggested,
-        {name: mended(name, file, scratch) for name, file in arranged},
+        {name: made_runnable(name, file, scratch) for name, file in arranged},
         {
             name: posixpath.join(posixpath.dirname(name), called[file])
             for name, file in arranged
@@ -108,9 +114,9 @@ def _read(path: Path, scratch: Path, alone: bool) -> Upload:
     )
 
 
-def _labelled_alike(path: Path, label: Label, budget: limits.SizeCounter) -> dict[str, Path]:
-    """One author's files in a course's download, under the names that the author gave them."""
-    folder = Folder(path.parent, budget)
+def _files_of_author(path: Path, label: Label, counter: limits.SizeCounter) -> dict[str, Path]:
+    """Return one author's files in a course's download, under the author's names for them."""
+    folder = Folder(path.parent, counter)
     files: dict[str, Path] = {}
     for name, sibling in folder.children("", folder.root).items():
         other = label_of(name)
@@ -135,7 +141,7 @@ def _check_is_python(path: Path) -> None:
 
 
 def _packed_bot(files: dict[str, Path]) -> str | None:
-    """The archive among these files, if they hold no bot themselves."""
+    """Return the archive among these files, if they hold no bot themselves."""
     if any(usual_name(name).endswith((".py", MANIFEST)) for name in files):
         return None
     archives = [name for name in files if ARCHIVE_SUFFIX.search(name)]
@@ -145,9 +151,10 @@ def _packed_bot(files: dict[str, Path]) -> str | None:
 
 
 def _arranged(found: dict[str, Path], entry: str | None, scratch: Path) -> dict[str, Path]:
+    """Return the files with the bot at the top, and a bot.toml if it does not start at bot.py."""
     files, prefix = with_usual_names(found), ""
     if entry is None:
-        prefix = wrapping(files)
+        prefix = enclosing_folders(files)
         files = inside(files, prefix)
         entry = find_entry(files, prefix)
     elif entry not in files:
@@ -156,8 +163,8 @@ def _arranged(found: dict[str, Path], entry: str | None, scratch: Path) -> dict[
     if entry.rpartition("/")[2] == MANIFEST:
         folder = entry.removesuffix(MANIFEST)
         files, prefix = inside(files, folder), prefix + folder
-        folders = {name.split("/")[0] for name in files if "/" in name}
-        manifest = declared = read_manifest_file(files[MANIFEST], folders)
+        held = {*files, *(name.split("/")[0] + "/" for name in files if "/" in name)}
+        manifest = declared = read_manifest_file(files[MANIFEST], held.__contains__)
         # A command knows a file by the name that its author gave it.
         commands = f"{manifest.run} {manifest.build}"
         files |= {name: file for name, file in inside(found, prefix).items() if name in commands}
@@ -174,12 +181,13 @@ def _arranged(found: dict[str, Path], entry: str | None, scratch: Path) -> dict[
         entry = f"{entry}.py"
     manifest = replace(manifest, python=entry)
     if manifest != declared:
-        files[MANIFEST] = written(_as_toml(manifest), scratch)
+        settings = {key: value for key, value in asdict(manifest).items() if value}
+        files[MANIFEST] = write_scratch_file(tomli_w.dumps(settings).encode(), scratch)
     return files
 
 
 def _python_entry(manifest: Manifest, files: dict[str, Path], prefix: str) -> str | None:
-    """None if a command starts the bot, or if the build may be what makes the file."""
+    """Return the Python file to play, or None if a command runs the bot or a build makes it."""
     if manifest.run:
         return None
     if manifest.python in files:
@@ -199,11 +207,3 @@ def _python_entry(manifest: Manifest, files: dict[str, Path], prefix: str) -> st
         )
     hint = did_you_mean(manifest.python, python)
     raise ArenaError(f"{MANIFEST} names {manifest.python}, which is not among the files.{hint}")
-
-
-def _as_toml(manifest: Manifest) -> bytes:
-    settings = {key: value for key, value in asdict(manifest).items() if value}
-    lines = (
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
-    )
-    return "".join(lines).encode()

@@ -1,16 +1,17 @@
-"""What can be told about a Python file without running it."""
+"""Inspects a Python file without running it."""
 
 import ast
-import io
 import re
 import sys
-import tokenize
 import warnings
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
+from importlib.util import decode_source
 from pathlib import Path
 
-from arena.user_files.toml_file import decode
+from arena.errors import ArenaError
+from arena.user_files.text_file import COMMON_ENCODINGS, UNMARKED_UTF_16, decode
 
 MAX_PARSED_BYTES = 1 << 20
 """A syntax tree takes hundreds of times the memory of its source. Longer files go unread."""
@@ -22,21 +23,27 @@ _MAKES_NAMES = {
 }
 
 
-def runnable(data: bytes) -> bytes:
-    """The same bytes if Python can decode them, and otherwise their text in UTF-8."""
-    try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-        if "\0" not in data.decode(encoding):
+def runnable(data: bytes, shown_as: str | None = None) -> bytes:
+    """Return source as it is if Python can decode it, and otherwise its text in UTF-8.
+
+    With `shown_as`, a warning names the file and the encoding that it was read in.
+    """
+    with suppress(SyntaxError, ValueError, LookupError):
+        if "\0" not in decode_source(data):
             return data
-    except (SyntaxError, ValueError, LookupError):
-        pass
-    return _CODING.sub(r"\1utf-8", decode(data)).encode()
+    try:
+        decoded = decode(data, shown_as or "", candidates=COMMON_ENCODINGS + UNMARKED_UTF_16)
+    except ArenaError:
+        return data  # Python's own error will name the line.
+    return _CODING.sub(r"\1utf-8", decoded.announced() if shown_as else decoded.text).encode()
 
 
 class Source:
+    """A Source holds a Python file's syntax tree, and tells what the file defines and imports."""
+
     def __init__(self, path: Path) -> None:
         self.problem: str | None = None
-        """Why Python cannot read it, worded to follow the file's name."""
+        """This says why Python cannot read the file, in words that follow its name."""
         self.is_read = path.stat().st_size <= MAX_PARSED_BYTES
         self._tree = ast.Module([], [])
         data = runnable(path.read_bytes()) if self.is_read else b""
@@ -55,12 +62,13 @@ class Source:
 
     @cached_property
     def strings(self) -> set[str]:
+        """Return every string literal in the file."""
         values = (node.value for node in ast.walk(self._tree) if isinstance(node, ast.Constant))
         return {value for value in values if isinstance(value, str)}
 
     @cached_property
     def imports(self) -> set[str]:
-        """Dotted names that may be modules. A relative one keeps its leading dots."""
+        """Return the dotted names that may be modules. A relative one keeps its leading dots."""
         found: set[str] = set()
         for node in ast.walk(self._tree):
             match node:
@@ -76,16 +84,17 @@ class Source:
 
     @cached_property
     def playing_classes(self) -> set[str]:
+        """Return the names of the top-level classes that define `play`."""
         return {each.name for each in self._classes() if "play" in _bound_in(each)}
 
     def defines_play(self, playing_classes: Collection[str] = ()) -> bool:
-        """Whether it plainly holds a bot, perhaps one that inherits from these classes."""
+        """Return whether it plainly holds a bot, perhaps one that inherits from these classes."""
         bases = {_name_of(base) for each in self._classes() for base in each.bases}
         inherits = any(base in playing_classes for base in bases)
         return inherits or bool(self.playing_classes) or "play" in _bound_in(self._tree)
 
     def may_play(self, own_modules: Collection[str]) -> bool:
-        """False only if the SDK would surely find no bot in it."""
+        """Return False only if the SDK would surely find no bot in the file."""
         names = {_name_of(node) for node in ast.walk(self._tree)}
         if not self.is_read or "play" in names | self.strings or names & _MAKES_NAMES:
             return True
@@ -105,7 +114,7 @@ def _name_of(node: ast.AST) -> str | None:
 
 
 def _scope(parent: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a module or class, but for the insides of its functions and classes."""
+    """Yield the nodes of a module or class, without entering its functions and classes."""
     waiting = list(ast.iter_child_nodes(parent))
     while waiting:
         yield (node := waiting.pop())

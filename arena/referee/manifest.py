@@ -4,62 +4,76 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
+from typing_extensions import TypedDict
+
 from arena.errors import ArenaError
-from arena.user_files.toml_file import read_toml
+from arena.user_files.text_file import with_plain_spaces
+from arena.user_files.toml_file import as_windows_path, read_toml
 
 MANIFEST = "bot.toml"
-_KEYS: dict[str, type | tuple[type, ...]] = {
-    "run": (str, list),
-    "build": (str, list),
-    "python": str,
-    "plays": list,
-}
-_BACKSLASH_PATH = re.compile(r"(?<![^\s\"'=])([\w.-]+)(?:\\[\w.-]+)+")
+_BACKSLASH_PATH = re.compile(r"(?<![^\s\"'=])([\w.-]+|[A-Z]:)(?:\\[\w.-]+)+")
+
+
+class _Keys(TypedDict, total=False):
+    run: str | list[object]
+    build: str | list[object]
+    python: str
+    plays: list[object]
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """A Manifest holds what a bot's `bot.toml` says, with defaults for the rest."""
+
     run: str | None = None
-    """The shell command that starts the bot. With none, the SDK plays the file `python`."""
+    """This shell command starts the bot. With none, the SDK plays the file `python`."""
     build: str | None = None
-    """The shell command that is run once, before the bot first plays."""
+    """This shell command is run once, before the bot first plays."""
     python: str = "bot.py"
-    """Relative to the bot's folder, with forward slashes."""
+    """This path is relative to the bot's folder, and has forward slashes."""
     plays: tuple[str, ...] = ()
-    """The rules that it plays, each as `--rules` takes them. With none, it plays all."""
+    """The bot plays these rules, each as `--rules` takes them. With none, it plays all."""
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """The defaults if the folder has no bot.toml."""
+    """Return the manifest of the bot in this folder, or the defaults if it has no bot.toml."""
     path = folder / MANIFEST
     if not path.is_file():
         return Manifest()
-    return read_manifest_file(path, {each.name for each in folder.iterdir() if each.is_dir()})
+
+    def holds(name: str) -> bool:
+        # A Path would drop the slash that ends a folder's name.
+        return ".." not in name and os.access(f"{folder}/{name}", os.F_OK)
+
+    return read_manifest_file(path, holds, quiet=True)
 
 
-def read_manifest_file(path: Path, subfolders: Collection[str]) -> Manifest:
-    """For a bot whose files are not yet together in a folder."""
-    settings = read_toml(path, _KEYS, MANIFEST)
+def read_manifest_file(path: Path, holds: Callable[[str], bool], quiet: bool = False) -> Manifest:
+    """Return the manifest in this file, or raise ArenaError at a mistake.
+
+    `holds` tells whether the bot has a file of that name, or a folder if the name ends in "/".
+    """
+    settings = read_toml(path, _Keys, MANIFEST, quiet=quiet)
     return Manifest(
-        run=_command("run", settings.get("run", ""), subfolders),
-        build=_command("build", settings.get("build", ""), subfolders),
+        run=_command("run", settings.get("run", ""), holds),
+        build=_command("build", settings.get("build", ""), holds),
         python=_python_file(settings.get("python", Manifest.python)),
-        plays=tuple(map(str, settings.get("plays", ()))),
+        plays=tuple(with_plain_spaces(str(each)) for each in settings.get("plays", ())),
     )
 
 
-def _command(key: str, value: str | list[object], subfolders: Collection[str]) -> str | None:
-    command = value if isinstance(value, str) else _joined(key, value)
+def _command(key: str, value: str | list[object], holds: Callable[[str], bool]) -> str | None:
+    command = _as_meant(value, holds) if isinstance(value, str) else _joined(key, value, holds)
     if "\0" in command:
         raise ArenaError(f"{MANIFEST}: {key} holds a NUL character. Remove it.")
 
     def with_slashes(path: re.Match[str]) -> str:
         # Only what begins at one of the bot's folders is surely a path, and not a shell's escape.
-        is_path = path[1] == "." or path[1] in subfolders
+        is_path = path[1] == "." or holds(f"{path[1]}/")
         return path[0].replace("\\", "/") if is_path else path[0]
 
     if os.name != "nt":
@@ -67,10 +81,27 @@ def _command(key: str, value: str | list[object], subfolders: Collection[str]) -
     return command.strip() or None
 
 
-def _joined(key: str, items: list[object]) -> str:
+def _as_meant(command: str, holds: Callable[[str], bool]) -> str:
+    """Return the command as TOML gives it, unless its escapes can only be a Windows path.
+
+    That is so if they give a control character that no command has, or if the path names one of
+    the bot's files, is on a drive, or begins the command at one of the bot's folders.
+    """
+    command, spelt = with_plain_spaces(command), as_windows_path(command)
+    for path in _BACKSLASH_PATH.finditer(spelt):
+        if path[0] not in command and (
+            re.search(r"\\[bf]|\\r(?!\\n)|:", path[0])
+            or holds(path[0].replace("\\", "/").removeprefix("./"))
+            or (path.start() == 0 and (path[1] == "." or holds(f"{path[1]}/")) and "." in path[0])
+        ):
+            return spelt
+    return command
+
+
+def _joined(key: str, items: list[object], holds: Callable[[str], bool]) -> str:
     if any(type(item) not in (str, int, float) for item in items):
         raise ArenaError(f'{MANIFEST}: {key} must be a list of words, such as ["node", "bot.js"].')
-    words = [str(item) for item in items]
+    words = [_as_meant(str(item), holds) for item in items]
     if words and re.match(r"[\w-]+ ", words[0]):
         raise ArenaError(
             f"{MANIFEST}: a list for {key} holds the words of one command. Write whole commands"
@@ -80,7 +111,7 @@ def _joined(key: str, items: list[object]) -> str:
 
 
 def _python_file(name: str) -> str:
-    path = PureWindowsPath(name.strip())
+    path = PureWindowsPath(as_windows_path(name.strip()))
     if path.anchor or ".." in path.parts or path.suffix.lower() != ".py" or "\0" in name:
         raise ArenaError(
             f"{MANIFEST}: python must name a .py file inside the bot's folder, such as"

@@ -19,12 +19,12 @@ _MISREAD = re.compile(
 
 
 def as_text(name: str) -> str:
-    """An ordinary name as it is, and any other as a formula that gives the name: `="007"`."""
+    """Return an ordinary name as it is, and any other as a formula that gives it: `="007"`."""
     return '="' + name.replace('"', '""') + '"' if _MISREAD.fullmatch(name) else name
 
 
 def as_csv(rows: Iterable[Iterable[str | float | None]]) -> str:
-    """Numbers stay numbers, and text stays text."""
+    """Return the rows as CSV in which a spreadsheet reads numbers as numbers, and text as text."""
     file = io.StringIO()
     cells = ([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     csv.writer(file, lineterminator="\n").writerows(cells)

@@ -1,6 +1,7 @@
 """However a bot is packed, the same files come out."""
 
 import sys
+import unicodedata
 
 import pytest
 
@@ -151,6 +152,23 @@ def test_cyrillic_names_in_an_unmarked_zip_are_read(tmp_path, encoding):
     path = zipped(tmp_path / "a", {"bot.py": BOT, "x" * len(raw): b""})
     path.write_bytes(path.read_bytes().replace(b"x" * len(raw), raw))
     assert set(read(path)) == {"bot.py", "данные"}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("größe.txt", "cp850"), ("données.npz", "cp850"), ("веса.npz", "cp866")]
+    + [(it, "utf-8") for it in ("donne\u0301es.txt", "мои\u0306_bot.txt", "模型.pt", "é")],
+)
+def test_other_names_in_an_unmarked_zip_are_read(tmp_path, name, encoding):
+    raw = name.encode(encoding)
+    path = zipped(tmp_path / "a", {"bot.py": BOT, "x" * len(raw) + ".1": b""})
+    path.write_bytes(path.read_bytes().replace(b"x" * len(raw) + b".1", raw + b".1"))
+    assert set(read(path)) == {"bot.py", unicodedata.normalize("NFC", f"{name}.1")}
+
+
+def test_an_author_is_told_which_encoding_was_guessed(pack):
+    with pytest.warns(UserWarning, match="bot.py is not UTF-8. It was read as cp1252"):
+        read(pack({"bot.py": "# stratégie\n".encode("cp1252") + BOT}))
 
 
 def test_unpacked_files_go_when_the_upload_is_closed(tmp_path):

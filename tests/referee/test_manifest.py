@@ -1,6 +1,9 @@
 """What bot.toml may say."""
 
+import json
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -56,3 +59,44 @@ def test_windows_paths_work_on_any_system(read, tmp_path):
 def test_a_mistake_is_refused(read, text, message):
     with pytest.raises(ArenaError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["make\nrun.sh", "cd src\nrun.sh", "cmake .\nmake", "make\r\nrun.sh", "cut\tdata.txt"],
+)
+def test_newlines_and_tabs_are_as_toml_says(read, tmp_path, command):
+    (tmp_path / "src").mkdir()
+    assert read(f"build = {json.dumps(command)}").build == command
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r'"bin\run.exe"', "bin/run.exe"),
+        (r'"bin\new.exe"', "bin/new.exe"),
+        (r'"python src\bot.py"', "python src/bot.py"),
+        (r'".\target"', "./target"),
+        (r'"node src\test.js bin\notes"', "node src/test.js bin/notes"),
+        ('"node\xa0bot.js\u200b"', "node bot.js"),
+    ],
+)
+def test_valid_toml_that_only_works_as_its_author_meant_it_still_works(
+    read, tmp_path, written, meant
+):
+    for folder in ("bin", "src"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "src" / "test.js").touch()
+    assert read(f"run = {written}").run == meant.replace("/", os.sep)
+
+
+def test_a_python_file_never_has_escapes(read):
+    assert read(r'python = "src\new\bot.py"').python == "src/new/bot.py"
+
+
+def test_a_bot_without_the_file_does_not_wait_for_pydantic(tmp_path):
+    code = (
+        "import sys, pathlib; from arena.referee.manifest import read_manifest;"
+        "read_manifest(pathlib.Path()); assert 'pydantic' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

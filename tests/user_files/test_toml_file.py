@@ -1,18 +1,26 @@
-"""TOML and text files as editors save them."""
+"""TOML files as editors save them."""
+
+import tomllib
 
 import pytest
+from typing_extensions import TypedDict
 
 from arena.errors import ArenaError
-from arena.user_files.toml_file import read_text, read_toml
+from arena.user_files.text_file import EncodingNotice
+from arena.user_files.toml_file import as_windows_path, read_toml
 
-KEYS = {"run": (str, list), "move_time": float, "series": int}
+
+class Keys(TypedDict, total=False):
+    run: str | list[object]
+    move_time: float
+    series: int
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, encoding="utf-8"):
+    def read(text, encoding="utf-8", named=None, quiet=True):
         (tmp_path / "a.toml").write_bytes(text.encode(encoding))
-        return read_toml(tmp_path / "a.toml", KEYS, "a.toml")
+        return read_toml(tmp_path / "a.toml", Keys, "a.toml", named, quiet)
 
     return read
 
@@ -40,9 +48,6 @@ def test_western_accents_are_not_taken_for_cyrillic(read):
         ('\xa0"node\xa0bot.js"\u200b', "node bot.js"),
         ('"echo \u201chi\u201d"', "echo \u201chi\u201d"),
         (r'"C:\Users\me\bot.exe"', r"C:\Users\me\bot.exe"),
-        (r'"bin\new.exe"', r"bin\new.exe"),
-        (r'"src\bot.py"', r"src\bot.py"),
-        (r'".\target"', r".\target"),
         (r'"C:\bots\"', "C:\\bots\\"),
         (r'"src\\bot.py"', r"src\bot.py"),
         (r'"make\nnode \"a.js\" \u00e9"', 'make\nnode "a.js" é'),
@@ -84,11 +89,27 @@ def test_a_mistake_is_refused_with_its_place_and_cure(read, text, message):
         read(text)
 
 
-def test_requirements_written_by_powershell_are_read(tmp_path):
-    (tmp_path / "r.txt").write_bytes("numpy==2\r\nscipy\r\n".encode("utf-16"))
-    assert read_text(tmp_path / "r.txt") == "numpy==2\nscipy\n"
+@pytest.mark.parametrize(
+    "written",
+    [r'"make\nrun.sh"', r'"src\bot.py"', r'".\target"', '"a\xa0b\u200b"', '"ÉÈ"', "'''\n```\n'''"],
+)
+def test_valid_toml_is_read_as_toml_says(read, written):
+    assert read(f"run = {written}") == tomllib.loads(f"run = {written}")
 
 
-def test_a_missing_file_is_refused(tmp_path):
-    with pytest.raises(ArenaError, match="Cannot read"):
-        read_text(tmp_path / "none.txt")
+def test_a_slip_on_one_line_changes_no_other(read):
+    assert read('run = ["make\\nrun.sh", \u201ca\u201d]', "utf-8-sig") == {
+        "run": ["make\nrun.sh", "a"]
+    }
+
+
+@pytest.mark.parametrize("path", [r"bin\new.exe", r"src\bot.py", r".\target"])
+def test_a_path_gets_its_backslashes_back(read, path):
+    assert as_windows_path(read(f'run = "{path}"')["run"]) == path
+
+
+def test_a_guessed_encoding_is_announced_and_can_be_overruled(read):
+    with pytest.warns(EncodingNotice, match="a.toml is not UTF-8. It was read as cp1251"):
+        read('run = "игрок"', "cp1251", quiet=False)
+    assert read('run = "żółw"', "cp1250", named="cp1250") == {"run": "żółw"}
+    assert read("run = \u201cżółw\u201d", "cp1250", named="cp1250") == {"run": "żółw"}

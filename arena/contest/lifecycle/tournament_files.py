@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from arena.contest.configuration import SETTING_KEYS, changed, default_settings
+from arena.contest.configuration import SettingKeys, changed, default_settings
 from arena.contest.play.runner import Run
 from arena.contest.roster import parameters
 from arena.contest.roster.submitted import find_bot
@@ -15,23 +15,23 @@ from arena.names import key_of
 from arena.store.home import Home, database_of
 from arena.text import typed_path
 from arena.units import parse_duration
-from arena.user_files.toml_file import read_toml
+from arena.user_files.toml_file import as_windows_path, read_toml
 
-_KEYS: dict[str, type | tuple[type, ...]] = SETTING_KEYS | {
-    "name": (str, int),
-    "bots": list,
-    "against": (list, str),
-    "series": int,
-    "seed": (str, int),
-    "method": str,
-    "budget": str,
-    "workers": int,
-}
+
+class _Keys(SettingKeys, total=False):
+    name: str | int
+    bots: list[object]
+    against: list[object] | str
+    series: int
+    seed: str | int
+    method: str
+    budget: str
+    workers: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentFile:
-    """The arguments for `run_tournament`."""
+    """A TournamentFile holds the arguments for `run_tournament` that a file gives."""
 
     name: str | None
     bots: list[str]
@@ -40,15 +40,21 @@ class TournamentFile:
     workers: int | None
 
 
-def read_tournament_file(home: Home, path: str | Path) -> TournamentFile:
-    """What it leaves out is as in the home. Paths in it start from its own folder."""
+def read_tournament_file(
+    home: Home, path: str | Path, encoding: str | None = None
+) -> TournamentFile:
+    """Return the tournament that a TOML file describes, or raise ArenaError at a mistake.
+
+    What it leaves out is as in the home, and its paths start from its own folder. A file that is
+    not UTF-8 is read in `encoding`, or else in the likeliest one, which a warning names.
+    """
     path = typed_path(path)
     if not path.is_file():
         raise ArenaError(f"There is no file {path}.")
-    values = read_toml(path, _KEYS, str(path))
+    values = read_toml(path, _Keys, str(path), encoding)
     if not values:
         raise ArenaError(f'{path} has no settings. Write them as in: bots = ["bot.py", "lowest"]')
-    given: dict[str, Any] = {key: values[key] for key in ("series", "method") if key in values}
+    given: dict[str, Any] = {key: it for key, it in values.items() if key in ("series", "method")}
     try:
         if "seed" in values:
             given["seed"] = str(values["seed"])
@@ -72,6 +78,7 @@ def _bots(home: Home, listed: list[object] | str, file: Path) -> list[str]:
     for each in [listed] if isinstance(listed, str) else listed:
         if not isinstance(each, str):
             raise ArenaError(f"{file}: write each bot as text in quotes, not as {each!r:.40}.")
+        each = as_windows_path(each)
         bot, _ = parameters.split(each)
         spelt = Path(bot.replace("\\", "/"))
         beside = file.absolute().parent / typed_path(spelt)
@@ -82,6 +89,6 @@ def _bots(home: Home, listed: list[object] | str, file: Path) -> list[str]:
 
 
 def _is_known(home: Home, bot: str) -> bool:
-    """As on the command line, a submitted bot or a sample goes before a path spelt the same."""
+    """Return whether a submitted bot or a sample has this name, and so goes before a path."""
     with database_of(home).reading() as session:
         return key_of(bot) in SAMPLES or find_bot(session, bot.partition("@")[0]) is not None

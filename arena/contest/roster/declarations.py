@@ -1,4 +1,4 @@
-"""Which rules a bot says that it plays. One that says nothing plays them all."""
+"""Finds the rules that a bot says it plays. One that says nothing plays them all."""
 
 import ast
 import warnings
@@ -20,7 +20,7 @@ class LeftOutWarning(UserWarning):
 
 
 def declared(folder: Path) -> list[Rules]:
-    """From `plays` in bot.toml, or at the top level of the bot's Python file."""
+    """Return the rules that `plays` lists, in bot.toml or else in the bot's Python file."""
     manifest = read_manifest(folder)
     spellings = manifest.plays or ([] if manifest.run else _in_source(folder / manifest.python))
     try:
@@ -30,12 +30,13 @@ def declared(folder: Path) -> list[Rules]:
 
 
 def plays(folder: Path, rules: Rules) -> bool:
-    """The length of a series makes no difference."""
+    """Return whether the bot plays these rules, whatever the length of a series."""
     listed = [replace(each, points_to_win=rules.points_to_win) for each in declared(folder)]
     return not listed or rules in listed
 
 
 def require_declared(home: Home, entrants: Sequence[Entrant], rules: Rules) -> None:
+    """Raise ArenaError if one of the entrants does not play these rules."""
     for entrant in entrants:
         folder = files_of(home).folder(entrant.digest)
         if not plays(folder, rules):
@@ -44,13 +45,14 @@ def require_declared(home: Home, entrants: Sequence[Entrant], rules: Rules) -> N
 
 
 def warn_left_out(names: Sequence[str], rules: Rules) -> None:
+    """Warn that the named bots, if there are any, are left out of a tournament."""
     if names:
         message = f"Left out, since they do not declare {rules}: {', '.join(names)}."
         warnings.warn(message, LeftOutWarning, stacklevel=2)
 
 
 def _in_source(file: Path) -> list[str]:
-    """It is read and not run. A `plays` that is not a list of texts is the bot's own business."""
+    """Return the file's top-level `plays` if that is a list of texts, without running it."""
     try:
         source = file.read_bytes() if file.stat().st_size < _MAX_SOURCE_BYTES else b""
         statements = ast.parse(source).body if b"plays" in source else []

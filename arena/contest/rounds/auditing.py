@@ -22,7 +22,6 @@ from arena.errors import ArenaError
 from arena.referee.job import Meeting
 from arena.store.results import Results, RoundSummary, SeriesSummary
 from arena.text import typed_path
-from arena.user_files.toml_file import decode
 
 _COMPARED = (
     "mu",
@@ -190,7 +189,7 @@ def _meetings(
 def _read_rankings(path: Path) -> dict[str, dict[str, Any]]:
     rows: dict[str, dict[str, Any]] = {}
     try:
-        for row in json.loads(decode(path.read_bytes())):
+        for row in json.loads(path.read_bytes()):
             label = row["label"]
             if label in rows or not re.match(rf"{re.escape(row['name'])}($|[@:])", label):
                 raise ArenaError(f"{path} lists {label!r:.80} twice, or under another name.")

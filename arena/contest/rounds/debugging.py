@@ -52,7 +52,9 @@ def python_file(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
         return path, parameters
     with open_upload(path) as upload:
         manifest = (
-            read_manifest_file(upload.files[MANIFEST], ()) if MANIFEST in upload.files else None
+            read_manifest_file(upload.files[MANIFEST], upload.files.__contains__)
+            if MANIFEST in upload.files
+            else None
         )
         file = upload.files.get(manifest.python if manifest else "bot.py")
     if (manifest and manifest.run) or file is None or not file.exists():

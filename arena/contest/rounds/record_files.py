@@ -12,7 +12,7 @@ from arena.contest.rounds.records import StoredRound
 from arena.durak import Record
 from arena.durak.records.verify import verify as replayed
 from arena.errors import ArenaError
-from arena.text import encoding_of, typed_path
+from arena.text import typed_path
 
 MAX_RECORD_CHARACTERS = 2**22
 MAX_ARRAY_CHARACTERS = 2**28
@@ -21,7 +21,10 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
 
 def verify(path: str | Path) -> int:
-    """Replay each record in a file, or with `-` on standard input, and return how many."""
+    """Replay each record in a file, or with `-` on standard input, and return how many there are.
+
+    Raise ArenaError, naming the line and the move, at the first record that is wrong.
+    """
     count = sum(1 for _ in read_records(path))
     if not count:
         raise ArenaError(f"{_called(path)} holds no round records.")
@@ -29,13 +32,14 @@ def verify(path: str | Path) -> int:
 
 
 def read_round(path: str | Path, line: int = 1) -> StoredRound:
-    """The first record from this line on. What it does not say of its origin is made up."""
+    """Return the first round from this line of a file on. Raise ArenaError if it has none."""
     for data, record in read_records(path, line):
         return stored_round_from(data, record)
     raise ArenaError(f"{_called(path)} has no record at line {line}.")
 
 
 def stored_round_from(data: dict[str, Any], record: Record) -> StoredRound:
+    """Return a record as a stored round, with defaults for what its JSON does not say."""
     seats = range(record.rules.players)
 
     def number(key: str, otherwise: int) -> int:
@@ -59,7 +63,7 @@ def stored_round_from(data: dict[str, Any], record: Record) -> StoredRound:
 
 
 def read_records(path: str | Path, first_line: int = 1) -> Iterator[tuple[dict[str, Any], Record]]:
-    """Each record's JSON and its checked round. The first bad one raises."""
+    """Yield each record's JSON and its replayed round. Raise ArenaError at the first bad one."""
     with _open(path) as file:
         line = 0
         try:
@@ -85,11 +89,12 @@ def _open(path: str | Path) -> TextIO:
         raw = io.BufferedReader(io.FileIO(source, closefd=path != "-"))
     except OSError as error:
         raise ArenaError(f"{path} cannot be read: {error.strerror}.") from None
-    return io.TextIOWrapper(raw, encoding_of(raw.peek(4)), errors="replace")
+    # This is the rule of json.loads, applied to a stream that may be too long to hold.
+    return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="replace")
 
 
 def _json_values(file: TextIO) -> Iterator[tuple[int, Any]]:
-    """One value a line; or, as `jq` and editors leave them, indented or in an array."""
+    """Yield each value with its line. They may be one to a line, indented or in an array."""
     number = 0
     while line := file.readline(MAX_RECORD_CHARACTERS):
         number += 1

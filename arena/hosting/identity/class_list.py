@@ -10,11 +10,14 @@ from typing import NamedTuple
 from arena.errors import ArenaError
 from arena.hosting.identity.headings import Column, column_headed
 from arena.hosting.identity.people import MAX_PEOPLE, Invitee, login_key
-from arena.user_files.toml_file import decode
+from arena.user_files.text_file import COMMON_ENCODINGS, UNMARKED_UTF_16, decode
+from arena.user_files.workbook import is_workbook, read_sheets
 
 MAX_LIST_BYTES = 2**20
 _TITLE_ROWS = 20
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = (*COMMON_ENCODINGS, *UNMARKED_UTF_16, "cp1250")
+# A lost letter, or the two bytes of a letter in UTF-8 as each of the code pages shows them.
+_GARBLED = re.compile("\ufffd|[\xc3\xd0][\x80-\xbf]|[a-z][\u0102\u0413]")
 _NO_TEAM = re.compile(r"\W*|0|#?n/?a|nan|none|null|no|no team|solo|tb[ad]|keine?s?|нет", re.I)
 _EMAIL = re.compile(r"[^@\s,;<>\"]+@[^@\s,;<>\"]+")
 # 1.2E+07, 1234.0 and 1,234 are what a spreadsheet makes of digits that it took for a number.
@@ -24,20 +27,25 @@ _LOGINS = {
     Column.EMAIL: (_EMAIL, "an email address"),
     Column.NUMBER: (_NUMBER, "a whole student number. Format that column as text"),
 }
-"""Where logins come from, the best first."""
+"""Logins come from the first of these columns that the list has."""
 _USE_HEADINGS = "Put headings above the columns: Email or Student number, Name, and Team if any."
+_CHECK_NAMES = (
+    "If names are garbled, give the list again as .xlsx, or with its encoding:"
+    " cp1252 is Western, cp1250 Central European and cp1251 Cyrillic."
+)
 
 
 class ClassList(NamedTuple):
+    """A ClassList holds the people that a list names, and notes on how it was read."""
+
     invitees: list[Invitee]
     notes: list[str]
-    """How it was read, for the organiser to check."""
 
 
 class _Row(NamedTuple):
     line: int
     cells: list[str]
-    swallows: bool
+    has_open_quote: bool
     """A quote that is not closed has taken the people below into one of its cells."""
 
     def cell(self, at: int | None) -> str:
@@ -48,8 +56,14 @@ class _Row(NamedTuple):
         return sum(map(bool, self.cells))
 
 
-def read_class_list(data: bytes) -> ClassList:
-    rows = _rows(_text(data))
+def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
+    """Return the people in an .xlsx workbook or in CSV. Raise ArenaError at what is doubtful.
+
+    CSV is read in `encoding`, or else in the likeliest one, which the notes name.
+    """
+    if len(data) > MAX_LIST_BYTES:
+        raise ArenaError(f"A class list may be up to {MAX_LIST_BYTES >> 20} MB.")
+    rows, notes = _from_workbook(data) if is_workbook(data) else _from_text(data, encoding)
     headings = _headings(rows)
     start = rows.index(headings) + 1 if headings else _after_titles(rows)
     body = [row for row in rows[start:] if not headings or row.cells != headings.cells]
@@ -72,7 +86,7 @@ def read_class_list(data: bytes) -> ClassList:
             raise ArenaError(f"Line {row.line} lists {invitee.login} again, differently. Keep one.")
 
     heading = headings.cell(columns[source]) if headings else ""
-    notes = [f"The logins are from the column {heading or columns[source] + 1}."]
+    notes += [f"The logins are from the column {heading or columns[source] + 1}."]
     titles = (row for row in rows[:start] if row is not headings)
     notes += [f"Line {it.line} is taken for a title: {' '.join(it.cells):.60}" for it in titles]
     if headings:
@@ -81,19 +95,26 @@ def read_class_list(data: bytes) -> ClassList:
     return ClassList(list(invitees.values()), notes)
 
 
-def _text(data: bytes) -> str:
-    if len(data) > MAX_LIST_BYTES:
-        raise ArenaError(f"A class list may be up to {MAX_LIST_BYTES >> 20} MB.")
-    text = decode(data)
-    if data.startswith(_WORKBOOKS) or "\0" in text:
-        raise ArenaError("That is a workbook, or not text. Save the list as CSV.")
-    if "\ufffd" in text or re.search("[\xc3\xd0][\x80-\xbf]", text):  # UTF-8 read as Western
+def _from_workbook(data: bytes) -> tuple[list[_Row], list[str]]:
+    if not (sheets := read_sheets(data)):
+        return [], []
+    first, *others = sheets
+    rows = (_Row(at, list(map(_cleaned, it)), False) for at, it in enumerate(first.rows, 1))
+    notes = [f"Only the first sheet, {_cleaned(first.name)}, was read."] if others else []
+    return [row for row in rows if row.filled], notes
+
+
+def _from_text(data: bytes, encoding: str | None) -> tuple[list[_Row], list[str]]:
+    text, notice = decode(data, "The list", encoding, _ENCODINGS)
+    if "\0" in text:
+        raise ArenaError("That is neither text nor a workbook. Save the list as .xlsx or as CSV.")
+    if _GARBLED.search(text):
         raise ArenaError("Some letters of the list are garbled. Save it again as CSV in UTF-8.")
-    return text
+    return _rows(text), [f"{notice} {_CHECK_NAMES}"] if notice else []
 
 
 def _rows(text: str) -> list[_Row]:
-    """By the delimiter that finds the most headings, or failing that the most logins."""
+    """Split the text at the delimiter that finds the most headings, or else the most logins."""
 
     def merit(rows: list[_Row]) -> tuple[int, int]:
         headings = _headings(rows)
@@ -112,8 +133,8 @@ def _split(text: str, delimiter: str) -> list[_Row]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows, line = [], 1
     for cells in reader:
-        swallows = any(re.search(f"\n.*[@{delimiter}]", cell) for cell in cells)
-        rows.append(_Row(line, list(map(_cleaned, cells)), swallows))
+        has_open_quote = any(re.search(f"\n.*[@{delimiter}]", cell) for cell in cells)
+        rows.append(_Row(line, list(map(_cleaned, cells)), has_open_quote))
         line = reader.line_num + 1
     return [row for row in rows if row.filled]
 
@@ -131,7 +152,7 @@ def _known(row: _Row) -> int:
 
 
 def _headings(rows: Sequence[_Row]) -> _Row | None:
-    """They come before the first email address."""
+    """Return the row with the most known headings above the first email address, if any."""
     above = []
     for row in rows[:_TITLE_ROWS]:
         if row.filled > 1 and any(_EMAIL.fullmatch(cell) for cell in row.cells):
@@ -189,7 +210,7 @@ def _invitee(row: _Row, columns: dict[Column, int], source: Column) -> Invitee:
         for kind in (source, Column.NAME, Column.FIRST_NAME, Column.LAST_NAME, Column.TEAM)
     )
     form, wanted = _LOGINS[source]
-    if row.swallows:
+    if row.has_open_quote:
         raise ArenaError(f"Line {row.line} has a quote that is not closed. Remove it.")
     if not login:
         raise ArenaError(f"Line {row.line} has no {source}. Fill it in, or remove the line.")

@@ -1,10 +1,12 @@
-"""What the columns of a class list are called, in several languages."""
+"""Knows what the columns of a class list are called, in several languages."""
 
 import unicodedata
 from enum import StrEnum
 
 
 class Column(StrEnum):
+    """A Column names what one column of a class list holds."""
+
     LOGIN = "login"
     EMAIL = "email address"
     NUMBER = "student number"
@@ -37,7 +39,7 @@ _HEADINGS = {
 
 
 def column_headed(heading: str) -> Column | None:
-    """Case, accents and punctuation make no difference, nor does a remark in brackets."""
+    """Return the column that a heading means, whatever its case, accents or bracketed remark."""
     return _COLUMNS.get(_plain(heading.partition("(")[0][:100]))
 
 

@@ -17,17 +17,19 @@ from arena.units import size_text
 
 
 class Built(NamedTuple):
+    """A Built holds how to start a bot, and the entries of the cache that it uses."""
+
     runnable: Runnable
     entries: list[Path]
-    """What it uses of the cache."""
 
 
 def log_path(cache: Path, digest: str) -> Path:
+    """Return where the output of a bot's build is kept."""
     return cache / "logs" / f"{digest}.log"
 
 
 def build(program: Program, host: Host, limits: Limits) -> Built:
-    """Quick when it has been done before."""
+    """Install a bot's packages and run its build, unless cached. Raise BuildError on failure."""
     builder = Builder(limits, log_path(host.caches[0], program.folder.name))
     manifest = read_manifest(program.folder)
     python = runtimes.python(program.python)

@@ -1,4 +1,4 @@
-"""Folders that are made once, under a key, and never changed."""
+"""Keeps folders that are made once, under a key, and never changed."""
 
 import hashlib
 import platform
@@ -13,13 +13,16 @@ from arena.temp_folder import temp_folder
 
 
 def entry_name(kind: str, *contents: object) -> str:
-    """What is built for one Python or processor is not used for another."""
+    """Return the cache's name for these contents on this Python, system and processor."""
     key = repr((contents, sys.implementation.cache_tag, sys.platform, platform.machine()))
     return f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
 
 
 def cached(host: Host, name: str, make: Callable[[Path], None]) -> Path:
-    """`make` fills an empty folder, and may use that folder's parent as it likes."""
+    """Return the cache's folder of this name, and have `make` fill it if it is new.
+
+    `make` gets an empty folder, and may use that folder's parent as it likes.
+    """
     for cache in host.caches:
         if (cache / name).is_dir():
             return cache / name

@@ -1,4 +1,4 @@
-"""Node packages for a bot: by name from this machine's registry, with their scripts not run."""
+"""Installs a bot's Node packages by name from this machine's registry, running no scripts."""
 
 import json
 import os
@@ -14,6 +14,7 @@ _VERSIONS = re.compile(r"(?!\.)(?!.*\.(tgz|tar))[\w .*^~<>=|+-]*", re.IGNORECASE
 
 
 def dependencies_of(folder: Path, for_build: bool) -> dict[str, str]:
+    """Return the packages in package.json. Raise BuildError unless each is from the registry."""
     path = folder / "package.json"
     if not path.is_file():
         return {}
@@ -39,6 +40,7 @@ def dependencies_of(folder: Path, for_build: bool) -> dict[str, str]:
 
 
 def install(builder: Builder, dependencies: dict[str, str], target: Path) -> None:
+    """Install the packages into `target`/node_modules. Raise BuildError if npm fails."""
     npm = shutil.which("npm")
     if npm is None:
         raise BuildError("package.json needs npm, which is not installed on this machine.")

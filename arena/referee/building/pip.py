@@ -1,4 +1,4 @@
-"""Python packages for a bot.
+"""Installs a bot's Python packages.
 
 They are fetched outside the sandbox, with this machine's pip settings. That is safe because a bot
 may only name packages, and only wheels are taken: no stranger's code runs, and no stranger picks
@@ -32,7 +32,10 @@ _CPU_TORCH_LINE = re.compile(rf"(-i|--index-url|--extra-index-url)[ =]+{re.escap
 
 
 def requirements_of(folder: Path) -> tuple[str, ...]:
-    """Spelt and sorted one way, so that equal requirements share an environment."""
+    """Return pip's arguments for requirements.txt. Raise BuildError at a line that is not allowed.
+
+    They are spelt and sorted one way, so that equal requirements share an environment.
+    """
     path = folder / "requirements.txt"
     if not path.is_file():
         return ()
@@ -54,7 +57,7 @@ def requirements_of(folder: Path) -> tuple[str, ...]:
 
 
 def _requirement(line: str) -> list[str]:
-    """The words for pip, if any."""
+    """Return pip's arguments for one line, which are none if the package is not needed."""
     cpu_index = f"--extra-index-url={_CPU_TORCH}"
     if _CPU_TORCH_LINE.fullmatch(line):
         return [cpu_index]
@@ -73,7 +76,7 @@ def _requirement(line: str) -> list[str]:
 
 
 def install(builder: Builder, requirements: Sequence[str], trusted: bool, target: Path) -> None:
-    """The organiser's own packages are `trusted`, and may be built from source."""
+    """Install the packages into `target`: wheels only, unless they are `trusted`."""
     command = [sys.executable, "-P", "-m", "pip", "install", "--target", str(target)]
     command += ["--no-input", "--disable-pip-version-check", "--progress-bar=off"]
     command += ["--no-user", "--no-warn-conflicts", "--root-user-action=ignore"]

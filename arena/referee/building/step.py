@@ -17,7 +17,7 @@ from arena.referee.system import processes
 from arena.referee.system.usage import usage_of
 from arena.text import printable
 from arena.units import size_text
-from arena.user_files.toml_file import read_text
+from arena.user_files.text_file import read_text
 
 LOG_BYTES = 2**18
 BUILD_MEMORY = 4 * 2**30
@@ -29,27 +29,27 @@ _LEAST_BYTES_A_FILE = 4096
 
 
 class BuildError(ArenaError):
-    pass
+    """A bot's packages could not be installed, or its build failed."""
 
 
 def read_list(path: Path) -> str:
-    """The text of a file in which a bot lists its packages."""
+    """Return the text of a bot's list of packages. Raise BuildError if it cannot be read."""
     try:
-        return read_text(path, path.name)
+        return read_text(path, path.name, quiet=True)
     except ArenaError as error:
         raise BuildError(str(error)) from None
 
 
 @dataclass
 class Builder:
-    """Runs the steps of one bot's build, which share a log."""
+    """A Builder runs the steps of one bot's build, which share a log."""
 
     limits: Limits
     log: Path
     steps: int = 0
 
     def run(self, what: str, launch: Launch, work_folder: Path) -> None:
-        """All that the step writes must be inside `work_folder`."""
+        """Run a step that writes only in `work_folder`. Raise BuildError if it fails."""
         output = bytearray()
         with subprocess.Popen(
             processes.with_lifeline(launch.command),
@@ -106,7 +106,7 @@ def _keep_tail(pipe: IO[bytes], tail: bytearray) -> None:
 
 
 def _size_of(folder: Path) -> int | None:
-    """None if a part of it cannot be measured."""
+    """Return the bytes that a folder takes, or None if a part of it cannot be measured."""
     size, waiting = 0, [(str(folder), 0)]
     while waiting:
         parent, depth = waiting.pop()

@@ -1,4 +1,4 @@
-"""The organiser's pages on people: invitations, access and extensions."""
+"""Serves the organiser's pages on people: invitations, access and extensions."""
 
 from collections.abc import Sequence
 
@@ -44,7 +44,8 @@ def invite_class(visit: Visit) -> Response:
     sent, pasted = b"".join(forms.file(visit)[1]), visit.field("pasted")
     if bool(sent) == bool(pasted.strip()):
         raise ArenaError("Either choose a file or paste the list.")
-    listed = read_class_list(sent or pasted.encode(errors="replace"))
+    encoding = (visit.field("encoding").strip() or None) if sent else "utf-8"
+    listed = read_class_list(sent or pasted.encode(errors="replace"), encoding)
     return _links_page(visit, people.invite(visit.home, by, listed.invitees), listed.notes)
 
 
@@ -104,7 +105,7 @@ def _people_page(visit: Visit, open_link: str | None = None) -> Response:
 def _links_page(
     visit: Visit, invited: Sequence[people.Invited], notes: Sequence[str] = ()
 ) -> Response:
-    """Only the links' hashes are kept, so this answer is the one place where they show."""
+    """Show the new links. Only their hashes are kept, so they can never be shown again."""
     site = visit.link("")
     return visit.page(
         "organiser/links.html",

@@ -2,6 +2,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.hosting.identity.class_list import read_class_list
+from tests.user_files.workbooks import workbook
 
 LIST = "Email,Name,Team\nstudent1@example.org,Stüdent One,Red\nstudent2@example.org,Student Two,\n"
 READ = [("student1@example.org", "Stüdent One", "Red"), ("student2@example.org", "Student Two", "")]
@@ -88,3 +89,68 @@ def test_the_notes_say_what_was_used_and_what_was_not():
 def test_what_is_doubtful_is_refused_with_its_cause(text, cause):
     with pytest.raises(ArenaError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("others", [0, 1, 30, 400])
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "Łukasz Wałęsa"),
+        ("cp1250", "Jiří Dvořák"),
+        ("cp1252", "Jürgen Weiß"),
+        ("cp1252", "José García"),
+        ("utf-8", "Łukasz Wałęsa"),
+        ("utf-8", "Iñaki Muñoz"),
+        ("utf-8", "Иван Ли"),
+        ("utf-8-sig", "李明"),
+        ("utf-16", "Søren Kjær"),
+    ],
+)
+def test_one_foreign_name_is_read_rightly(encoding, name, others):
+    rows = [f"s{at}@example.org,Ann Lee" for at in range(others)]
+    text = "\r\n".join(["Email,Name", *rows, f"last.one@mail.example.org,{name}", ""])
+    assert read(text, encoding)[-1][1] == name
+
+
+@pytest.mark.parametrize("people", [3, 30, 400])
+def test_a_cyrillic_class_is_read_under_english_headings(people):
+    rows = "".join(f"s{at}@example.org;Дмитрий Кузнецов\r\n" for at in range(people))
+    assert read(f"Email;Name\r\n{rows}", "cp1251")[-1][1] == "Дмитрий Кузнецов"
+
+
+def test_a_list_that_mixes_two_encodings_is_refused():
+    with pytest.raises(ArenaError, match="garbled"):
+        read_class_list(LIST.encode() + "c@example.org,Jörg,".encode("cp1252"))
+
+
+def test_the_notes_name_a_guessed_encoding_which_can_be_overruled():
+    data = "ID;Name\n1001;Iñaki Muñoz\n".encode("cp1252")
+    assert read_class_list(data).notes[0].startswith("The list is not UTF-8. It was read as cp125")
+    listed = read_class_list(data, "cp1252")
+    assert (listed.invitees[0].name, len(listed.notes)) == ("Iñaki Muñoz", 1)
+
+
+def test_a_workbook_is_read_from_its_first_filled_sheet():
+    cells = {"B2": "Spring", "B3": "ID", "C3": "Name", "D3": "Team"}
+    cells |= {"B4": 20271234, "C4": "Łukasz Wałęsa", "D4": 7, "B6": "007", "C6": " Iñaki\nMuñoz"}
+    listed = read_class_list(workbook(Empty={}, Class=cells, Marks={"A1": 1}))
+    assert [(it.login, it.name, it.team) for it in listed.invitees] == [
+        ("20271234", "Łukasz Wałęsa", "7"),
+        ("007", "Iñaki Muñoz", ""),
+    ]
+    assert listed.notes[0] == "Only the first sheet, Class, was read."
+    assert listed.notes[2].startswith("Line 2 is taken for a title")
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({}, "has 0"),
+        ({"A1": "ID", "A3": 12345678901234567}, "Line 3: .* Format that column as text"),
+        ({"A1": "ID", "A2": 1001, "XFD1048576": "x"}, "XFD1048576 is far outside"),
+        ({"A1": "x" * 2**25}, "too large"),
+    ],
+)
+def test_a_doubtful_workbook_is_refused_with_its_cause(cells, cause):
+    with pytest.raises(ArenaError, match=cause):
+        read_class_list(workbook(Class=cells))

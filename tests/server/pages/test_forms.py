@@ -20,6 +20,7 @@ from arena.server import limits
 from arena.server.web import guard
 from tests.server.browsing import Client, alert, site_of, stored_version
 from tests.server.serving import GOOD_BOT, PASSWORD, joined
+from tests.user_files.workbooks import workbook
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -180,6 +181,18 @@ def test_refused_terms_come_back_as_typed_and_good_ones_name_the_site(site, orga
 def test_a_tournament_that_cannot_start_says_why(organiser, form, cause):
     answer = organiser.submit("/organiser/tournaments", name="Spring", **form)
     assert cause in alert(answer) and 'value="Spring"' in answer.text
+
+
+def test_a_class_list_may_be_a_workbook_or_in_a_named_encoding(organiser):
+    def invited(data, **form):
+        return organiser.submit("/organiser/class-list", data, **form)
+
+    cells = {"A1": "ID", "B1": "Name", "A2": 5001, "B2": "Łukasz Wałęsa"}
+    assert "Łukasz Wałęsa" in invited(workbook(Class=cells)).text
+    listed = "ID;Name\n5002;Iñaki Muñoz\n".encode("cp1252")
+    assert "The list is not UTF-8. It was read as cp125" in invited(listed).text
+    assert "Iñaki Muñoz" in invited(listed, encoding="cp1252").text
+    assert "There is no encoding" in alert(invited(listed, encoding="western"))
 
 
 def test_a_class_list_gives_links_as_a_table_and_a_csv(site, organiser, visitor):
