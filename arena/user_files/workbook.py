@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 import zlib
-from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -17,20 +16,16 @@ _FAR_CELL = re.compile(rb'<c r="([A-Z]{3}\d+|[A-Z]+(?:[2-9]\d{4}|\d{6,}))"[^>]*(
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
 
 
-class Sheet(NamedTuple):
-    """A Sheet holds the name of a worksheet and its rows, from cell A1 on."""
-
-    name: str
-    rows: list[list[str]]
-
-
 def is_workbook(data: bytes) -> bool:
     """Return whether the bytes begin as a file of Excel's does, new or old."""
     return data.startswith(_SIGNATURES)
 
 
-def read_sheets(data: bytes) -> list[Sheet]:
-    """Return the visible sheets that hold anything. Raise ArenaError unless it is a sound .xlsx."""
+def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
+    """Return the rows, from cell A1 on, of each visible sheet that holds anything.
+
+    Raise ArenaError if the bytes are not a sound .xlsx file of moderate size.
+    """
     try:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -40,11 +35,7 @@ def read_sheets(data: bytes) -> list[Sheet]:
         raise ArenaError(
             "That workbook is damaged, has a password or is not .xlsx. Save it as .xlsx or as CSV."
         ) from None
-    return [
-        Sheet(name, [list(map(_as_typed, row)) for row in rows])
-        for name, rows in cells.items()
-        if rows
-    ]
+    return {it: [list(map(_as_typed, row)) for row in cells[it]] for it in names if cells[it]}
 
 
 def _check_size(data: bytes) -> None:

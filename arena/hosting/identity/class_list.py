@@ -30,8 +30,8 @@ _LOGINS = {
 """Logins come from the first of these columns that the list has."""
 _USE_HEADINGS = "Put headings above the columns: Email or Student number, Name, and Team if any."
 _CHECK_NAMES = (
-    "If names are garbled, give the list again as .xlsx, or with its encoding:"
-    " cp1252 is Western, cp1250 Central European and cp1251 Cyrillic."
+    "If names are garbled, give the list again as .xlsx, or name its encoding (--encoding, or"
+    " Encoding on the site): cp1252 is Western, cp1250 Central European and cp1251 Cyrillic."
 )
 
 
@@ -96,12 +96,14 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
 
 
 def _from_workbook(data: bytes) -> tuple[list[_Row], list[str]]:
-    if not (sheets := read_sheets(data)):
-        return [], []
-    first, *others = sheets
-    rows = (_Row(at, list(map(_cleaned, it)), False) for at, it in enumerate(first.rows, 1))
-    notes = [f"Only the first sheet, {_cleaned(first.name)}, was read."] if others else []
-    return [row for row in rows if row.filled], notes
+    """Return the rows of the sheet with the most known headings, the first among equals."""
+    sheets = {
+        name: [_Row(at, list(map(_cleaned, cells)), False) for at, cells in enumerate(rows, 1)]
+        for name, rows in read_sheets(data).items()
+    }
+    name = max(sheets, key=lambda it: _merit(sheets[it])[0], default="")
+    notes = [f"Only the sheet {_cleaned(name)} was read."] if len(sheets) > 1 else []
+    return [row for row in sheets.get(name, []) if row.filled], notes
 
 
 def _from_text(data: bytes, encoding: str | None) -> tuple[list[_Row], list[str]]:
@@ -115,18 +117,19 @@ def _from_text(data: bytes, encoding: str | None) -> tuple[list[_Row], list[str]
 
 def _rows(text: str) -> list[_Row]:
     """Split the text at the delimiter that finds the most headings, or else the most logins."""
-
-    def merit(rows: list[_Row]) -> tuple[int, int]:
-        headings = _headings(rows)
-        cells = (cell for row in rows for cell in row.cells)
-        logins = sum(bool(_EMAIL.fullmatch(cell)) or cell.isdecimal() for cell in cells)
-        return _known(headings) if headings else 0, logins
-
     try:
-        rows = max((_split(text, delimiter) for delimiter in "\t;,|"), key=merit)
+        rows = max((_split(text, delimiter) for delimiter in "\t;,|"), key=_merit)
     except csv.Error:
         raise ArenaError("The list has a quote that is not closed, or is not CSV.") from None
-    return [row for row in rows if not re.fullmatch("sep=.?", "".join(row.cells))]
+    return [row for row in rows if not re.fullmatch("sep=.?|```(csv)?", "".join(row.cells))]
+
+
+def _merit(rows: list[_Row]) -> tuple[int, int]:
+    """Return how many known headings the rows have, and how many cells look like logins."""
+    headings = _headings(rows)
+    cells = (cell for row in rows for cell in row.cells)
+    logins = sum(bool(_EMAIL.fullmatch(cell)) or cell.isdecimal() for cell in cells)
+    return _known(headings) if headings else 0, logins
 
 
 def _split(text: str, delimiter: str) -> list[_Row]:

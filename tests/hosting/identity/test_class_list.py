@@ -25,6 +25,7 @@ def test_any_encoding_delimiter_and_line_ending_reads_alike(encoding, delimiter,
         f"Students,,\nAlgorithms; spring; 2027\n\n{LIST},,\n\n",
         f"sep=;\n{LIST.replace(',', ';')}",
         LIST + LIST,
+        f"```csv\n{LIST}```\n",
         LIST.replace("Two,", "Two,n/a"),
         LIST.replace("student1", " STUDENT1").replace("Email", " E-Mail (school)"),
         LIST.replace("Email", "Contact"),
@@ -130,15 +131,17 @@ def test_the_notes_name_a_guessed_encoding_which_can_be_overruled():
     assert (listed.invitees[0].name, len(listed.notes)) == ("Iñaki Muñoz", 1)
 
 
-def test_a_workbook_is_read_from_its_first_filled_sheet():
+def test_a_workbook_is_read_from_the_sheet_with_headings():
     cells = {"B2": "Spring", "B3": "ID", "C3": "Name", "D3": "Team"}
     cells |= {"B4": 20271234, "C4": "Łukasz Wałęsa", "D4": 7, "B6": "007", "C6": " Iñaki\nMuñoz"}
-    listed = read_class_list(workbook(Empty={}, Class=cells, Marks={"A1": 1}))
+    listed = read_class_list(
+        workbook(Empty={}, Cover={"A1": "Read me"}, Class=cells, Marks={"A1": 1})
+    )
     assert [(it.login, it.name, it.team) for it in listed.invitees] == [
         ("20271234", "Łukasz Wałęsa", "7"),
         ("007", "Iñaki Muñoz", ""),
     ]
-    assert listed.notes[0] == "Only the first sheet, Class, was read."
+    assert listed.notes[0] == "Only the sheet Class was read."
     assert listed.notes[2].startswith("Line 2 is taken for a title")
 
 
