@@ -80,6 +80,10 @@ Bots = Annotated[
 Tls = Annotated[
     str | None, typer.Option(metavar="PEM", help="The cluster's key and certificates, in one file.")
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The file's encoding, such as cp1252. Default: a guess."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TournamentName = Annotated[str, typer.Argument(metavar="T", help="A tournament's or match's name.")]
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import Commands, Options
+from arena.cli.options import Commands, Encoding, Options
 from arena.cli.show.hints import command
 from arena.cli.show.terminal import note, say
 from arena.errors import ArenaError
@@ -90,8 +90,9 @@ def invite(
     team: Annotated[str, typer.Option(help="A team shares one entry.")] = "",
     organiser: Annotated[bool, typer.Option("--organiser", help="As an organiser.")] = False,
     class_list: Annotated[
-        Path | None, typer.Option("--list", help="A class list in CSV, in place of a login.")
+        Path | None, typer.Option("--list", help="A class list (.xlsx or CSV), not one login.")
     ] = None,
+    encoding: Encoding = None,
     url: Url = DEFAULT_URL,
 ) -> None:
     """Print someone's link for joining, or those of a whole class as CSV."""
@@ -101,7 +102,7 @@ def invite(
 
     if class_list is not None and login is None and not (name or team or organiser):
         with class_list.open("rb") as file:
-            listed = read_class_list(file.read(MAX_LIST_BYTES + 1))
+            listed = read_class_list(file.read(MAX_LIST_BYTES + 1), encoding)
         invited = people.invite(options.home, CONSOLE, listed.invitees)
         note("\n".join(listed.notes))
         _write_csv(people.links_csv(invited, url))

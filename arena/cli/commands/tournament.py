@@ -8,7 +8,17 @@ from typing import Annotated, Any
 import typer
 
 from arena import contest
-from arena.cli.options import CLUSTER, GAME, LIMITS, Bots, Commands, Json, Options, TournamentName
+from arena.cli.options import (
+    CLUSTER,
+    GAME,
+    LIMITS,
+    Bots,
+    Commands,
+    Encoding,
+    Json,
+    Options,
+    TournamentName,
+)
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress, waiting
 from arena.cli.show.standings import show_conclusion, show_report
@@ -35,6 +45,7 @@ def run(
         str | None,
         typer.Option(metavar="TOML", help="Read the tournament here; flags override it."),
     ] = None,
+    encoding: Encoding = None,
     name: Annotated[str | None, typer.Option(metavar="T", help="Default: tournament-N.")] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say how long it would take.")
@@ -43,7 +54,7 @@ def run(
     """Play a rated round robin, or a gauntlet, with mirrored deals."""
     if file is None and bots and len(bots) == 1 and bots[0].lower().endswith(".toml"):
         file, bots = bots[0], None
-    described = contest.read_tournament_file(options.home, file) if file else None
+    described = contest.read_tournament_file(options.home, file, encoding) if file else None
     settings = options.settings(described.settings if described else None)
     if described:
         bots, against = bots or described.bots, against or described.against

@@ -62,3 +62,15 @@ def test_flags_override_the_file(cli, tmp_path):
         "2 bots on 1 worker, 6 series"
         in cli("tournament", "run", "cup.toml", "--series=6", "--dry-run").stdout
     )
+
+
+def test_the_command_names_a_guessed_encoding_and_takes_another(cli, tmp_path):
+    (tmp_path / "cup.toml").write_text('bots = ["żółw", "lowest"]', encoding="cp1250")
+
+    def said(*flags):
+        return cli("tournament", "run", "--file", "cup.toml", *flags, exits=1).stderr
+
+    assert "cup.toml is not UTF-8. It was read as cp125" in said()
+    overruled = said("--encoding", "cp1250")
+    assert "żółw" in overruled and "UTF-8" not in overruled
+    assert "There is no encoding 'polish'" in said("--encoding", "polish")

@@ -13,6 +13,7 @@ from arena.hosting.organiser import organising
 from arena.store.home import database_of
 from arena.store.hosting_tables import PersonRow
 from tests.server.serving import PASSWORD, joined
+from tests.user_files.workbooks import workbook
 
 
 def invite(home, login, **details):
@@ -113,3 +114,16 @@ def test_the_command_invites_a_class(home, cli, tmp_path):
     assert row.startswith('"=""007""",Stüdent,,http://127.0.0.1:8000/join/')
     assert accounts.invitation(home, row.rpartition("/")[2]).login == "007"
     cli("contest", "invite", exits=2)
+
+
+def test_the_command_names_the_encoding_of_a_list_and_takes_another_or_a_workbook(cli, tmp_path):
+    def invited(data, *flags):
+        (tmp_path / "class").write_bytes(data)
+        return cli("contest", "invite", "--list", "class", *flags)
+
+    polish = invited("ID;Name\n1001;Łukasz Wałęsa\n".encode("cp1250"))
+    assert "Łukasz Wałęsa" in polish.stdout and "read as cp1250" in polish.stderr
+    spanish = invited("ID;Name\n1001;Iñaki Muñoz\n".encode("cp1252"), "--encoding", "cp1252")
+    assert "Iñaki Muñoz" in spanish.stdout
+    cells = {"A1": "ID", "B1": "Name", "A2": 1001, "B2": "Søren Kjær"}
+    assert "Søren Kjær" in invited(workbook(Class=cells)).stdout
