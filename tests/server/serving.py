@@ -8,7 +8,9 @@ import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from unittest import mock
 
+import argon2
 import pytest
 
 from arena import contest
@@ -17,6 +19,8 @@ from arena.hosting.identity import accounts, people, tokens
 from arena.referee.confine import sandbox
 
 PASSWORD = "a long enough password"
+CHEAP_HASHER = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
+"""The arena's own takes a quarter of a second for each password, and as long for each check."""
 GOOD_BOT = "def play(view):\n    return view.legal_moves[0]\n"
 BAD_BOT = "def play(view):\n    raise ValueError('<b>my own words</b>')\n"
 
@@ -64,11 +68,12 @@ def serving(folder, *options, database_url=""):
                 process.kill()
 
 
-def joined(home, login, alias=None):
+def joined(home, login, alias=None, hasher=CHEAP_HASHER):
     """Someone who has accepted an invitation: a contestant, or with no alias an organiser."""
     invitee = people.Invitee(login=login, is_organiser=alias is None)
     (invited,) = people.invite(home, CONSOLE, [invitee])
-    session = accounts.accept(home, invited.token, PASSWORD, alias=alias or "")
+    with mock.patch.object(accounts, "_HASHER", hasher):
+        session = accounts.accept(home, invited.token, PASSWORD, alias=alias or "")
     return Member(accounts.person_with(home, session, tokens.Kind.SESSION), session)
 
 

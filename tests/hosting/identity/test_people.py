@@ -25,7 +25,7 @@ def test_passwords_are_argon2_and_no_secret_is_stored_readable(home):
         PASSWORD,
         people.first_invitation(home),
         people.set_open_invitation(home, CONSOLE, True),
-        joined(home, "student1", "mine").session,
+        joined(home, "student1", "mine", hasher=accounts._HASHER).session,
         accounts.sign_in(home, "student1", PASSWORD, Kind.COMMAND_LINE),
     ]
     with database_of(home).reading() as session:

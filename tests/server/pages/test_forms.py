@@ -8,7 +8,6 @@ import time
 import zipfile
 from urllib.parse import unquote
 
-import argon2
 import pytest
 
 from arena.hosting import terms
@@ -19,7 +18,7 @@ from arena.referee.confine import sandbox
 from arena.server import limits
 from arena.server.web import guard
 from tests.server.browsing import Client, alert, site_of, stored_version
-from tests.server.serving import GOOD_BOT, PASSWORD, joined
+from tests.server.serving import CHEAP_HASHER, GOOD_BOT, PASSWORD, joined
 from tests.user_files.workbooks import workbook
 
 MARKUP = "<script>alert(1)</script>"
@@ -28,8 +27,7 @@ MARKUP = "<script>alert(1)</script>"
 @pytest.fixture
 def site(home, monkeypatch):
     monkeypatch.setattr(sandbox, "problem", lambda: None)  # no bot runs
-    cheapest = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
-    monkeypatch.setattr(accounts, "_HASHER", cheapest)
+    monkeypatch.setattr(accounts, "_HASHER", CHEAP_HASHER)
     with site_of(home) as site:
         yield site
 
