@@ -15,7 +15,7 @@ demo: .venv/.installed ## Play a round robin of the sample bots and print the ra
 
 test: .venv/.installed-dev ## Run the tests
 	@$(COMPILE)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.installed-dev ## Check style, types on three systems, imports and the protocol
 	$(BIN)/ruff check

@@ -1,16 +1,37 @@
-"""Fixtures for every test, and the rule that CI allows no skips."""
+"""Fixtures for every test, the order in which files run, and the rule that CI allows no skips."""
 
+import gc
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
 from arena import contest
 from arena.cli.main import main
+from arena.referee.system.processes import usable_cores
+from tests.in_process import playing_in_process
 from tests.postgresql import PostgreSQL, move_to_postgresql
+
+SLOWEST_FILES = [
+    "test_docs.py",
+    "sample_bots/test_starters.py",
+    "contest/cluster/test_workers.py",
+    "contest/cluster/test_mishaps.py",
+    "server/test_journey.py",
+    "server/test_restarting.py",
+    "server/test_deploying.py",
+    "server/pages/test_replay.py",
+    "server/pages/test_game.py",
+    "server/pages/test_public.py",
+    "store/test_postgresql.py",
+    "promises/test_repeating.py",
+    "referee/confine/test_bad_bots.py",
+]
+"""They begin first, so that no core is left idle while one of them ends the run."""
 
 
 @pytest.fixture(autouse=True)
@@ -81,11 +102,18 @@ def cli(tmp_path, monkeypatch, capfd):
     return run
 
 
+@pytest.fixture
+def _in_process():
+    """Tests ask for this with the mark `in_process`."""
+    with playing_in_process():
+        yield
+
+
 @pytest.fixture(scope="session")
 def _played_cup(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cup")
     (folder / "mine.py").write_text("def play(view):\n    return view.legal_moves[0]\n")
-    with contest.Home(folder / "home", database_url="") as home:
+    with contest.Home(folder / "home", database_url="") as home, playing_in_process():
         contest.submit(home, folder / "mine.py")
         settings = contest.Settings(series=24, seed="cup", limits=contest.Limits(move_time=30))
         contest.run_tournament(home, ["mine", "lowest", "random"], name="cup", settings=settings)
@@ -99,6 +127,18 @@ def cup(_played_cup, home):
     if home.database_url:
         move_to_postgresql(home)
     return home
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Run more tests at once than there are cores, since many of them mostly wait."""
+    return len(usable_cores()) + 2
+
+
+def pytest_collection_modifyitems(items):
+    places = {Path(__file__).parent / file: place for place, file in enumerate(SLOWEST_FILES)}
+    items.sort(key=lambda item: places.get(item.path, len(places)))
+    gc.freeze()  # what is loaded by now stays, and need not be searched for garbage again
 
 
 @pytest.hookimpl(wrapper=True)

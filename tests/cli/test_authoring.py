@@ -5,6 +5,7 @@ import shlex
 import shutil
 
 from arena import contest
+from tests.in_process import in_process
 
 NOISY = r"""
 def play(view):
@@ -32,6 +33,7 @@ def test_logs_show_a_fault_s_position_output_and_replay_command(cli, tmp_path):
     assert cli("logs", "lowest").stdout == "lowest has had no faults.\n"
 
 
+@in_process
 def test_logs_take_a_bot_as_its_label_names_it(cli, home, tmp_path):
     (tmp_path / "other").mkdir()
     (tmp_path / "other" / "twin.py").write_text("def play(view): return view.legal_moves[0]")

@@ -13,6 +13,7 @@ import pytest
 from arena.cli.options import duration
 from arena.durak.decks import Decks
 from arena.user_files.spreadsheet import as_text
+from tests.in_process import in_process
 
 COUNTS = ["rank", "version", "rounds_won", "rounds_lost", "series_won", "series_lost", "faults"]
 COUNTS += ["rank_best", "rank_worst"]
@@ -145,6 +146,7 @@ def test_bots_and_tournaments_are_listed(cup, cli):
     assert listed["seed"] is None
 
 
+@in_process
 def test_home_may_come_before_or_after_the_command(cli, home, tmp_path):
     (tmp_path / "bot.py").write_text("def play(view): return view.legal_moves[0]")
     assert cli("--home", "other", "submit", "bot.py").stdout == "Submitted bot@1.\n"

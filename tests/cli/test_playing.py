@@ -5,6 +5,7 @@ import shlex
 from dataclasses import replace
 
 from arena import contest
+from tests.in_process import in_process
 
 QUICK = ("--rules", "points_to_win=1", "--move-time", "30s", "--workers", 1)
 
@@ -55,6 +56,7 @@ def test_a_fault_is_explained_once_and_its_record_verifies(cli, tmp_path):
     assert cli("verify", "r").stdout == "2 rounds verified.\n"
 
 
+@in_process
 def test_a_tournament_takes_the_current_version_of_each_submitted_bot(cli, home, tmp_path):
     for name, move in (("ann", -1), ("bob", -1), ("ann", 0)):
         (tmp_path / "bot.py").write_text(f"def play(view): return view.legal_moves[{move}]")

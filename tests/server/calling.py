@@ -19,6 +19,7 @@ from arena.server.service.grpc_server import contest_service
 from arena.server.site import Serving, Site
 from arena.store.home import database_of
 from arena.v1 import bot_pb2, contest_pb2
+from tests.in_process import playing_in_process
 from tests.server.serving import GOOD_BOT, joined
 
 METHODS = {
@@ -98,8 +99,9 @@ def play_cup(home, source=GOOD_BOT):
     """ada hands in a bot called ace, which plays `cup` against lowest."""
     if sandbox.problem():
         pytest.skip("bubblewrap (bwrap) is missing, or does not work here")
-    hand_in(home, joined(home, "ada", "ace"), source)
     settings = contest.Settings(series=2, limits=contest.Limits(move_time=30))
-    contest.run_tournament(
-        home, ["ace", "lowest"], name="cup", settings=settings, run=contest.Run(workers=1)
-    )
+    with playing_in_process():
+        hand_in(home, joined(home, "ada", "ace"), source)
+        contest.run_tournament(
+            home, ["ace", "lowest"], name="cup", settings=settings, run=contest.Run(workers=1)
+        )

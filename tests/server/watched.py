@@ -11,6 +11,7 @@ from pathlib import Path
 from arena import contest
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
+from tests.in_process import playing_in_process
 from tests.server.serving import GOOD_BOT
 
 SEED = "the seed of the cup"
@@ -35,7 +36,7 @@ def _played():
     bots = {"anvil": GOOD_BOT, KETTLE: f"{GOOD_BOT}# the same\n", "kite": CRASHER}
     for name, source in bots.items():
         (folder / f"{name}.py").write_text(source)
-    with contest.Home(folder / "home", "") as home:
+    with contest.Home(folder / "home", "") as home, playing_in_process():
         one_round = settings(rules=contest.Rules(points_to_win=1))  # which the kite survives
         for name in bots:
             contest.submit(home, folder / f"{name}.py", name, settings=one_round)

@@ -9,6 +9,7 @@ import pytest
 from arena import contest
 from arena.store.home import database_of, lock
 from arena.store.tables import BotRow
+from tests.in_process import in_process
 from tests.postgresql import on_both_databases
 
 # The imports take most of a command's time, so they are done before the start is given.
@@ -37,6 +38,7 @@ def test_two_commands_at_once_on_a_new_home_both_work(home, tmp_path):
     assert said == ["Submitted same@1.\n", "Submitted same@2.\n"]
 
 
+@in_process
 def test_a_round_takes_at_most_400_bytes_on_disk(cup):
     """The empty tables take 150 KB, so it takes some thousand rounds to show their own size."""
     contest.extend(cup, "cup", series=100)
@@ -56,6 +58,7 @@ def test_a_write_that_fails_stores_nothing(home):
 
 
 @on_both_databases
+@in_process
 def test_a_reader_does_not_hold_up_a_writer(cup, tmp_path):
     reading = contest.export(cup, "cup")
     next(reading)

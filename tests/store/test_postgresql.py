@@ -18,6 +18,7 @@ from arena.referee.confine import sandbox
 from arena.store import database
 from arena.store.home import database_of, lock
 from arena.store.hosting_tables import ActRow
+from tests.in_process import in_process
 from tests.postgresql import on_postgresql
 from tests.server.browsing import Client, stored_version
 from tests.server.serving import GOOD_BOT, eventually, joined, serving
@@ -116,6 +117,7 @@ def test_a_lock_is_retaken_only_if_it_is_free(home, other_home, postgresql):
         write(home)
 
 
+@in_process
 def test_a_restart_in_mid_tournament_needs_only_a_resume(home, postgresql, monkeypatch, tmp_path):
     def play(home, **how):
         settings = contest.Settings(series=4, seed="cup", limits=contest.Limits(move_time=30))

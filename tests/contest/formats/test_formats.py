@@ -14,6 +14,7 @@ from arena.contest.tournament.stop_rules import PassEnds, TimeBudget
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.store.home import database_of
+from tests.in_process import in_process
 
 QUICK = Settings(
     series=2, seed="formats", rules=Rules(points_to_win=1), limits=Limits(move_time=30)
@@ -59,6 +60,7 @@ def test_a_gauntlet_of_a_sweep_grows_without_replaying_until_it_is_closed(home, 
         contest.extend(home, "g", series=2)
 
 
+@in_process
 def test_a_late_entrant_to_a_round_robin_meets_everyone(home):
     contest.run_tournament(home, ["lowest", "random"], name="r", settings=QUICK)
     contest.extend(home, "r", ["thrifty"], run=Run(workers=1))
@@ -174,6 +176,7 @@ def test_the_ladder_keeps_to_its_budget_in_a_rung_that_was_left_unfinished(home,
     assert result.series <= 2
 
 
+@in_process
 def test_an_unfinished_tournament_keeps_its_seed_until_it_is_wrapped_up(home, monkeypatch):
     def stop(progress):
         if progress.series_done:
@@ -216,6 +219,7 @@ def test_a_duel_stops_at_the_same_pair_on_any_number_of_workers(home, noisy):
     assert contest.rankings(home) == []
 
 
+@in_process
 def test_identical_bots_end_quickly_as_undecided(cli):
     result = json.loads(cli("duel", "lowest", "lowest", "--json", "--move-time=30s").stdout)
     assert (result["verdict"], result["ended_by"], result["share"]) == ("undecided", "test", 0.5)
@@ -223,12 +227,14 @@ def test_identical_bots_end_quickly_as_undecided(cli):
     assert (result["margin"], result["alpha"], result["beta"]) == (0.03, 0.05, 0.05)
 
 
+@in_process
 def test_a_duel_at_its_cap_says_that_it_cannot_tell(cli):
     said = cli("duel", "lowest", "thrifty", "--series=2", "--rules=points_to_win=1").stdout
     assert "Undecided: the test could not tell" in said
     assert "The margin is 3 points" in said
 
 
+@in_process
 def test_a_bot_that_is_benched_loses_its_duel(home, tmp_path):
     (tmp_path / "broken.py").write_text("def play(view):\n    return 1 / 0\n")
     test = contest.Sprt(margin=0.001)
@@ -236,6 +242,7 @@ def test_a_bot_that_is_benched_loses_its_duel(home, tmp_path):
     assert (result.verdict, result.ended_by) == ("stronger", "benching")
 
 
+@in_process
 def test_the_ladder_rests_when_settled_and_places_a_newcomer_within_its_budget(home):
     settings = Settings(limits=Limits(move_time=30))
     first = contest.ladder(home, ["lowest", "random"], settings=settings)

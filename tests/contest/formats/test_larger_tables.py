@@ -9,6 +9,7 @@ from arena import contest
 from arena.contest import ArenaError, Limits, Rules, Settings
 from arena.contest.roster.declarations import declared
 from arena.durak.decks import seed_hash
+from tests.in_process import in_process
 
 FIRST = "def play(view):\n    return view.legal_moves[0]\n"
 SOMETIMES_FAILS = FIRST.replace("    return", "    assert view.rng.random() > 0.01\n    return")
@@ -69,6 +70,7 @@ def test_only_a_list_of_texts_is_a_declaration_and_it_may_be_annotated(tmp_path,
     assert list(map(str, declared(tmp_path))) == rules
 
 
+@in_process
 def test_a_bot_plays_only_the_rules_that_it_declares(home, tmp_path):
     (tmp_path / "picky.py").write_text(
         f'plays = ["podkidnoy"]\n{FIRST}'.replace(

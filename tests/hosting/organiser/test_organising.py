@@ -15,6 +15,7 @@ from arena.hosting.organiser import grading, organising
 from arena.hosting.queues import play_queue
 from arena.hosting.queues.play_queue import PlayQueue
 from arena.referee.confine import sandbox
+from tests.in_process import in_process
 from tests.server.browsing import stored_version
 from tests.server.serving import GOOD_BOT, joined
 
@@ -58,6 +59,7 @@ def test_a_random_seed_is_taken_once(home, student):
         organising.start_tournament(home, CONSOLE, seed=seed)
 
 
+@in_process
 def test_a_paused_tournament_rests_and_goes_on_when_resumed(home, student, monkeypatch):
     organising.set_ladder(home, CONSOLE, False)
     organising.start_tournament(home, CONSOLE, name="cup", series=2)
@@ -105,6 +107,7 @@ def test_the_final_waits_for_the_freeze_and_for_the_queue(home, student, monkeyp
         organising.start_tournament(home, CONSOLE, is_final=True)
 
 
+@in_process
 def test_the_final_and_the_grades_take_the_chosen_version(home, student, cli, tmp_path):
     people.invite(home, CONSOLE, [people.Invitee(login="007", name="=1+1")])
     entries.choose_final(home, student, 1)
@@ -138,6 +141,7 @@ def test_the_final_and_the_grades_take_the_chosen_version(home, student, cli, tm
     assert (graded["status"], graded["place"]) == ("disqualified", "")
 
 
+@in_process
 def test_without_a_final_the_grades_go_by_all_rounds_of_the_final_version(home, student):
     organising.start_tournament(home, CONSOLE, series=2)
     PlayQueue(home).play_next()

@@ -12,6 +12,7 @@ from arena.hosting.identity import people
 from arena.hosting.organiser import organising
 from arena.referee.confine import sandbox
 from arena.server.app import create_app
+from tests.in_process import playing_in_process
 from tests.server.browsing import Client, alert, site_of, stored_version
 from tests.server.serving import GOOD_BOT, joined
 
@@ -106,7 +107,8 @@ def walk(tmp_path_factory):
         stored_version(home, "mine", f"def play(view):\n    raise ValueError({SECRET!r})\n")
         stored_version(home, "bench")
         settings = contest.Settings(series=2, limits=contest.Limits(move_time=30))
-        contest.run_tournament(home, [], name="cup", settings=settings)
+        with playing_in_process():
+            contest.run_tournament(home, [], name="cup", settings=settings)
         spare = joined(home, "spare", "spare")
         (invited,) = people.invite(home, CONSOLE, [people.Invitee(login="newcomer")])
         values = {
