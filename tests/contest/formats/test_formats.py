@@ -11,6 +11,7 @@ from arena.contest import ArenaError, Limits, Rules, Run, Settings
 from arena.contest.lifecycle import changing
 from arena.contest.tournament import catalog
 from arena.contest.tournament.stop_rules import PassEnds, TimeBudget
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.store.home import database_of
@@ -128,7 +129,7 @@ def test_an_extension_with_a_budget_stops_where_all_have_played_alike(cup, bench
     late = ["thrifty", "counter", "lowest:a=1", "lowest:a=2"][: 4 if benched else 3]
     changing.add_to(cup, "cup", late, series=4, budget=60)
     row, lineups = scheduled(cup, "cup")
-    ends = changing.pass_ends(row)
+    ends = stored_settings(row).pass_ends
     assert ends.size == 3
     for meeting in range(len(lineups) - 29, len(lineups)):
         played = [it for it in lineups[: ends.at_or_after(meeting)] if not (benched and 0 in it)]
