@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from arena import contest
-from arena.contest.lifecycle.starting import plan_tournament
-from arena.contest.tournament.catalog import create
+from arena.contest.formats.round_robin import RoundRobin
+from arena.contest.lifecycle.creating import create
 from arena.durak import Round
 from tests.server.browser import chromium
 from tests.server.serving import GOOD_BOT, joined, serving
@@ -106,7 +106,7 @@ def test_a_record_can_be_debugged_and_holds_seeds_only_for_those_who_may_have_th
 def test_rounds_on_decks_that_are_still_to_be_played_are_hidden(server):
     same = settings(series=2, seed="used twice")
     contest.run_tournament(server.home, ["lowest", "random"], name="first", settings=same)
-    create(server.home, plan_tournament(server.home, ["anvil", "kite"], (), same), "second")
+    create(server.home, RoundRobin().plan(server.home, ["anvil", "kite"], same), "second")
     paths = [f"/rounds/first:1:1{part}" for part in ("", "/record", "/review")]
     paths += ["/tournaments/first/export", "/tournaments/first/series"]
     assert {httpx.get(server.url + path, timeout=60).status_code for path in paths} == {403}
