@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
 import pytest
+import typer
 
 from arena import contest
 from arena.cli.main import main
@@ -79,10 +81,15 @@ def arena(tmp_path):
     return run
 
 
+_built_once = cache(typer.main.get_command)
+"""Typer would build all the commands again for each call, which takes longer than most of them."""
+
+
 @pytest.fixture
 def cli(tmp_path, monkeypatch, capfd):
     """Like `arena`, but in this process, which saves a second a call."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(typer.main, "get_command", _built_once)
     for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(name, raising=False)
 
