@@ -75,6 +75,7 @@ def run(
             options.home, bots, against=against, name=name, settings=settings, run=how
         )
     _show(report)
+    show_conclusion(options.home, report.tournament.name, after_blank=True)
 
 
 def _show_estimate(estimate: contest.Estimate, budget: float | None) -> None:

@@ -10,4 +10,4 @@ from arena.contest.formats.round_robin import RoundRobin
 FORMATS: dict[str, Format] = {
     each.name: each for each in (RoundRobin(), Gauntlet(), Match(), Duel(), Ladder())
 }
-ROUTINE_FORMATS = [name for name, each in FORMATS.items() if each.is_routine]
+RUNG_FORMATS = [name for name, each in FORMATS.items() if each.is_rung]

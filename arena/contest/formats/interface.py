@@ -47,8 +47,8 @@ class Format(ABC):
     name_stem: ClassVar[str] = "tournament"
     """A tournament that is given no name gets this one, and a number."""
     is_rated: ClassVar[bool] = True
-    is_routine: ClassVar[bool] = False
-    """The arena itself starts and closes many of these, so they are listed apart."""
+    is_rung: ClassVar[bool] = False
+    """A rung is one of many that the arena starts and closes itself, and is listed apart."""
 
     @abstractmethod
     def plan(self, home: Home, bots: Bots, settings: Settings, files: Files | None = None) -> Plan:

@@ -31,7 +31,7 @@ class Ladder(Format):
     """Each tournament of this format is one rung, of at `most` so many meetings."""
 
     name = name_stem = "ladder"
-    is_routine = True
+    is_rung = True
 
     top: int | None = None
     most: int = 10**9

@@ -30,7 +30,7 @@ class Standing:
     """A standing is one bot's line in a ranking: its place, rating, record and answer times."""
 
     rank: int
-    """Ranks count from 1. All three are 0 for a staff bot, which takes no place."""
+    """Ranks count from 1. A staff bot takes no place, and has 0 here and in the next two."""
     rank_best: int
     rank_worst: int
     """The bot may truly hold any place from its best to its worst."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlmodel import Session, col, select
 
 from arena.contest.configuration import default_settings
-from arena.contest.formats import ROUTINE_FORMATS
+from arena.contest.formats import RUNG_FORMATS
 from arena.contest.formats.round_robin import RoundRobin
 from arena.contest.lifecycle.creating import add_tournament
 from arena.contest.roster import submitted
@@ -122,7 +122,7 @@ def tournaments(home: Home, by: Person | None) -> list[catalog.Tournament]:
     """Return the rated tournaments, the latest first, without the ladder's."""
     require_organiser(by)
     query = select(TournamentRow).where(col(TournamentRow.rated))
-    query = query.where(col(TournamentRow.format).not_in(ROUTINE_FORMATS))
+    query = query.where(col(TournamentRow.format).not_in(RUNG_FORMATS))
     with database_of(home).reading() as session:
         rows = session.exec(query.order_by(col(TournamentRow.id).desc())).all()
         return [catalog.describe(session, row) for row in rows]
@@ -212,7 +212,7 @@ def _tournament(session: Session, name: str) -> TournamentRow | None:
 def _own_tournament(session: Session, name: str) -> TournamentRow:
     """Return a tournament that organisers control, which is neither the ladder's nor a match."""
     row = _tournament(session, name)
-    if row is None or not row.rated or row.format in ROUTINE_FORMATS:
+    if row is None or not row.rated or row.format in RUNG_FORMATS:
         raise NotFoundError(f"There is no tournament called {name!r:.80}.")
     return row
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func, select
 
-from arena.contest.formats import ROUTINE_FORMATS
+from arena.contest.formats import RUNG_FORMATS
 from arena.contest.ranking.cross_table import cross_table
 from arena.contest.ranking.standings import Standing, standings
 from arena.contest.ranking.tally import overall_tally, rated_tournaments
@@ -82,7 +82,7 @@ class Board:
     @property
     def rungs(self) -> list[catalog.Tournament]:
         """Return the tournaments that the arena started by itself."""
-        return [each for each in self.tournaments if each.format in ROUTINE_FORMATS]
+        return [each for each in self.tournaments if each.format in RUNG_FORMATS]
 
 
 def change_stamp(home: Home, tournament: str | None = None) -> object:
@@ -166,7 +166,7 @@ def _tournaments(session: Session) -> list[catalog.Tournament]:
     rated = (
         select(TournamentRow).where(col(TournamentRow.rated)).order_by(col(TournamentRow.id).desc())
     )
-    is_rung = col(TournamentRow.format).in_(ROUTINE_FORMATS)
+    is_rung = col(TournamentRow.format).in_(RUNG_FORMATS)
     rungs = session.exec(rated.where(is_rung).limit(RECENT_RUNGS)).all()
     others = session.exec(rated.where(~is_rung)).all()
     rows = sorted([*rungs, *others], key=lambda row: -row.id)
