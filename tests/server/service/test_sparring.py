@@ -74,14 +74,14 @@ def is_all_freed(served):
 @pytest.fixture(scope="module")
 def two_games(served):
     """Each one's secret seed, and all that its guest was sent."""
-    seeds, games, job = [], [], guests.Job
+    seeds, games, setup = [], [], guests.Setup
 
     def noting_the_seed(**values):
         seeds.append(values["seed"])
-        return job(**values)
+        return setup(**values)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(guests, "Job", noting_the_seed)
+        patch.setattr(guests, "Setup", noting_the_seed)
         for series in (2, 1):
             with sparring(served, series) as stream:
                 games.append(list(played_out(*stream)))
