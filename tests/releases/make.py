@@ -15,6 +15,7 @@ from arena import contest
 from arena.hosting import terms
 from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
+from arena.hosting.identity import accounts
 from arena.hosting.organiser import organising
 from arena.hosting.queues import upload_queue
 from tests.releases.surface import surface
@@ -44,8 +45,8 @@ def populate(home, bot):
     terms.set_terms(
         home, CONSOLE, title="Весенний кубок", time_zone="Asia/Tokyo", deadline="", quota=5
     )
-    joined(home, "organiser")
-    contestant = joined(home, "contestant", "Чайник").person
+    joined(home, "organiser", hasher=accounts._HASHER)
+    contestant = joined(home, "contestant", "Чайник", hasher=accounts._HASHER).person
     for source in (GOOD_BOT, f"{GOOD_BOT}# again\n"):
         uploads.receive(home, contestant, "bot.py", [source.encode()])
         upload_queue.judge_next(home)
