@@ -8,6 +8,7 @@ from arena.v1 import bot_pb2 as pb
 PROTOCOL_VERSION = 1
 SERVICE = "arena.v1.BotService"
 MAX_MESSAGE_BYTES = 2**20
+CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.enable_retries", 0)]
 
 CARD_NUMBERS = [
     pb.Card.ValueType(card.rank * 10 + list(Suit).index(card.suit) + 1) for card in DECK

@@ -1,96 +1,66 @@
-from .configuration import UnconfinedWarning, default_settings
-from .first_run.demonstration import demo
-from .first_run.diagnosis import Finding, doctor
-from .first_run.starters import new_bot
-from .formats.duel import DuelResult, duel_result
-from .lifecycle.changing import close, wrap_up
-from .lifecycle.estimating import Estimate, estimate
-from .lifecycle.starting import LadderResult, duel, extend, ladder, match, resume, run_tournament
-from .lifecycle.tournament_files import TournamentFile, read_tournament_file
-from .play.guests import Game
-from .play.runner import Progress, Run
-from .ranking.cross_table import CrossTable, HeadToHead
-from .ranking.standings import Standing, rankings
-from .reports.fault_logs import Logs, logs
-from .reports.reporting import LoggedFault, Report, report
-from .roster.declarations import LeftOutWarning
-from .roster.submitted import Bot, Submission, bots, restore, withdraw
-from .rounds.auditing import Audit, audit
-from .rounds.debugging import RecordedTurn, python_file, recorded_turns
-from .rounds.record_files import read_round, verify
-from .rounds.records import StoredRound, export, fault_details, find_round
-from .rounds.reviewing import EndgameReview, review_endgame
-from .settings import Settings
-from .submission.submitting import Refusal, submit, submit_all
-from .submission.trials import Trial, check
-from .tournament.catalog import Tournament, tournaments
-from .values import ArenaError, Home, Limits, Rules, Sprt, hand_ins
-
-__all__ = [
-    "ArenaError",
-    "Audit",
-    "Bot",
-    "CrossTable",
-    "DuelResult",
-    "EndgameReview",
-    "Estimate",
-    "Finding",
-    "Game",
-    "HeadToHead",
-    "Home",
-    "LadderResult",
-    "LeftOutWarning",
-    "Limits",
-    "LoggedFault",
-    "Logs",
-    "Progress",
-    "RecordedTurn",
-    "Refusal",
-    "Report",
-    "Rules",
-    "Run",
-    "Settings",
-    "Sprt",
-    "Standing",
-    "StoredRound",
-    "Submission",
-    "Tournament",
-    "TournamentFile",
-    "Trial",
-    "UnconfinedWarning",
-    "audit",
-    "bots",
-    "check",
-    "close",
-    "default_settings",
-    "demo",
-    "doctor",
-    "duel",
-    "duel_result",
-    "estimate",
-    "export",
-    "extend",
-    "fault_details",
-    "find_round",
-    "hand_ins",
-    "ladder",
-    "logs",
-    "match",
-    "new_bot",
-    "python_file",
-    "rankings",
-    "read_round",
-    "read_tournament_file",
-    "recorded_turns",
-    "report",
-    "restore",
-    "resume",
-    "review_endgame",
-    "run_tournament",
-    "submit",
-    "submit_all",
-    "tournaments",
-    "verify",
-    "withdraw",
-    "wrap_up",
-]
+from .configuration import UnconfinedWarning as UnconfinedWarning
+from .configuration import default_settings as default_settings
+from .first_run.demonstration import demo as demo
+from .first_run.diagnosis import Finding as Finding
+from .first_run.diagnosis import doctor as doctor
+from .first_run.starters import new_bot as new_bot
+from .formats.duel import DuelResult as DuelResult
+from .formats.duel import duel_result as duel_result
+from .lifecycle.changing import close as close
+from .lifecycle.changing import wrap_up as wrap_up
+from .lifecycle.estimating import Estimate as Estimate
+from .lifecycle.estimating import estimate as estimate
+from .lifecycle.starting import LadderResult as LadderResult
+from .lifecycle.starting import duel as duel
+from .lifecycle.starting import extend as extend
+from .lifecycle.starting import ladder as ladder
+from .lifecycle.starting import match as match
+from .lifecycle.starting import resume as resume
+from .lifecycle.starting import run_tournament as run_tournament
+from .lifecycle.tournament_files import TournamentFile as TournamentFile
+from .lifecycle.tournament_files import read_tournament_file as read_tournament_file
+from .play.guests import Game as Game
+from .play.runner import Progress as Progress
+from .play.runner import Run as Run
+from .ranking.cross_table import CrossTable as CrossTable
+from .ranking.cross_table import HeadToHead as HeadToHead
+from .ranking.standings import Standing as Standing
+from .ranking.standings import rankings as rankings
+from .reports.fault_logs import Logs as Logs
+from .reports.fault_logs import logs as logs
+from .reports.reporting import LoggedFault as LoggedFault
+from .reports.reporting import Report as Report
+from .reports.reporting import report as report
+from .roster.declarations import LeftOutWarning as LeftOutWarning
+from .roster.submitted import Bot as Bot
+from .roster.submitted import Submission as Submission
+from .roster.submitted import bots as bots
+from .roster.submitted import restore as restore
+from .roster.submitted import withdraw as withdraw
+from .rounds.auditing import Audit as Audit
+from .rounds.auditing import audit as audit
+from .rounds.debugging import RecordedTurn as RecordedTurn
+from .rounds.debugging import python_file as python_file
+from .rounds.debugging import recorded_turns as recorded_turns
+from .rounds.record_files import read_round as read_round
+from .rounds.record_files import verify as verify
+from .rounds.records import StoredRound as StoredRound
+from .rounds.records import export as export
+from .rounds.records import fault_details as fault_details
+from .rounds.records import find_round as find_round
+from .rounds.reviewing import EndgameReview as EndgameReview
+from .rounds.reviewing import review_endgame as review_endgame
+from .settings import Settings as Settings
+from .submission.submitting import Refusal as Refusal
+from .submission.submitting import submit as submit
+from .submission.submitting import submit_all as submit_all
+from .submission.trials import Trial as Trial
+from .submission.trials import check as check
+from .tournament.catalog import Tournament as Tournament
+from .tournament.catalog import tournaments as tournaments
+from .values import ArenaError as ArenaError
+from .values import Home as Home
+from .values import Limits as Limits
+from .values import Rules as Rules
+from .values import Sprt as Sprt
+from .values import hand_ins as hand_ins

@@ -73,6 +73,16 @@ class Rules:
         return seat % 2 if self.teams else seat
 
 
+def rules_for(seats: int, rules: Rules | str) -> Rules:
+    """Return the rules for so many seats. Raise ValueError if they ask for another number."""
+    if isinstance(rules, str):
+        # The count goes in before parsing, since `teams` is refused without it.
+        rules = Rules.parse(rules if "players" in rules.lower() else f"{rules},players={seats}")
+    if rules.players not in (BASIC.players, seats):
+        raise ValueError(f"the rules are for {rules.players} players, not {seats}")
+    return replace(rules, players=seats)
+
+
 def _check_range(option: str, value: object, low: int, high: int) -> None:
     if type(value) is not int or not low <= value <= high:
         raise ValueError(f"{option} must be a whole number from {low} to {high}, not {value!r:.40}")

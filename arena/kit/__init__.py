@@ -3,8 +3,7 @@
 from arena.durak import IllegalMove, Position
 from arena.kit.local import play_round, play_series
 from arena.kit.notation import position
-from arena.kit.playouts import play_out
-from arena.kit.sampling import sample, samples
+from arena.kit.sampling import play_out, sample, samples
 from arena.kit.solver import Blunder, Review, Solver, review, solve, winning_move
 
 __all__ = [

@@ -6,10 +6,9 @@ from typing import Any
 
 from arena.durak import Record, Rules
 from arena.durak.decks import Decks
-from arena.durak.rules import BASIC
+from arena.durak.rules import BASIC, rules_for
 from arena.durak.series import Series
 from arena.durak.view import RoundResult
-from arena.kit.seating import rules_for
 
 
 def play_round(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules | str = BASIC) -> Record:

@@ -6,8 +6,7 @@ from arena.durak import DECK, Card, Deal, IllegalMove, Position, Rules, Suit
 from arena.durak.engine import Engine
 from arena.durak.masks import mask_of
 from arena.durak.position import engine_of
-from arena.durak.rules import MAX_PLAYERS
-from arena.kit.seating import rules_for
+from arena.durak.rules import MAX_PLAYERS, rules_for
 
 
 def position(

@@ -1,13 +1,17 @@
-"""Makes full positions that agree with a view. Made from the view alone, they hold no secret."""
+"""Makes full positions from a view alone, so that they hold no secret, and plays them out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from random import Random
 
-from arena.durak import Deal, EventKind, Position, View
+from arena.durak import DECK, Deal, EventKind, Outcome, Position, Suit, View
+from arena.durak.cards import TRANSFER_CODE
 from arena.durak.engine import Engine
 from arena.durak.events import code_of
 from arena.durak.masks import SAME_RANK, mask_of
+from arena.durak.position import engine_of
+
+_PLAIN = {trump: mask_of(card for card in DECK if card.suit != trump) for trump in Suit}
 
 
 def sample(view: View, rng: Random | None = None) -> Position:
@@ -72,3 +76,33 @@ def _restore_from_history(engine: Engine, view: View) -> None:
             engine.idle_bouts += 1
         elif kind in (EventKind.DISCARD, EventKind.DRAW):
             engine.idle_bouts = 0
+
+
+def play_out(
+    position: Position, policy: Callable[[View], str] | None = None, rng: Random | None = None
+) -> Outcome:
+    """Play a copy of the position to its end, and return the outcome.
+
+    Every seat plays by `policy`, whose views are seeded by `rng`, or else alike in every playout.
+    With no policy they play as the sample `lowest` does, many times faster: no views are made.
+    """
+    position = position.copy()
+    if policy is None:
+        _play_lowest(position)
+    else:
+        rng = rng or Random(0)
+        while not position.is_over:
+            view = position.view(position.seat_to_move)
+            view.seed = rng.getrandbits(32)
+            position.play(policy(view))
+    return position.outcome
+
+
+def _play_lowest(position: Position) -> None:
+    engine = engine_of(position)
+    plain, apply = _PLAIN[engine.trump_card.suit], engine.apply
+    # A plain card that transfers is lower than any that beats. A trump that transfers also beats.
+    transfers = plain << TRANSFER_CODE if position.rules.transfer else 0
+    while legal := engine.legal:
+        choices = legal & transfers or legal & plain or legal
+        apply((choices & -choices).bit_length() - 1)

@@ -22,7 +22,7 @@ def circles(shares: Mapping[tuple[int, int], Share], bots: int) -> list[tuple[in
             beats[bot].append(other)
     # Every circle has an upset in it: a win over a bot that is ranked higher.
     upsets = [(bot, other) for bot in beats for other in beats[bot] if other < bot]
-    found = {_from_best(way) for bot, other in upsets if (way := _shortest_way(beats, other, bot))}
+    found = {from_lowest(way) for bot, other in upsets if (way := _shortest_way(beats, other, bot))}
     return sorted(found, key=lambda circle: (len(circle), circle))[:MOST_CIRCLES]
 
 
@@ -38,6 +38,7 @@ def _shortest_way(beats: Mapping[int, list[int]], start: int, end: int) -> tuple
     return ways.get(end, ())
 
 
-def _from_best(circle: tuple[int, ...]) -> tuple[int, ...]:
-    best = circle.index(min(circle))
-    return circle[best:] + circle[:best]
+def from_lowest(circle: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the circle turned to begin at its lowest number, the same for all its rotations."""
+    first = circle.index(min(circle))
+    return circle[first:] + circle[:first]

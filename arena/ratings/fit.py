@@ -31,10 +31,6 @@ class Fit(NamedTuple):
     covariance: Floats
     """The covariance of the errors in mu, which makes neither of those assumptions."""
 
-    def doubts(self) -> Floats:
-        """Return the variance of the difference between each two bots."""
-        return between(self.covariance)
-
 
 def fit(evidence: Evidence, bots: int, environment: Environment) -> Fit:
     evidence = evidence.facing_one_way()

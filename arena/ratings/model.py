@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -52,7 +52,10 @@ def rate_in_order(games: Iterable[RatedRound], bots: int, environment: Environme
                 model, margin, ratings[winner], ratings[loser], drawn=places[0] == places[1]
             )
         else:
-            _rate_table(model, ratings, sides, places)
+            before = [{bot: model.create_rating(*ratings[bot]) for bot in side} for side in sides]
+            for side in model.rate(before, ranks=places):
+                for bot, rating in side.items():
+                    ratings[bot] = Rating(rating.mu, rating.sigma)
     return ratings
 
 
@@ -71,12 +74,3 @@ def _rate_pair(
         return Rating(mu + sign * variance / spread * shift, sigma)
 
     return updated(winner.mu, variances[0], +1), updated(loser.mu, variances[1], -1)
-
-
-def _rate_table(
-    model: Any, ratings: list[Rating], sides: Sequence[Sequence[int]], places: Sequence[int]
-) -> None:
-    before = [[model.create_rating(*ratings[bot]) for bot in side] for side in sides]
-    for side, after in zip(sides, model.rate(before, ranks=places), strict=True):
-        for bot, rating in zip(side, after, strict=True):
-            ratings[bot] = Rating(rating.mu, rating.sigma)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.ratings.evidence import Evidence, Floats, Integers
-from arena.ratings.fit import fit
+from arena.ratings.fit import between, fit
 from arena.ratings.model import Environment, Rating
 from arena.ratings.share import Z_95
 
@@ -46,7 +46,7 @@ def estimate(
     played = np.bincount(evidence.bots.ravel(), minlength=bots) > 0
     reach = Z_95 * np.where(played, _errors_within(fitted.covariance, linked), environment.sigma)
     low, high = np.minimum(fitted.mu - reach, mu), np.maximum(fitted.mu + reach, mu)
-    is_clear = fitted.mu[:, None] - fitted.mu > Z_95 * np.sqrt(fitted.doubts())
+    is_clear = fitted.mu[:, None] - fitted.mu > Z_95 * np.sqrt(between(fitted.covariance))
     ahead = linked & is_clear & (mu[:, None] > mu)
     numbers = np.stack([mu, sigma, low, high], 1).round(_DECIMALS).tolist()
     return [

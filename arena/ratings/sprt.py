@@ -43,7 +43,8 @@ class SequentialTest:
 
     def __init__(self, sprt: Sprt) -> None:
         self.sprt = sprt
-        self._share = Share()
+        self.share = Share()
+        """Its interval ignores the stop, so an early end flatters the winner."""
         self._towards: dict[Verdict, float] = {"undecided": 0.0}
 
     def add(self, won: int, drawn: int, lost: int) -> None:
@@ -53,7 +54,7 @@ class SequentialTest:
         """
         if self.verdict is not None:
             return
-        self._share.add(won, drawn, lost)
+        self.share.add(won, drawn, lost)
         better, worse = self._log_ratio(self.sprt.margin), self._log_ratio(-self.sprt.margin)
         # Wald's bounds are a little nearer, but keep the error rates only approximately.
         accept, reject = math.log(2 / self.sprt.alpha), math.log(self.sprt.beta)
@@ -73,20 +74,7 @@ class SequentialTest:
         """How near the closest verdict is, from 0 to 1. It can fall as well as rise."""
         return min(1.0, max(0.0, *self._towards.values()))
 
-    @property
-    def pairs(self) -> int:
-        return self._share.pairs
-
-    @property
-    def share(self) -> float:
-        return self._share.value
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The share's 95% interval. It ignores the stop, so an early end flatters the winner."""
-        return self._share.interval()
-
     def _log_ratio(self, lead: float) -> float:
         """Return the log of how much likelier the results are with this `lead` than none."""
-        variance = self._share.dependence / 4 / self._share.rounds
-        return lead * (self.share - 0.5 - lead / 2) / variance
+        variance = self.share.dependence / 4 / self.share.rounds
+        return lead * (self.share.value - 0.5 - lead / 2) / variance

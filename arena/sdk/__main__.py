@@ -5,12 +5,14 @@ import os
 import sys
 import threading
 from pathlib import Path
+from queue import SimpleQueue
 
 import grpc
 
-from arena.sdk.answering import report
-from arena.sdk.loading import NoBotError, load_bot
-from arena.sdk.stream import CHANNEL_OPTIONS, play
+from arena.sdk.answering import Answerer, report
+from arena.sdk.loading import LoadedBot, NoBotError, load_bot
+from arena.v1 import bot_pb2 as pb
+from arena.wire import CHANNEL_OPTIONS, PROTOCOL_VERSION, SERVICE
 
 EXIT_SECONDS = 1.0
 """How long a bot may go on after the arena has gone."""
@@ -29,11 +31,29 @@ def main() -> None:
         report(error)
         sys.exit(1)
     gc.freeze()  # what is loaded by now stays, and need not be searched for garbage again
-    channel = grpc.insecure_channel(os.environ["ARENA_ADDRESS"], CHANNEL_OPTIONS)
     try:
-        play(bot, channel, os.environ.get("ARENA_TOKEN", ""), on_end=_exit_soon)
+        _play(bot, os.environ["ARENA_ADDRESS"], os.environ.get("ARENA_TOKEN", ""))
     except grpc.RpcError as error:
         sys.exit(f"The arena has gone: {error.details()}")
+
+
+def _play(bot: LoadedBot, address: str, token: str) -> None:
+    """Answer until the stream ends. The process then exits, even if the bot is stuck in a move."""
+    channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+    outbox: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
+    hello = pb.Hello(protocol_version=PROTOCOL_VERSION, max_tables=bot.max_tables, token=token)
+    outbox.put(pb.BotMessage(hello=hello))
+    open_stream: grpc.StreamStreamMultiCallable[pb.BotMessage, bytes] = channel.stream_stream(
+        f"/{SERVICE}/Play", pb.BotMessage.SerializeToString
+    )
+    requests = open_stream(iter(outbox.get, None))
+    requests.add_callback(_exit_soon)
+    answerer = Answerer(bot)
+    try:
+        for request in requests:
+            outbox.put(answerer.reply(request))
+    finally:
+        outbox.put(None)
 
 
 def _exit_soon() -> None:

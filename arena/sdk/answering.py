@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,15 +13,14 @@ from typing import Any
 from arena.durak import Move, Outcome, Rules, View
 from arena.durak.cards import MOVES
 from arena.durak.view import RoundResult
-from arena.sdk.batching import BatchSize
-from arena.sdk.history import History, Received
 from arena.sdk.loading import LoadedBot
-from arena.sdk.turn_view import view_of
+from arena.sdk.turn_view import History, Received, view_of
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message, rules_from
 
 WORK_SECONDS = 0.005
 """No turn is begun later than this in a request, so each has nearly the whole move limit."""
+SHARE_OF_LIMIT = 0.2
 MAX_ERROR_CHARACTERS = 2000
 
 
@@ -34,6 +34,21 @@ _ANSWERS: dict[str, bytes] = {
 }
 
 
+class BatchSize:
+    """A BatchSize keeps each call of `play_many` well within the move limit."""
+
+    def __init__(self) -> None:
+        self.size = 1
+
+    def learn(self, views: int, seconds: float, limit: float) -> None:
+        """Shrink the batch if it was slow, and double it for as long as it is quick."""
+        allowed = limit * SHARE_OF_LIMIT
+        if seconds > allowed:
+            self.size = max(int(views * allowed / seconds), 1)
+        elif 2 * seconds < allowed:
+            self.size = max(self.size, 2 * views)
+
+
 class _TableState:
     def __init__(self) -> None:
         self.bot: Any = None
@@ -45,7 +60,7 @@ class Answerer:
         self._make_bot = bot.make
         self._play_many = bot.play_many
         self._batch = BatchSize()
-        self._tables: dict[int, _TableState] = {}
+        self._tables: dict[int, _TableState] = defaultdict(_TableState)
         self._rules: Rules | None = None
 
     def reply(self, data: bytes) -> pb.BotMessage:
@@ -54,7 +69,7 @@ class Answerer:
         limit = request.time_limit_ms / 1000
         self._rules = self._rules or rules_from(request.rules)
         for place, result in enumerate(request.results):
-            self._open(result.table_id).history.messages.append((received, place))
+            self._tables[result.table_id].history.messages.append((received, place))
             self._end_round(result)
         turns = self._turns(request, received, self._rules, start + limit)
         if self._play_many is not None and request.turns:
@@ -72,7 +87,7 @@ class Answerer:
     ) -> Iterator[tuple[_TableState, View]]:
         """Yield each turn's table and view. Only a turn that is taken joins the history."""
         for place, turn in enumerate(request.turns, len(request.results)):
-            table = self._tables.get(turn.table_id) or self._open(turn.table_id)
+            table = self._tables[turn.table_id]
             table.history.messages.append((received, place))
             yield table, view_of(turn, rules, table.history, deadline)
 
@@ -89,16 +104,13 @@ class Answerer:
                 break
         return answers
 
-    def _open(self, table_id: int) -> _TableState:
-        return self._tables.setdefault(table_id, _TableState())
-
     def _bot_at(self, table: _TableState) -> Any:
         if table.bot is None:
             table.bot = self._make_bot()
         return table.bot
 
     def _end_round(self, result: pb.RoundResult) -> None:
-        table = self._open(result.table_id)
+        table = self._tables[result.table_id]
         history, table.history = table.history, History()
         if result.series_over:
             del self._tables[result.table_id]

@@ -25,30 +25,31 @@ def test_a_senseless_setting_is_refused_by_name(name, value):
 
 def test_a_new_duel_knows_nothing():
     duel = SequentialTest(Sprt())
-    assert (duel.verdict, duel.pairs, duel.progress, duel.interval) == (None, 0, 0, (0, 1))
+    assert (duel.verdict, duel.progress) == (None, 0)
+    assert (duel.share.pairs, duel.share.interval()) == (0, (0, 1))
 
 
 @pytest.mark.parametrize(("score", "verdict"), [((10, 0, 0), "stronger"), ((0, 0, 10), "weaker")])
 def test_a_rout_ends_in_a_few_pairs(score, verdict):
     duel = fought(score)
     assert (duel.verdict, duel.progress) == (verdict, 1)
-    assert 2 < duel.pairs < 10
-    assert not duel.interval[0] <= 0.5 <= duel.interval[1]
+    assert 2 < duel.share.pairs < 10
+    assert not duel.share.interval()[0] <= 0.5 <= duel.share.interval()[1]
 
 
 @pytest.mark.parametrize("scores", [[(5, 0, 5)], [(7, 0, 7), (9, 0, 9)], [(6, 4, 6)]])
 def test_identical_bots_are_undecided_within_three_dozen_pairs(scores):
     duel = fought(*scores)
-    assert (duel.verdict, duel.share) == ("undecided", 0.5)
-    assert duel.pairs <= 36
+    assert (duel.verdict, duel.share.value) == ("undecided", 0.5)
+    assert duel.share.pairs <= 36
 
 
 def test_pairs_after_the_verdict_change_nothing():
     duel = fought((10, 0, 0))
-    before = duel.verdict, duel.pairs, duel.share
+    before = duel.verdict, duel.share.pairs, duel.share.value
     for _ in range(50):
         duel.add(0, 0, 10)
-    assert (duel.verdict, duel.pairs, duel.share) == before
+    assert (duel.verdict, duel.share.pairs, duel.share.value) == before
 
 
 @pytest.mark.parametrize(("share", "right"), [(0.5, "undecided"), (0.56, "stronger")])

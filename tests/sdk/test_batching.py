@@ -1,7 +1,7 @@
 """A bot with `play_many` decides in batches, and plays the same."""
 
 from arena import contest
-from arena.sdk.batching import BatchSize
+from arena.sdk.answering import BatchSize
 
 ONE_BY_ONE = """
 def play(view):

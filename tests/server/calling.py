@@ -14,11 +14,11 @@ from arena.hosting.identity import people, tokens
 from arena.hosting.identity.tokens import Kind
 from arena.hosting.queues import upload_queue
 from arena.referee.confine import sandbox
-from arena.sdk.stream import CHANNEL_OPTIONS
 from arena.server.service.grpc_server import contest_service
 from arena.server.site import Serving, Site
 from arena.store.home import database_of
 from arena.v1 import bot_pb2, contest_pb2
+from arena.wire import CHANNEL_OPTIONS
 from tests.in_process import playing_in_process
 from tests.server.serving import GOOD_BOT, joined
 

@@ -14,9 +14,9 @@ import grpc
 import pytest
 
 from arena.cli.remote import login
-from arena.sdk.stream import CHANNEL_OPTIONS
 from arena.server import limits
 from arena.v1 import contest_pb2 as pb
+from arena.wire import CHANNEL_OPTIONS
 from tests.server.calling import Client, service_alone
 from tests.server.serving import GOOD_BOT, PASSWORD, eventually, joined, serving
 

@@ -9,8 +9,8 @@ from google.protobuf.message import Message
 from arena.cli.remote.discovery import system_authorities
 from arena.cli.remote.login import Login
 from arena.errors import ArenaError
-from arena.sdk.stream import CHANNEL_OPTIONS
 from arena.text import printable
+from arena.wire import CHANNEL_OPTIONS
 
 M = TypeVar("M", bound=Message)
 

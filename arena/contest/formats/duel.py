@@ -87,9 +87,7 @@ class _Judge(StopRule):
     """The verdict falls at the first pair, in schedule order, at which the test allows one."""
 
     def __init__(self, row: TournamentRow) -> None:
-        self.test = sprt.Sprt(**stored_settings(row).model_dump()["test"])
-        self.duel = sprt.SequentialTest(self.test)
-        self.rounds = 0
+        self.duel = sprt.SequentialTest(sprt.Sprt(**stored_settings(row).model_dump()["test"]))
         self._judged = 0
 
     def settle(self, meeting: Meeting, results: Results) -> None:
@@ -100,7 +98,6 @@ class _Judge(StopRule):
                 for round_ in rounds
             ]
             self.duel.add(losers.count(1), losers.count(None), losers.count(0))
-            self.rounds += len(losers)
             self._judged = meeting.number
 
     def horizon(self, done: int, begun: int, rate: float | None) -> float:
@@ -111,10 +108,11 @@ class _Judge(StopRule):
         return self._judged if self.duel.verdict else None
 
     def status(self) -> tuple[float, str]:
-        if not self.duel.pairs:
+        share = self.duel.share
+        if not share.pairs:
             return 0.0, "no results yet"
-        low, high = self.duel.interval
-        return self.duel.progress, f"A has won {self.duel.share:.1%} ({low:.1%} to {high:.1%})"
+        low, high = share.interval()
+        return self.duel.progress, f"A has won {share.value:.1%} ({low:.1%} to {high:.1%})"
 
 
 def duel_result(home: Home, name: str) -> DuelResult:
@@ -138,19 +136,17 @@ def duel_result(home: Home, name: str) -> DuelResult:
         ended_by = "benching"
         verdict = "undecided" if all(benched) else "weaker" if benched[0] else "stronger"
     a, b = labels([Entrant.of(each) for each in entrants])
-    share, (low, high) = (duel.share, duel.interval) if duel.pairs else (0.5, (0.0, 1.0))
+    low, high = duel.share.interval()
     return DuelResult(
         name=row.name,
         a=a,
         b=b,
         verdict=verdict,
         ended_by=ended_by,
-        share=share,
+        share=duel.share.value,
         share_low=low,
         share_high=high,
-        rounds=judge.rounds,
-        series=2 * duel.pairs,
-        margin=judge.test.margin,
-        alpha=judge.test.alpha,
-        beta=judge.test.beta,
+        rounds=duel.share.rounds,
+        series=2 * duel.share.pairs,
+        **asdict(duel.sprt),
     )

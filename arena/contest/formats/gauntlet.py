@@ -7,7 +7,7 @@ from arena.contest.formats.interface import Bots, Format, Plan
 from arena.contest.roster.entrants import enter, variant_count
 from arena.contest.roster.preflight import active_bots
 from arena.contest.settings import Settings
-from arena.contest.tournament import groups
+from arena.contest.tournament.groups import Passes, against
 from arena.contest.tournament.schedule import pass_size, schedule
 from arena.durak import Rules
 from arena.errors import ArenaError
@@ -32,7 +32,7 @@ class Gauntlet(Format):
         numbers = range(first, first + variant_count(self.benchmarks))
         if len(numbers) < players - 1:
             raise ArenaError(f"Tables of {players} need {players - 1} benchmarks to fill them.")
-        passes = groups.against(range(first), numbers, players)
+        passes = against(range(first), numbers, players)
         return Plan(
             format=self,
             lineups=schedule(passes, settings),
@@ -42,10 +42,8 @@ class Gauntlet(Format):
             extras={"pass_size": pass_size(passes)},
         )
 
-    def extension(
-        self, row: TournamentRow, old: Sequence[EntrantRow], newcomers: int
-    ) -> groups.Passes:
+    def extension(self, row: TournamentRow, old: Sequence[EntrantRow], newcomers: int) -> Passes:
         candidates = [it.number for it in old if not it.is_benchmark and it.benched_after is None]
         candidates += range(len(old), len(old) + newcomers)
         benchmarks = [it.number for it in old if it.is_benchmark]
-        return groups.against(candidates, benchmarks, Rules.parse(row.rules).players)
+        return against(candidates, benchmarks, Rules.parse(row.rules).players)

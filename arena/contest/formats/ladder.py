@@ -54,10 +54,10 @@ class Ladder(Format):
         from arena.ratings.ladder import next_pairings  # it brings NumPy
 
         with database_of(home).reading() as session:
-            tally = overall_tally(session, settings.rules, only=field)
+            evidence = overall_tally(session, settings.rules, only=field).counts.evidence()
         count = min(self.most, max(MEETINGS_PER_BOT * len(field), _LEAST_MEETINGS))
         environment = environment_for(settings.rules)
-        pairings = next_pairings(tally.evidence(), len(field), environment, count, self.top)
+        pairings = next_pairings(evidence, len(field), environment, count, self.top)
         if not pairings:
             raise SettledError
         playing = sorted({bot for pairing in pairings for bot in pairing})
@@ -73,18 +73,13 @@ class Ladder(Format):
 
 def open_rungs(home: Home, rules: Rules) -> list[str]:
     """Return the names of the rungs under these rules that are not closed, oldest first."""
-    query = select(TournamentRow.name).where(
-        TournamentRow.format == Ladder.name, TournamentRow.rules == str(rules)
-    )
-    query = query.where(~col(TournamentRow.closed)).order_by(col(TournamentRow.id))
+    query = select(TournamentRow.name).filter_by(format=Ladder.name, rules=str(rules), closed=False)
     with database_of(home).reading() as session:
-        return list(session.exec(query))
+        return list(session.exec(query.order_by(col(TournamentRow.id))))
 
 
 def _benched(home: Home, settings: Settings) -> set[Entrant]:
-    query = select(EntrantRow).join(TournamentRow).where(col(EntrantRow.benched_after) > 0)
-    query = query.where(
-        TournamentRow.format == Ladder.name, TournamentRow.rules == str(settings.rules)
-    )
+    query = select(EntrantRow).where(col(EntrantRow.benched_after) > 0).join(TournamentRow)
+    query = query.filter_by(format=Ladder.name, rules=str(settings.rules))
     with database_of(home).reading() as session:
         return set(map(Entrant.of, session.exec(query)))

@@ -17,8 +17,7 @@ from arena.referee.job import GuestJob, Meeting, Setup
 from arena.referee.manifest import read_manifest
 from arena.referee.workers.pool import Worker
 from arena.sdk.answering import round_result
-from arena.sdk.history import History, Received
-from arena.sdk.turn_view import view_of
+from arena.sdk.turn_view import History, Received, view_of
 from arena.store.home import Home, files_of
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message

@@ -64,6 +64,7 @@ class Counts:
         return [+Counter(dict(zip(reasons, each, strict=True))) for each in totals]
 
     def evidence(self) -> Evidence:
+        """Return the rated results, as the fit and the ladder take them."""
         if self._rules.teams:
             teams = np.hstack([self._lineups[:, ::2], self._lineups[:, 1::2]])
             return Evidence(teams[self._is_rated], self._head_to_head([(0, 1)])[self._is_rated])

@@ -104,7 +104,7 @@ def standings(tally: Tally, method: str, environment: Environment) -> dict[int, 
     bots = len(tally.entrants)
     is_classic = method == "classic" or tally.rules.players > 2
     classic = rate_in_order(tally.games(), bots, environment) if is_classic else None
-    estimates = estimate(tally.evidence(), bots, environment, classic)
+    estimates = estimate(tally.counts.evidence(), bots, environment, classic)
     scores, faults, names = tally.counts.scores(), tally.counts.faults(), labels(tally.entrants)
     order = _order(estimates, names, tally.benched)
     groups = list(dict.fromkeys(estimates[bot].group for bot in order))

@@ -3,25 +3,52 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session, col, select
 
-from arena.contest.ranking.answer_times import AnswerTimes
 from arena.contest.roster.entrants import Entrant
 from arena.contest.tournament.catalog import IS_PLAYED, entrants_of
 from arena.durak import Rules
+from arena.ratings.circles import from_lowest
 from arena.ratings.model import RatedRound
-from arena.referee.job import Meeting
+from arena.referee.job import Meeting, bucket_seconds
 from arena.store.results import Lineup, Played, Results
 from arena.store.tables import BotRow, MeetingRow, TournamentRow
 
 if TYPE_CHECKING:
     from arena.contest.ranking.counts import Counts
-    from arena.ratings.evidence import Evidence
+
+
+@dataclass
+class AnswerTimes:
+    """AnswerTimes adds up how long a bot took to answer, over any number of tournaments."""
+
+    decisions: Counter[int] = field(default_factory=Counter)
+    """They are counted by `time_bucket`."""
+    slowest_reply: float = 0.0
+
+    def add(self, timings: Mapping[str, Any]) -> None:
+        """Add an entrant's stored timings."""
+        for bucket, count in timings.get("answers", {}).items():
+            self.decisions[int(bucket)] += count
+        self.slowest_reply = max(self.slowest_reply, timings.get("slowest", 0.0))
+
+    def quantile_ms(self, share: float) -> float | None:
+        """Return the time within which this share of the decisions came."""
+        left = share * self.decisions.total()
+        for bucket, count in sorted(self.decisions.items()):
+            left -= count
+            if left <= 0:
+                # The middle of a bucket may be later than anything in it.
+                return round(min(bucket_seconds(bucket), self.slowest_reply) * 1000, 3)
+        return None
+
+    def worst_ms(self) -> float | None:
+        return round(self.slowest_reply * 1000, 3) if self.decisions else None
 
 
 @dataclass
@@ -62,10 +89,6 @@ class Tally:
         from arena.contest.ranking.counts import Counts  # NumPy is slow to import
 
         return Counts(self.rules, len(self.entrants), self.rated, self.unrated, self.benched)
-
-    def evidence(self) -> Evidence:
-        """Return the rated results, as the fit and the ladder take them."""
-        return self.counts.evidence()
 
     def games(self) -> Iterator[RatedRound]:
         """Yield the rated rounds in order, as the classic method takes them."""
@@ -130,8 +153,8 @@ def gather(
         seed = tournament.seed
         for number, lineup, results in _played(session, tournament, bots):
             kept = rated if benched.isdisjoint(lineup) else unrated
-            if seeds[seed] > 1:
-                kept.setdefault((seed, number, _seating(lineup)), (lineup, results))
+            if seeds[seed] > 1:  # on the same decks, a lineup's rotations play the same series
+                kept.setdefault((seed, number, from_lowest(lineup)), (lineup, results))
             else:
                 kept[len(rated) + len(unrated)] = lineup, results
     tally.rated = list(rated.values())
@@ -162,9 +185,3 @@ def _played(
         for number, stored, results in rows:
             if lineup := renumbered(stored):
                 yield number, lineup, results
-
-
-def _seating(lineup: tuple[int, ...]) -> tuple[int, ...]:
-    """Return one lineup for all its rotations, which on the same decks play the same series."""
-    first = lineup.index(min(lineup))
-    return lineup[first:] + lineup[:first]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import col, select
+from sqlmodel import col, select, union
 
 from arena.contest.configuration import builds_of
 from arena.contest.reports.reporting import LoggedFault, logged_fault
@@ -34,10 +34,7 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
     files, variants = parameters.split(bot)
     name, _, version = files.partition("@")
     with database_of(home).reading() as session:
-        names = {
-            *session.exec(select(EntrantRow.name).distinct()),
-            *session.exec(select(BotRow.name)),
-        }
+        names = set(session.scalars(union(select(EntrantRow.name), select(BotRow.name))))
         spellings = [each for each in names if key_of(each) == key_of(name)]
         if not spellings:
             raise ArenaError(f"No bot called {name} is known here.{did_you_mean(name, names)}")
@@ -53,10 +50,8 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
         ]
         faults: list[LoggedFault] = []
         for entrant, played_in in entries:
-            incidents = select(IncidentRow).where(
-                IncidentRow.tournament_id == entrant.tournament_id,
-                IncidentRow.entrant == entrant.number,
-            )
+            incidents = select(IncidentRow).filter_by(tournament_id=entrant.tournament_id)
+            incidents = incidents.filter_by(entrant=entrant.number)
             rows = session.exec(incidents.order_by(col(IncidentRow.id)).limit(limit - len(faults)))
             faults += [logged_fault(row, entrant.name, played_in) for row in rows]
         digests = [entrant.digest for entrant, _ in entries[:1]]

@@ -1,7 +1,6 @@
 """Finds the rules that a bot says it plays. One that says nothing plays them all."""
 
 import ast
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -42,13 +41,6 @@ def require_declared(home: Home, entrants: Sequence[Entrant], rules: Rules) -> N
         if not plays(folder, rules):
             only = " and ".join(map(str, declared(folder)))
             raise ArenaError(f"{entrant.name} does not play {rules}: it declares only {only}.")
-
-
-def warn_left_out(names: Sequence[str], rules: Rules) -> None:
-    """Warn that the named bots, if there are any, are left out of a tournament."""
-    if names:
-        message = f"Left out, since they do not declare {rules}: {', '.join(names)}."
-        warnings.warn(message, LeftOutWarning, stacklevel=2)
 
 
 def _in_source(file: Path) -> list[str]:

@@ -1,9 +1,10 @@
 """Chooses, checks and builds the bots before any format plays."""
 
+import warnings
 from collections.abc import Sequence
 
 from arena.contest.configuration import host_of
-from arena.contest.roster.declarations import plays, require_declared, warn_left_out
+from arena.contest.roster.declarations import LeftOutWarning, plays, require_declared
 from arena.contest.roster.entrants import Entrant, program_of
 from arena.contest.roster.submitted import bots
 from arena.contest.settings import Settings
@@ -20,7 +21,9 @@ def active_bots(home: Home, rules: Rules) -> list[str]:
     """Return the submitted bots that play these rules and are not withdrawn or disqualified."""
     active = [bot for bot in bots(home) if not (bot.withdrawn or bot.disqualified)]
     left_out = [bot.name for bot in active if not plays(files_of(home).folder(bot.digest), rules)]
-    warn_left_out(left_out, rules)
+    if left_out:
+        message = f"Left out, since they do not declare {rules}: {', '.join(left_out)}."
+        warnings.warn(message, LeftOutWarning, stacklevel=1)
     return [bot.name for bot in active if bot.name not in left_out]
 
 

@@ -103,8 +103,7 @@ def find_bot(session: Session, name: str) -> BotRow | None:
 
 
 def version_with(session: Session, bot: BotRow, digest: str) -> VersionRow | None:
-    query = select(VersionRow).where(VersionRow.bot_id == bot.id, VersionRow.digest == digest)
-    return session.exec(query).first()
+    return session.exec(select(VersionRow).filter_by(bot_id=bot.id, digest=digest)).first()
 
 
 def last_version(session: Session, bot: BotRow) -> int:

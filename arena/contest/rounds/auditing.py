@@ -9,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arena.contest.ranking.counts import Score
 from arena.contest.ranking.standings import DISQUALIFIED, Standing, standings
 from arena.contest.ranking.tally import Tally
 from arena.contest.roster.entrants import Entrant
@@ -23,21 +24,8 @@ from arena.referee.job import Meeting
 from arena.store.results import Results, RoundSummary, SeriesSummary
 from arena.text import typed_path
 
-_COMPARED = (
-    "mu",
-    "sigma",
-    "mu_low",
-    "mu_high",
-    "rank_best",
-    "rank_worst",
-    "rounds_won",
-    "rounds_drawn",
-    "rounds_lost",
-    "series_won",
-    "series_drawn",
-    "series_lost",
-    "faults",
-)
+_RATING = ("mu", "sigma", "mu_low", "mu_high", "rank_best", "rank_worst")
+_COMPARED = (*_RATING, *Score._fields, "faults")
 _TOLERANCE = 1e-3
 
 
@@ -223,6 +211,6 @@ def _compare(
 
 
 def _are_level(one: Standing, other: Standing) -> bool:
-    """Rounding may put such bots in either order, and so two groups that are alike."""
+    """Return whether rounding may put these bots, or their like groups, in either order."""
     alike = [(it.is_staff, bool(it.benched), it.group is None) for it in (one, other)]
     return alike[0] == alike[1] and abs(one.mu - other.mu) <= _TOLERANCE

@@ -10,7 +10,7 @@ from arena.durak import Move, Round, View
 from arena.durak.decks import turn_seed
 from arena.errors import ArenaError
 from arena.intake import open_upload
-from arena.referee.manifest import MANIFEST, read_manifest_file
+from arena.referee.manifest import MANIFEST, Manifest, read_manifest_file
 from arena.store.home import Home
 
 
@@ -51,12 +51,10 @@ def python_file(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
     if path.is_file() and path.suffix.lower() == ".py":
         return path, parameters
     with open_upload(path) as upload:
-        manifest = (
-            read_manifest_file(upload.files[MANIFEST], upload.files.__contains__)
-            if MANIFEST in upload.files
-            else None
-        )
-        file = upload.files.get(manifest.python if manifest else "bot.py")
-    if (manifest and manifest.run) or file is None or not file.exists():
+        manifest = Manifest()
+        if MANIFEST in upload.files:
+            manifest = read_manifest_file(upload.files[MANIFEST], upload.files.__contains__)
+        file = upload.files.get(manifest.python)
+    if manifest.run or file is None or not file.exists():
         raise ArenaError(f"{bot} cannot be loaded here: give a Python bot's file or folder.")
     return file, parameters

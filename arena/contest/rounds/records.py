@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from arena.contest.roster.entrants import Entrant, labels
@@ -69,12 +68,10 @@ def export(
 ) -> Iterator[StoredRound]:
     """Yield a tournament's rounds in schedule order, or those of some series."""
     span = range(series, series + 1) if isinstance(series, int) else series
-    only = []
-    if span is not None:
-        first, last = (min(max(end, 0), MAX_INTEGER) for end in (span.start, span.stop - 1))
-        only.append(col(RoundRow.series).between(first, last))
+    ends = (0, MAX_INTEGER) if span is None else (span.start, span.stop - 1)
+    first, last = (min(max(end, 0), MAX_INTEGER) for end in ends)
     with database_of(home).reading() as session:
-        yield from _rounds(session, find(session, tournament), *only)
+        yield from _rounds(session, find(session, tournament), first, last)
 
 
 def read_round_id(text: str) -> tuple[str, int, int]:
@@ -105,18 +102,13 @@ def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's
 
 def fault_details(home: Home, stored: StoredRound) -> list[str]:
     """Return what the referee logged about this round's faults."""
+    query = select(IncidentRow.detail).filter_by(series=stored.series, round=stored.round)
     with database_of(home).reading() as session:
-        query = select(IncidentRow.detail).where(
-            IncidentRow.tournament_id == find(session, stored.tournament).id,
-            IncidentRow.series == stored.series,
-            IncidentRow.round == stored.round,
-        )
+        query = query.filter_by(tournament_id=find(session, stored.tournament).id)
         return list(session.exec(query.order_by(col(IncidentRow.id))))
 
 
-def _rounds(
-    session: Session, row: TournamentRow, *only: ColumnElement[bool]
-) -> Iterator[StoredRound]:
+def _rounds(session: Session, row: TournamentRow, first: int, last: int) -> Iterator[StoredRound]:
     rules = Rules.parse(row.rules)
     names = labels([Entrant.of(entrant) for entrant in entrants_of(session, row)])
     its_meeting = (col(RoundRow.series) - 1) // rules.players + 1
@@ -124,7 +116,7 @@ def _rounds(
         select(RoundRow.series, RoundRow.number, RoundRow.packed, RoundRow.prints)
         .add_columns(col(MeetingRow.lineup))
         .where(col(RoundRow.tournament_id) == row.id, col(MeetingRow.tournament_id) == row.id)
-        .where(col(MeetingRow.number) == its_meeting, *only)
+        .where(col(MeetingRow.number) == its_meeting, col(RoundRow.series).between(first, last))
         .order_by(col(RoundRow.series), col(RoundRow.number))
         .execution_options(yield_per=1000)
     )
@@ -137,6 +129,7 @@ def _rounds(
             except (ValueError, IndexError) as error:
                 spoiled = round_id(row.name, series, number)
                 raise ArenaError(f"The stored round {spoiled} is spoiled: {error}.") from None
+            printed = json.loads(prints) if prints else {}
             yield StoredRound(
                 tournament=row.name,
                 series=series,
@@ -144,7 +137,5 @@ def _rounds(
                 dealer=dealer,
                 bots=tuple(names[entrant] for entrant in seats),
                 record=record,
-                prints={int(move): text for move, text in json.loads(prints).items()}
-                if prints
-                else {},
+                prints={int(move): text for move, text in printed.items()},
             )

@@ -2,13 +2,13 @@
 
 import shutil
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import builds_of, default_settings, host_of
@@ -19,8 +19,7 @@ from arena.contest.submission.trials import begin_trial, trial_from
 from arena.errors import ArenaError, DatabaseError
 from arena.intake import open_upload
 from arena.names import checked_name, key_of
-from arena.referee.building.bots import build, log_path
-from arena.referee.building.cache import cached
+from arena.referee.building.bots import build, cached, log_path
 from arena.referee.confine.launch import copy_folder
 from arena.referee.host import Host
 from arena.referee.job import JobResult, Program
@@ -29,6 +28,8 @@ from arena.store.files import Files, files_in
 from arena.store.home import Home, database_of, files_of
 from arena.temp_folder import temp_folder
 from arena.text import typed_path
+
+T = TypeVar("T")
 
 REFUSED_LOGS = 200
 """The logs of so many failed builds are kept, the latest."""
@@ -75,30 +76,25 @@ def submit_all(
     """Submit many bots, each under its path's name, and yield one result for each path."""
     with _Staging(home, settings) as staging:
         staging.host  # noqa: B018 - a missing sandbox refuses them all at once
-        received: list[tuple[Path, _Candidate | Refusal]] = []
-        for path in map(typed_path, paths):
-            try:
-                received.append((path, staging.receive(path, alone=True)))
-            except DatabaseError:
-                raise
-            except Exception as error:
-                received.append((path, _refusal(path, error)))
-        for path, candidate in received:
-            try:
-                result = candidate if isinstance(candidate, Refusal) else staging.decide(candidate)
-            except DatabaseError:
-                raise
-            except Exception as error:
-                result = _refusal(path, error)
-            yield result
+        typed = list(map(typed_path, paths))
+        received = [_or_refusal(it, partial(staging.receive, it, alone=True)) for it in typed]
+        for path, it in zip(typed, received, strict=True):
+            yield it if isinstance(it, Refusal) else _or_refusal(path, partial(staging.decide, it))
 
 
-def _refusal(path: Path, error: Exception) -> Refusal:
-    """Return the refusal for an error of any kind, since no hand-in may stop the others."""
-    reason = str(error)
-    if not isinstance(error, ArenaError):
-        reason = f"The arena could not handle it: {type(error).__name__}: {error}"
-    summary = error.summary if isinstance(error, FailedTrialError) else reason.partition("\n")[0]
+def _or_refusal(path: Path, step: Callable[[], T]) -> T | Refusal:
+    """Return the step's result, or a refusal at any error, since no hand-in may stop the others."""
+    try:
+        return step()
+    except DatabaseError:
+        raise
+    except FailedTrialError as error:
+        reason, summary = str(error), error.summary
+    except Exception as error:
+        reason = str(error)
+        if not isinstance(error, ArenaError):
+            reason = f"The arena could not handle it: {type(error).__name__}: {error}"
+        summary = reason.partition("\n")[0]
     return Refusal(path=path, reason=reason, summary=summary.removeprefix(f"{path}: "))
 
 
@@ -129,7 +125,7 @@ class _Staging(ExitStack):
         return self.enter_context(closing(WorkerPool(workers_that_fit(self._settings))))
 
     def receive(self, path: Path, name: str | None = None, alone: bool = False) -> _Candidate:
-        """A file that is `alone` brings none of its neighbours: they are other people's."""
+        """Take an upload and begin its trial. A file that is `alone` brings no neighbours."""
         with open_upload(path, alone=alone) as upload:
             name = checked_name(upload.name if name is None else name, "bot")
             if (other := self._taken.setdefault(key_of(name), path)) != path:
@@ -151,10 +147,8 @@ class _Staging(ExitStack):
                 log = self._keep_refused_log(program) if trial.build_error else None
                 if log:
                     lines.append(f"The whole log is {log}")
-                if any(
-                    bot.name == program.name and not bot.withdrawn
-                    for bot in submitted.bots(self._home)
-                ):
+                playing = [bot.name for bot in submitted.bots(self._home) if not bot.withdrawn]
+                if program.name in playing:
                     lines.append("Its previous version keeps playing.")
                 raise FailedTrialError("\n".join(lines), trial.summary, log)
             self._keep_files(program)

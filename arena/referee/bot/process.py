@@ -13,7 +13,7 @@ from arena.durak import Reason
 from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.bot.clock import in_time, on_the_clock
 from arena.referee.bot.connection import Connection, Request, StreamEndedError
-from arena.referee.confine.cgroup import Cgroup, cgroup_parents
+from arena.referee.confine.cgroup import Cgroup, parents
 from arena.referee.confine.launch import Runnable, for_play
 from arena.referee.confine.output import Output
 from arena.referee.confine.watch import Watch
@@ -36,9 +36,8 @@ class BotProcess:
         self._host = host
         self._limits = limits
         self._connection = Connection()
-        self._own_folder: TemporaryDirectory[str] | None = None
         self._child: asyncio.SubprocessTransport | None = None
-        self._group: Cgroup | None = None
+        self._leftovers = contextlib.ExitStack()
         self._watch = Watch(limits)
 
     @property
@@ -86,28 +85,27 @@ class BotProcess:
             await asyncio.wait([self.output.drained], timeout=0.1)
             self._child.close()
         await self._connection.close()
-        if self._group is not None:
-            self._group.remove()
-        if self._own_folder is not None:
-            self._own_folder.cleanup()  # unlike rmtree, it copes with folders made read-only
+        self._leftovers.close()
 
     async def _spawn(self) -> None:
         connection = self._connection
-        self._own_folder = TemporaryDirectory(prefix="", ignore_cleanup_errors=True)
-        room = Path(self._own_folder.name)
+        # Unlike rmtree, its cleanup copes with folders made read-only.
+        own_folder = TemporaryDirectory(prefix="", ignore_cleanup_errors=True)
+        room = Path(self._leftovers.enter_context(own_folder))
         host, limits = self._host, self._limits
         await connection.listen(room / "socket", may_use_tcp=not host.sandbox)
         launch = for_play(self._runnable, host, limits, room, connection.address, connection.token)
-        self._group = Cgroup(cgroup_parents(host), limits.memory, limits.processes)
+        group = Cgroup(parents() if host.sandbox else (), limits.memory, limits.processes)
+        self._leftovers.callback(group.remove)
         self._child, _ = await asyncio.get_running_loop().subprocess_exec(
             lambda: self.output,
-            *processes.with_lifeline(self._group.joined(launch.command)),
+            *processes.with_lifeline(group.joined(launch.command)),
             cwd=launch.folder,
             env=launch.environment,
             stderr=subprocess.STDOUT,
             **processes.detached(),
         )
-        self._watch.begin(self._child.get_pid(), self._group)
+        self._watch.begin(self._child.get_pid(), group)
 
     async def _await(self, message: Awaitable[T], limit: float) -> T | None:
         """Return the bot's message, or None if it exits or runs out of time first."""

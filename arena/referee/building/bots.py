@@ -1,11 +1,16 @@
-"""Takes a bot from its stored files to something that runs."""
+"""Takes a bot from its stored files to something that runs, through a cache of folders."""
 
+import hashlib
+import platform
+import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import filelock
+
 from arena.referee.building import npm, pip
-from arena.referee.building.cache import cached, entry_name
 from arena.referee.building.step import BUILD_MEMORY, BUILD_PROCESSES, Builder, BuildError
 from arena.referee.confine import cgroup, launch, runtimes
 from arena.referee.confine.launch import Runnable
@@ -13,6 +18,7 @@ from arena.referee.host import Host
 from arena.referee.job import Limits, Program
 from arena.referee.manifest import read_manifest
 from arena.referee.system.processes import shell_command
+from arena.temp_folder import temp_folder
 from arena.units import size_text
 
 
@@ -41,7 +47,7 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
     node_modules = None
     if dependencies := npm.dependencies_of(program.folder, for_build=bool(manifest.build)):
         make = partial(npm.install, builder, dependencies)
-        entries.append(cached(host, entry_name("node", dependencies), make))
+        entries.append(cached(host, _entry_name("node", dependencies), make))
         node_modules = entries[-1] / "node_modules"
 
     def make_folder(folder: Path) -> None:
@@ -54,7 +60,7 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
             _run_build(step, host, builder)
 
     if manifest.build or node_modules:
-        name = entry_name("build", program.folder.name, program.python, host.packages)
+        name = _entry_name("build", program.folder.name, program.python, host.packages)
         entries.append(cached(host, name, make_folder))
         return Built(runnable._replace(folder=entries[-1]), entries)
     return Built(runnable, entries)
@@ -65,14 +71,14 @@ def _python_packages(program: Program, host: Host, builder: Builder) -> list[Pat
     for wanted, trusted in ((pip.requirements_of(program.folder), False), (host.packages, True)):
         if any(not requirement.startswith("-") for requirement in wanted):
             make = partial(pip.install, builder, wanted, trusted)
-            folders.append(cached(host, entry_name("python", wanted), make))
+            folders.append(cached(host, _entry_name("python", wanted), make))
     return folders
 
 
 def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
     work_folder = runnable.folder.parent
     step = launch.for_build(runnable, host, work_folder, BUILD_PROCESSES)
-    group = cgroup.Cgroup(cgroup.cgroup_parents(host), BUILD_MEMORY, BUILD_PROCESSES)
+    group = cgroup.Cgroup(cgroup.parents() if host.sandbox else (), BUILD_MEMORY, BUILD_PROCESSES)
     what = "The build" if host.build_network or not host.sandbox else "The build (with no network)"
     try:
         builder.run(what, step._replace(command=group.joined(step.command)), work_folder)
@@ -84,3 +90,29 @@ def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
         raise
     finally:
         group.remove()
+
+
+def _entry_name(kind: str, *contents: object) -> str:
+    """Return the cache's name for these contents on this Python, system and processor."""
+    key = repr((contents, sys.implementation.cache_tag, sys.platform, platform.machine()))
+    return f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+
+
+def cached(host: Host, name: str, make: Callable[[Path], None]) -> Path:
+    """Return the cache's folder of this name, and have `make` fill it if it is new.
+
+    `make` gets an empty folder, and may use that folder's parent as it likes.
+    """
+    for cache in host.caches:
+        if (cache / name).is_dir():
+            return cache / name
+    entry = host.caches[0] / name
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(f"{entry}.lock"):
+        if not entry.is_dir():
+            with temp_folder(entry.parent, "making-") as folder:
+                made = folder / "made"
+                made.mkdir()
+                make(made)
+                made.rename(entry)
+    return entry

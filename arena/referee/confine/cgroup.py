@@ -14,9 +14,9 @@ from pathlib import Path
 
 import psutil
 
-from arena.referee.host import Host
-
 _ROOT = Path("/sys/fs/cgroup")
+_MEMORY_EVENTS = ("memory.oom_control", "memory.events")
+_KILLED = re.compile(r"^oom_kill [1-9]", re.M)
 _JOIN = 'while [ "$1" != -- ]; do echo 0 >"$1" || exit 125; shift; done; shift; exec "$@"'
 
 
@@ -43,35 +43,20 @@ class Cgroup:
 
     def joined(self, command: Sequence[str]) -> list[str]:
         """Return the command, wrapped so that it enters the group before it starts."""
-        member_files = [
-            str(folder / ("tasks" if len(self._folders) > 1 else "cgroup.procs"))
-            for folder in self._folders
-        ]
-        return (
-            ["/bin/sh", "-c", _JOIN, "sh", *member_files, "--", *command]
-            if member_files
-            else [*command]
-        )
+        if not self._folders:
+            return [*command]
+        members = "tasks" if len(self._folders) > 1 else "cgroup.procs"
+        files = [str(folder / members) for folder in self._folders]
+        return ["/bin/sh", "-c", _JOIN, "sh", *files, "--", *command]
 
     def ran_out_of_memory(self) -> bool:
-        files = (
-            folder / name
-            for folder in self._folders
-            for name in ("memory.oom_control", "memory.events")
-        )
-        return any(
-            file.exists() and re.search(r"^oom_kill [1-9]", file.read_text(), re.M)
-            for file in files
-        )
+        files = (folder / name for folder in self._folders for name in _MEMORY_EVENTS)
+        return any(_KILLED.search(file.read_text()) for file in files if file.exists())
 
     def remove(self) -> None:
         for folder in self._folders:
             with contextlib.suppress(OSError):  # still emptying: `sweep` will have it
                 folder.rmdir()
-
-
-def cgroup_parents(host: Host) -> tuple[Path, ...]:
-    return parents() if host.sandbox else ()
 
 
 @cache

@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,15 +56,9 @@ def for_play(
     variables = {"ARENA_TOKEN": token, "JAVA_TOOL_OPTIONS": java}
     variables["ARENA_PARAMETERS"] = json.dumps(runnable.parameters)
     if host.sandbox:
-        cell = Cell(
-            folder=runnable.folder,
-            readable=_readable(runnable, host),
-            secrets=host.secrets,
-            scratch=limits.scratch,
-            processes=limits.processes,
-            socket=Path(address.removeprefix("unix:")),
-        )
         variables["ARENA_ADDRESS"] = f"unix:{sandbox.SOCKET}"
+        cell = _cell(runnable, host, limits.scratch, limits.processes)
+        cell = replace(cell, socket=Path(address.removeprefix("unix:")))
         command = sandbox.announced(runnable.command)
         return _confined(runnable._replace(command=command), host, cell, variables)
     # It plays in a copy of its files, so that nothing it writes there lasts.
@@ -75,46 +71,31 @@ def for_build(runnable: Runnable, host: Host, work_folder: Path, processes: int)
     if not host.sandbox:
         return _unconfined(runnable, host, work_folder, {})
     (work_folder / "scratch").mkdir()
-    cell = Cell(
-        folder=runnable.folder,
-        readable=_readable(runnable, host),
-        secrets=host.secrets,
-        scratch=work_folder / "scratch",
-        processes=processes,
-        network=host.build_network,
-    )
-    return _confined(runnable, host, cell, {})
+    cell = _cell(runnable, host, work_folder / "scratch", processes)
+    return _confined(runnable, host, replace(cell, network=host.build_network), {})
 
 
 def copy_folder(source: Path, target: Path, share: bool = False) -> None:
     """Copy files so that they can be written and run, or with `share` try hard links first."""
 
     def copy(original: str, copied: str) -> None:
-        try:
-            if share:
+        if share:
+            with suppress(OSError):
                 return os.link(original, copied)
-        except OSError:
-            pass
         shutil.copyfile(original, copied)
         return Path(copied).chmod(0o755)
 
     shutil.copytree(source, target, symlinks=True, copy_function=copy, dirs_exist_ok=True)
 
 
-def _readable(runnable: Runnable, host: Host) -> list[Path]:
-    return [
-        *runnable.python.folders,
-        *runnable.packages,
-        *runtimes.other_runtimes(),
-        *host.runtimes,
-    ]
+def _cell(runnable: Runnable, host: Host, scratch: int | Path, processes: int) -> Cell:
+    installed = [*runnable.python.folders, *runnable.packages, *runtimes.other_runtimes()]
+    return Cell(runnable.folder, [*installed, *host.runtimes], host.secrets, scratch, processes)
 
 
 def _confined(runnable: Runnable, host: Host, cell: Cell, variables: dict[str, str]) -> Launch:
-    path = [
-        *(str(each) for each in runtimes.other_runtimes() if each.name == "bin"),
-        *sandbox.SYSTEM_PATH,
-    ]
+    programs = [str(each) for each in runtimes.other_runtimes() if each.name == "bin"]
+    path = [*programs, *sandbox.SYSTEM_PATH]
     environment = _environment(runnable, host, sandbox.SCRATCH, path) | variables
     return Launch(sandbox.confined(runnable.command, cell), Path("/"), environment)
 

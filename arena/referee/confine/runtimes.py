@@ -47,11 +47,7 @@ def python(executable: str | None = None) -> Python:
     package = Path(__file__).parents[2]
     roots = {_root_of(name) for name in _SDK_NEEDS}
     # Of a checkout only the package is shown: the home may lie beside it.
-    folders = (
-        *_parts(sys.prefix, sys.base_prefix, *_linked_prefixes(sys.executable)),
-        *roots,
-        package,
-    )
+    folders = (*_folders_of(sys.executable, sys.prefix, sys.base_prefix), *roots, package)
     return Python(sys.executable, folders, tuple(sorted(map(str, {package.parent, *roots}))))
 
 
@@ -74,8 +70,12 @@ def _other_python(executable: str) -> Python:
             f"{executable} is not Python {sys.version_info[0]}.{sys.version_info[1]}, so it cannot"
             " borrow the arena's SDK. Install durak-arena in that environment."
         )
-    own, prefixes = python(), (*found["prefixes"], *_linked_prefixes(executable))
-    folders = (*_parts(*prefixes), *map(Path, found["path"]), *own.folders)
+    own = python()
+    folders = (
+        *_folders_of(executable, *found["prefixes"]),
+        *map(Path, found["path"]),
+        *own.folders,
+    )
     return Python(executable, folders, () if found["has_sdk"] else own.sdk_roots)
 
 
@@ -85,14 +85,14 @@ def _root_of(module: str) -> Path:
     return Path(spec.origin).parents[module.count(".") + bool(spec.submodule_search_locations)]
 
 
-def _linked_prefixes(executable: str) -> list[Path]:
-    """Return the prefix of each link on the way to an interpreter. A sandbox needs them all."""
-    prefixes: list[Path] = []
+def _folders_of(executable: str, *prefixes: str) -> tuple[Path, ...]:
+    """Return what a sandbox needs of an interpreter's prefixes, and of each link on the way."""
+    linked: list[Path] = []
     step = Path(executable)
-    while step.is_symlink() and len(prefixes) < 10:
+    while step.is_symlink() and len(linked) < 10:
         step = step.parent / step.readlink()
-        prefixes.append(step.parents[1])
-    return prefixes
+        linked.append(step.parents[1])
+    return _parts(*prefixes, *linked)
 
 
 def _parts(*prefixes: str | Path) -> tuple[Path, ...]:

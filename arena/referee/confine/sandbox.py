@@ -24,7 +24,7 @@ _SHARED_MEMORY_BYTES = 16 * 2**20
 _OPEN_FILES = 1024
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Cell:
     """A Cell lists all that a confined program can reach."""
 
@@ -66,10 +66,10 @@ def announced(command: Sequence[str]) -> list[str]:
 
 def problem() -> str | None:
     """Return why the sandbox does not work on this machine and the cure, or None if it works."""
-    if sys.platform != "linux" or not shutil.which("bwrap"):
-        if sys.platform == "linux":
-            return "bubblewrap is not installed: install it, as with `apt install bubblewrap`"
+    if sys.platform != "linux":
         return "it needs Linux: run the arena in a Linux virtual machine, or in WSL 2"
+    if not shutil.which("bwrap"):
+        return "bubblewrap is not installed: install it, as with `apt install bubblewrap`"
     cell = Cell(folder=Path("/usr"), readable=(), secrets=(), scratch=2**20, processes=16)
     environment = {"PATH": ":".join(SYSTEM_PATH)}
     tried = subprocess.run(confined(["true"], cell), capture_output=True, env=environment)

@@ -85,12 +85,9 @@ def threads_of(pid: int) -> list[int]:
 
 def usable_memory() -> int:
     """Return the bytes of memory in the machine, or in the container if that has less."""
-    limits = (
-        _read(f"/sys/fs/cgroup/{name}") for name in ("memory.max", "memory/memory.limit_in_bytes")
-    )
-    return min(
-        [psutil.virtual_memory().total, *(int(each) for each in limits if each[:1].isdigit())]
-    )
+    names = ("memory.max", "memory/memory.limit_in_bytes")
+    limits = [_read(f"/sys/fs/cgroup/{name}") for name in names]
+    return min([psutil.virtual_memory().total, *(int(it) for it in limits if it[:1].isdigit())])
 
 
 @lru_cache(maxsize=1)

@@ -122,7 +122,7 @@ def verdicts(share, trials, sprt=None, **options):
             for score in world.scores(world.rounds(rng, leads, **options)).tolist():
                 duel.add(*score)
         ends[duel.verdict] += 1 / trials
-        pairs += duel.pairs
+        pairs += duel.share.pairs
     return ends, pairs / trials
 
 

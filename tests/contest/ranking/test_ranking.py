@@ -176,7 +176,7 @@ def test_a_tally_of_some_bots_has_their_results_among_themselves(home):
     store(home, [BOB, CY], FIRST_WINS_BOTH)
     with database_of(home).reading() as session:
         tally = overall_tally(session, SHORT, only=[new, CY, BOB])
-    bots, scores, _ = tally.evidence()
+    bots, scores, _ = tally.counts.evidence()
     assert tally.entrants == [new, CY, BOB]
     assert (bots.tolist(), scores.tolist()) == ([[2, 1]], [[2, 0, 0]])
 
