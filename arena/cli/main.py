@@ -52,7 +52,7 @@ def arena(
         bool, typer.Option("--version", callback=_show_version, help="Show the release.")
     ] = False,
 ) -> None:
-    """A tournament platform for bots that play Durak. Start with: arena demo"""
+    """A tournament platform for bots that play Durak. Start with: arena demo"""  # noqa: D400, D401
     context.obj = home  # --home may come before the command or after it
 
 

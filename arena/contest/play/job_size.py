@@ -56,7 +56,7 @@ class JobSizer:
         return meetings
 
     def _fit(self, bots: set[int], memory: int) -> bool:
-        """A bot is taken to need twice its peak so far, or before it has played half its limit."""
+        """Return whether they fit. Each needs twice its peak, or half its limit until it plays."""
         limit = self._memory_limit
         needs = (min(2 * self._peak_memory.get(bot, limit // 4), limit) for bot in bots)
         return len(bots) <= MAX_BOTS and sum(needs) <= memory

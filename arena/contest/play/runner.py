@@ -172,7 +172,7 @@ def _report(run: Run, tournament: catalog.Tournament, agenda: Agenda, in_flight:
 
 
 def _confine(home: Home, row: TournamentRow) -> Host:
-    """What began in a sandbox stays in one, unless the sandbox is turned off in so many words."""
+    """Return the host. What began in a sandbox stays in one, unless that is set to off."""
     began_confined = row.confinements[:1] not in ([], [UNCONFINED])
     host = host_of(home, require_sandbox=began_confined and sandbox_choice(home) != "off")
     _record(home, row, confinement(host))

@@ -197,7 +197,7 @@ def _checked(invitee: Invitee) -> tuple[str, str, str]:
 
 
 def _update(session: Session, by: Person | None, person: PersonRow, invitee: Invitee) -> None:
-    """A corrected list corrects names and teams. What it leaves empty stays as it is."""
+    """Correct a person's name and team from a new list. What it leaves empty stays as it is."""
     _, name, team = _checked(invitee)
     if person.is_organiser != invitee.is_organiser:
         role = "an organiser" if person.is_organiser else "a contestant"

@@ -64,7 +64,7 @@ class Rotation:
         return bool(busy)
 
     def series_played(self) -> float:
-        """An open table counts by how near its leader is to winning."""
+        """Return the series played. An open one counts by how near its leader is to winning."""
         tables = {table for player in self._players.values() for table in player.tables}
         points = sum(max(table.series.score) for table in tables)
         return len(self.finished) + min(
@@ -120,7 +120,7 @@ class Rotation:
         return 3 * sum(map(len, self._unopened.values())) <= self._opened
 
     async def _blame(self, player: Player, fault: BotFaultError, tables: list[Table]) -> None:
-        """The process has failed as a whole. A round is charged only if it alone was asked."""
+        """Stop a process that has failed, and charge a round only if it alone was asked."""
         await player.stop_after_fault()
         if len(tables) == 1:
             player.waiting.remove(tables[0])
