@@ -29,11 +29,12 @@ def add_to(home: Home, name: str, bots: Bots, series: int, budget: float | None)
         row = catalog.find(session, name)
     with running(home, row):
         with database_of(home).reading() as session:
-            row = _extendable(session, name, budget)
+            row = _unclosed(session, name)
             old = catalog.entrants_of(session, row)
+            passes = FORMATS[row.format].extension(row, old, variant_count(bots))
+            _check_budget(session, row, budget)
             had = Counter(meeting.lineup for meeting, _ in catalog.meetings_of(session, row))
         benched = {each.number for each in old if each.benched_after is not None}
-        passes = FORMATS[row.format].extension(row, old, variant_count(bots))
         passes = _only(passes, benched.isdisjoint)
         settings = _extended(settings_of(row), had, series, budget)
         new = enter(home, bots, beside=[Entrant.of(each) for each in old]) if bots else []
@@ -44,7 +45,8 @@ def add_to(home: Home, name: str, bots: Bots, series: int, budget: float | None)
             raise ArenaError(f"{row.name} has too few bots that are not benched to play on.")
         lineups, size = schedule(passes, settings, had), pass_size(passes)
         with database_of(home).writing() as session:
-            row = _extendable(session, name, budget)  # it may be closed by now
+            row = _unclosed(session, name)  # it may be closed by now
+            _check_budget(session, row, budget)
             change_settings(
                 row,
                 budget=None if budget is None else row.seconds_played + budget,
@@ -79,19 +81,22 @@ def wrap_up(home: Home, name: str) -> None:
         catalog.cut_schedule(session, row, last)
 
 
-def _extendable(session: Session, name: str, budget: float | None) -> TournamentRow:
+def _unclosed(session: Session, name: str) -> TournamentRow:
     row = catalog.find(session, name)
     if row.closed:
         raise ArenaError(
             f"{row.name} is closed: its seed is public, so no more can be played in it."
         )
+    return row
+
+
+def _check_budget(session: Session, row: TournamentRow, budget: float | None) -> None:
     # A budget cuts off the end of the schedule, so it cannot share one with another extension.
     if (budget or stored_settings(row).budget) and not catalog.describe(session, row).is_finished:
         raise ArenaError(
             f"{row.name} is not finished, and a budget covers one stretch of play alone. First"
             " finish it with `arena tournament resume`, or `arena tournament resume --wrap-up`."
         )
-    return row
 
 
 def _extended(

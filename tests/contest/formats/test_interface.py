@@ -4,6 +4,7 @@ import pytest
 
 from arena import contest
 from arena.contest.formats import FORMATS
+from arena.contest.formats.duel import Duel
 from arena.contest.formats.interface import Format, Plan
 from arena.contest.lifecycle.creating import create
 from arena.contest.lifecycle.starting import conclusion
@@ -63,3 +64,9 @@ def test_a_knockout_is_played_stage_by_stage_and_resumed_between_stages(home, mo
     assert contest.tournaments(home)[0].is_finished
     with pytest.raises(contest.ArenaError, match="A knockout cannot be extended"):
         contest.extend(home, name, series=2)
+
+
+def test_a_format_that_cannot_be_extended_does_not_ask_to_be_finished_first(home):
+    name = create(home, Duel().plan(home, ["lowest", "random"], contest.Settings()), None)
+    with pytest.raises(contest.ArenaError, match="A duel cannot be extended"):
+        contest.extend(home, name, budget=5)
