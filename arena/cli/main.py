@@ -17,7 +17,6 @@ from arena.cli.commands import (
     authoring,
     bots,
     cluster,
-    duel,
     hosting,
     match,
     play,
@@ -31,7 +30,7 @@ from arena.cli.show.terminal import LogHandler, note
 from arena.errors import ArenaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for group in (match, bots, authoring, duel, rankings, records, play, remote, hosting, cluster):
+for group in (match, bots, authoring, rankings, records, play, remote, hosting, cluster):
     app.add_typer(group.app)
 app.add_typer(tournament.app, name="tournament")
 
@@ -67,7 +66,7 @@ def main() -> None:
     log = logging.getLogger("arena")
     log.handlers = [LogHandler()]
     log.setLevel(logging.INFO)
-    warnings.showwarning = _show_warning
+    warnings.showwarning = lambda message, *_, **__: _warn_once(str(message))
     try:
         try:
             app(prog_name="arena")
@@ -85,10 +84,6 @@ def main() -> None:
 @cache
 def _warn_once(text: str) -> None:
     note(f"Warning: {text}", "yellow")
-
-
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    _warn_once(str(message))
 
 
 def _prepare_streams() -> None:

@@ -1,5 +1,8 @@
 """Puts the pages together, and turns refusals into pages."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, Request
@@ -13,12 +16,22 @@ from arena.errors import DatabaseError
 from arena.server.html.rendering import STATIC
 from arena.server.pages import ROUTERS
 from arena.server.site import Site, report_outage
-from arena.server.web.guard import Guard, HostCheck
+from arena.server.web.guard import Guard
 from arena.server.web.visit import begin_visit, identify, status_of
 
 
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    """End what only pages start. After SIGTERM, nothing runs once uvicorn has stopped."""
+    site: Site = app.state.site
+    with closing(site.games), closing(site.side_process):
+        sweeper = asyncio.create_task(site.games.sweep())
+        yield
+        sweeper.cancel()
+
+
 def create_app(site: Site) -> FastAPI:
-    app = FastAPI(openapi_url=None, dependencies=[Depends(begin_visit)])
+    app = FastAPI(openapi_url=None, dependencies=[Depends(begin_visit)], lifespan=_lifespan)
     app.state.site = site
     for router in ROUTERS:
         app.include_router(router)
@@ -27,7 +40,6 @@ def create_app(site: Site) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(DatabaseError, _answer_outage)
     app.add_middleware(Guard, site=site)
-    app.add_middleware(HostCheck, serving=site.serving)
     return app
 
 

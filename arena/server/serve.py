@@ -5,29 +5,24 @@ import ssl
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from typing import NamedTuple
 
 import uvicorn
 
 from arena.contest import ArenaError, Home
 from arena.hosting import opening
-from arena.hosts import bracketed
 from arena.server.app import create_app
 from arena.server.background.queue_workers import queue_workers
 from arena.server.service.grpc_server import contest_service
 from arena.server.site import LOOPBACK, Serving, Site
 
 
-class Started(NamedTuple):
-    url: str
-    grpc_port: int
-    invitation: str | None
-    """This is the link that invites the first organiser, while there is none."""
-    warnings: list[str]
+def serve(
+    home: Home, serving: Serving, on_start: Callable[[Serving, str | None, list[str]], None]
+) -> None:
+    """Serve the home until Ctrl-C or SIGTERM. A port of 0 takes any that is free.
 
-
-def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> None:
-    """Serve the home until Ctrl-C or SIGTERM. A port of 0 takes any that is free."""
+    `on_start` is given the ports taken, the first organiser's invitation if needed, and warnings.
+    """
     _check_tls(serving)
     with ExitStack() as stack:
         opened = stack.enter_context(opening.open_contest(home))
@@ -46,13 +41,13 @@ def serve(home: Home, serving: Serving, on_start: Callable[[Started], None]) -> 
             ssl_certfile=serving.certificate,
             ssl_keyfile=serving.key,
         )
-        url, warnings = _url(site.serving), list(opened.warnings)
+        warnings = list(opened.warnings)
         if serving.host not in LOOPBACK and not serving.is_secure:
             warnings.append(
                 "Without TLS, passwords cross the network readable. Give --certificate."
             )
-        invitation = opened.invitation and f"{url}/join/{opened.invitation}"
-        on_start(Started(url, site.serving.grpc_port, invitation, warnings))
+        invitation = opened.invitation and f"{serving.url}/join/{opened.invitation}"
+        on_start(site.serving, invitation, warnings)
         uvicorn.Server(config).run([listener])
 
 
@@ -78,11 +73,3 @@ def _listen(serving: Serving) -> socket.socket:
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
     return listener
-
-
-def _url(serving: Serving) -> str:
-    host = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(
-        serving.host, serving.host
-    )
-    own = f"http{'s' * serving.is_secure}://{bracketed(host)}:{serving.port}"
-    return (serving.public_url or own).rstrip("/")

@@ -1,13 +1,17 @@
 """Holds what the pages and the contest service share while a server runs."""
 
 import logging
+import socket
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.contest import Home
 from arena.hosting.terms import terms
+from arena.hosts import bracketed
 from arena.server import limits
 from arena.server.background.leaderboard_cache import LeaderboardCache
+from arena.server.background.side_process import SideProcess
+from arena.server.open_games import OpenGames
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -30,16 +34,24 @@ class Serving:
     def is_secure(self) -> bool:
         return self.certificate is not None or (self.public_url or "").startswith("https:")
 
+    @property
+    def url(self) -> str:
+        host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
+        own = f"http{'s' * self.is_secure}://{bracketed(host)}:{self.port}"
+        return (self.public_url or own).rstrip("/")
+
 
 class Site:
-    """A Site holds a running server's home, options, cached rankings and limits."""
+    """A Site holds a running server's home, options, cached rankings, games and limits."""
 
     def __init__(self, home: Home, serving: Serving) -> None:
         self.home, self.serving = home, serving
         self.title = terms(home).title  # every page shows it, so whoever changes it sets this too
         self.leaderboard = LeaderboardCache(home)
+        self.side_process = SideProcess()  # its own, so that no download holds up the ranking
         self.rates = limits.RateLimiter()
         self.guest_tables = limits.guest_tables(serving.games)
+        self.games = OpenGames(home, self.guest_tables)
         self.calls = limits.Slots("calls", in_all=4096, each=128)
         self.uploads = limits.Slots("uploads", in_all=32, each=2)
         self.exports = limits.Slots("exports", in_all=6, each=1)  # each holds a database connection

@@ -44,7 +44,7 @@ def check(
     if server := options.server():
         from arena.cli.remote import uploading
 
-        uploading.check(server, path)
+        say(uploading.hand_in(server, path, None, only_check=True).log, "green")
         return
     with waiting("Building and trying it"):
         trial = contest.check(options.home, path, settings=settings)

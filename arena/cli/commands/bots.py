@@ -21,7 +21,6 @@ from arena.text import counted, printable, typed_path
 
 app = Commands()
 
-
 Name = Annotated[str, typer.Argument(help="A submitted bot's name.")]
 
 
@@ -48,12 +47,8 @@ def submit(
     if many or len(paths) > 1:
         if name is not None:
             raise typer.BadParameter("--name is for one bot, and there are several.")
-        found = (
-            [each for path in paths for each in contest.hand_ins(typed_path(path))]
-            if many
-            else paths
-        )
-        _submit_all(options.home, found, settings)
+        hand_ins = (each for path in paths for each in contest.hand_ins(typed_path(path)))
+        _submit_all(options.home, list(hand_ins) if many else paths, settings)
         return
     with waiting("Building and trying it"):
         submission = contest.submit(options.home, paths[0], name, settings=settings)
@@ -86,11 +81,8 @@ def _submit_all(
                 refusals.append((shown, result.reason))
                 listing.add_row(shown, "refused", printable(result.summary))
             else:
-                why = (
-                    ""
-                    if result.is_new
-                    else "the same files" + ", still withdrawn" * result.withdrawn
-                )
+                same = "the same files" + ", still withdrawn" * result.withdrawn
+                why = "" if result.is_new else same
                 listing.add_row(shown, f"accepted as {result.name}@{result.version}", why)
     for shown, reason in refusals:
         if "\n" in reason:

@@ -15,7 +15,7 @@ from arena.errors import ArenaError
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.server.serve import Started
+    from arena.server.site import Serving
 
 app = Commands()
 contest_app = Commands(no_args_is_help=True, help="Act as an organiser, in the home itself.")
@@ -63,12 +63,12 @@ def serve(
     serve(options.home, serving, _announce)
 
 
-def _announce(started: Started) -> None:
-    for warning in started.warnings:
+def _announce(serving: Serving, invitation: str | None, warnings: list[str]) -> None:
+    for warning in warnings:
         note(f"Warning: {warning}", "yellow")
-    if started.invitation:
-        say(f"Choose the organiser's password at {started.invitation}")
-    say(f"Serving {started.url}, with gRPC on port {started.grpc_port}. Ctrl-C stops it.")
+    if invitation:
+        say(f"Choose the organiser's password at {invitation}")
+    say(f"Serving {serving.url}, with gRPC on port {serving.grpc_port}. Ctrl-C stops it.")
 
 
 @app.add()

@@ -11,8 +11,7 @@ from rich.text import Text
 
 from arena import contest
 from arena.cli.options import GAME, Commands, Options
-from arena.cli.show.cards import position
-from arena.cli.show.replay import told
+from arena.cli.show.replay import position, told
 from arena.cli.show.terminal import say
 from arena.durak import Event, EventKind, IllegalMove, Move, RoundResult, Suit, View
 from arena.text import counted, seat_names

@@ -1,24 +1,61 @@
-"""Declares `rankings`, and `ladder`, which plays until the ranking is settled."""
+"""Declares `duel`, `ladder` and `rankings`, which find out which bots are the stronger."""
 
 from __future__ import annotations
 
+import csv
+import sys
 from collections.abc import Sequence
-from dataclasses import fields
-from typing import Annotated, Any, Literal
+from dataclasses import asdict, fields, replace
+from typing import Annotated, Literal
 
 import typer
 
 from arena import contest
-from arena.cli.options import CLUSTER, LIMITS, Bots, Commands, Json, Options
+from arena.cli.options import CLUSTER, LIMITS, Bot, Bots, Commands, Json, Options
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress
-from arena.cli.show.ranking_details import show_details
-from arena.cli.show.standings import show_standings
-from arena.cli.show.terminal import note, say_csv, say_json
+from arena.cli.show.standings import (
+    show_benched,
+    show_conclusion,
+    show_details,
+    show_standings,
+    warn_of_faults,
+)
+from arena.cli.show.terminal import note, say_json
 from arena.durak import Reason, Rules
 from arena.user_files.spreadsheet import as_text
 
 app = Commands()
+
+
+@app.add("seed", *CLUSTER, *LIMITS, "rules", "as_contest", "python", "require_sandbox")
+def duel(
+    options: Options,
+    a: Bot,
+    b: Bot,
+    margin: Annotated[
+        float, typer.Option(help="The least lead worth finding: 0.03 means 53% of rounds.")
+    ] = 0.03,
+    alpha: Annotated[float, typer.Option(help="The risk of telling equal bots apart.")] = 0.05,
+    beta: Annotated[float, typer.Option(help="The risk of missing a lead of the margin.")] = 0.05,
+    series: Annotated[int, typer.Option(min=1, help="The cap.")] = 4000,
+    as_json: Json = False,
+) -> None:
+    """Find out whether A is stronger than B, playing only until the answer is known."""
+    settings = replace(options, series=series).settings()
+    try:
+        test = contest.Sprt(margin=margin, alpha=alpha, beta=beta)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    with showing_progress(options.run(), settings) as run:
+        result = contest.duel(options.home, a, b, test=test, settings=settings, run=run)
+    report = contest.report(options.home, result.name)
+    if as_json:
+        say_json(asdict(result))
+    else:
+        show_conclusion(options.home, result.name)
+        show_benched(report.standings)
+    warn_of_faults(report)
 
 
 @app.add("budget", *CLUSTER, *LIMITS, "rules", "require_sandbox")
@@ -84,15 +121,15 @@ def rankings(
 
 def _say_as_csv(standings: Sequence[contest.Standing], keys: Sequence[str]) -> None:
     plain = [key for key in keys if key != "faults_by_reason"]
-
-    def row(standing: contest.Standing) -> dict[str, Any]:
+    columns = [*plain, *(f"faults_{reason}" for reason in Reason)]
+    writer = csv.DictWriter(sys.stdout, columns, lineterminator="\n")
+    writer.writeheader()
+    for standing in standings:
         cells = {key: getattr(standing, key) for key in plain}
         cells |= {f"faults_{reason}": count for reason, count in standing.faults_by_reason.items()}
-        return {
-            key: as_text(cell) if isinstance(cell, str) else cell for key, cell in cells.items()
-        }
-
-    say_csv([*plain, *(f"faults_{reason}" for reason in Reason)], map(row, standings))
+        writer.writerow(
+            {key: as_text(cell) if isinstance(cell, str) else cell for key, cell in cells.items()}
+        )
 
 
 def _mention_other_rules(home: contest.Home, asked: Rules | None) -> None:

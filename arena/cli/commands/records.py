@@ -10,8 +10,7 @@ import typer
 from arena import contest
 from arena.cli.options import Bot, Commands, Options, TournamentName
 from arena.cli.remote import login
-from arena.cli.show.cards import position
-from arena.cli.show.replay import show_round
+from arena.cli.show.replay import position, show_round
 from arena.cli.show.standings import show_standings
 from arena.cli.show.terminal import console, note, say
 from arena.durak import Move

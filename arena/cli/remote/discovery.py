@@ -50,7 +50,7 @@ def system_authorities() -> bytes:
         for file in Path(folder).glob("*.[0-9]"):  # OpenSSL itself reads these only on demand
             with suppress(OSError):
                 trust.load_verify_locations(file)
-    return _as_pem(trust).encode()
+    return "".join(map(ssl.DER_cert_to_PEM_cert, trust.get_ca_certs(binary_form=True))).encode()
 
 
 def _private_authorities(file: Path) -> str:
@@ -60,10 +60,6 @@ def _private_authorities(file: Path) -> str:
     except (ssl.SSLError, ValueError):
         raise ArenaError(f"{file} holds no certificate in PEM. Ask an organiser for it.") from None
     return text
-
-
-def _as_pem(trust: ssl.SSLContext) -> str:
-    return "".join(map(ssl.DER_cert_to_PEM_cert, trust.get_ca_certs(binary_form=True)))
 
 
 def _ask_for_port(connection: HTTPConnection, site: str) -> int | None:

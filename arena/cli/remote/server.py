@@ -1,18 +1,19 @@
-"""Asks a contest's server, and gives its answers as the values that a home's use cases give."""
+"""Asks a contest's server, and gives its answers as a home's use cases do, safe to show."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC
 from functools import partial
 from itertools import chain
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
+import grpc
 from google.protobuf.message import Message
 
 from arena import contest
-from arena.cli.remote.channel import CONTEST, Channel
+from arena.cli.remote.discovery import system_authorities
 from arena.cli.remote.login import Login
 from arena.contest.rounds.record_files import stored_round_from
 from arena.durak import Reason
@@ -20,9 +21,14 @@ from arena.durak.records.verify import verify
 from arena.errors import ArenaError
 from arena.text import printable
 from arena.v1 import contest_pb2 as pb
-from arena.wire import rules_from
+from arena.wire import CHANNEL_OPTIONS, rules_from
+
+M = TypeVar("M", bound=Message)
 
 _CHUNK_BYTES = 2**18
+_CONTEST = "/arena.v1.ContestService"
+_QUICK_SECONDS = 120
+_OPTIONS = [*CHANNEL_OPTIONS, ("grpc.max_receive_message_length", 64 * 2**20)]
 
 
 class Server:
@@ -30,20 +36,24 @@ class Server:
 
     def __init__(self, login: Login) -> None:
         self.login = login
-        self.channel = Channel(login)
-        self._ask = self.channel.ask
+        if login.url.startswith("https:"):
+            trusted = login.authorities.encode() if login.authorities else system_authorities()
+            credentials = grpc.ssl_channel_credentials(trusted or None)
+            self._channel = grpc.secure_channel(f"dns:///{login.address}", credentials, _OPTIONS)
+        else:
+            self._channel = grpc.insecure_channel(f"dns:///{login.address}", _OPTIONS)
 
     def sign_in(self, name: str, password: str) -> Login:
         """Return the login with the token that this name and password earn."""
         request = pb.SignInRequest(login=printable(name), password=password)
-        answer = self._ask("SignIn", request, pb.SignInResponse)
+        answer = self._ask(request, pb.SignInResponse)
         return replace(self.login, token=answer.token, is_organiser=answer.is_organiser)
 
     def sign_out(self) -> None:
-        self._ask("SignOut", pb.SignOutRequest(), pb.SignOutResponse)
+        self._ask(pb.SignOutRequest(), pb.SignOutResponse)
 
     def terms(self) -> pb.GetTermsResponse:
-        return self._ask("GetTerms", pb.GetTermsRequest(), pb.GetTermsResponse)
+        return self._ask(pb.GetTermsRequest(), pb.GetTermsResponse)
 
     def settings(self) -> contest.Settings:
         """Return the contest's rules and limits."""
@@ -59,23 +69,21 @@ class Server:
             [pb.SendUploadRequest(header=header)],
             (pb.SendUploadRequest(chunk=chunk) for chunk in chunks),
         )
-        answers = self.channel.stream(f"{CONTEST}/SendUpload", parts, pb.SendUploadResponse)
-        return self.channel.only(answers).upload
+        answers = self.stream(f"{_CONTEST}/SendUpload", parts, pb.SendUploadResponse)
+        return self._only(answers).upload
 
     def upload(self, upload_id: int) -> pb.Upload:
-        request = pb.GetUploadRequest(id=upload_id)
-        return self._ask("GetUpload", request, pb.GetUploadResponse).upload
+        return self._ask(pb.GetUploadRequest(id=upload_id), pb.GetUploadResponse).upload
 
     def entry(self) -> pb.Entry:
-        return self._ask("GetEntry", pb.GetEntryRequest(), pb.GetEntryResponse).entry
+        return self._ask(pb.GetEntryRequest(), pb.GetEntryResponse).entry
 
     def choose_final(self, version: int | None) -> pb.Entry:
         """Choose the version that plays the final, or with None the current; return the entry."""
-        request = pb.ChooseFinalRequest(version=version or 0)
-        return self._ask("ChooseFinal", request, pb.ChooseFinalResponse).entry
+        return self._ask(pb.ChooseFinalRequest(version=version or 0), pb.ChooseFinalResponse).entry
 
     def bots(self) -> list[contest.Bot]:
-        found = self._ask("ListBots", pb.ListBotsRequest(), pb.ListBotsResponse).bots
+        found = self._ask(pb.ListBotsRequest(), pb.ListBotsResponse).bots
         with self._understanding():
             return [
                 contest.Bot(**_values(bot, submitted_at=bot.submitted_at.ToDatetime(UTC)))
@@ -86,14 +94,14 @@ class Server:
         request = pb.GetRankingsRequest(tournament=tournament and printable(tournament))
         return [
             contest.Standing(**_values(each, faults_by_reason=_by_reason(each)))
-            for each in self._ask("GetRankings", request, pb.GetRankingsResponse).standings
+            for each in self._ask(request, pb.GetRankingsResponse).standings
         ]
 
     def logs(self, bot: str, tournament: str | None, *, limit: int) -> contest.Logs:
         request = pb.GetLogsRequest(
             bot=printable(bot), tournament=tournament and printable(tournament), limit=limit
         )
-        found = self._ask("GetLogs", request, pb.GetLogsResponse)
+        found = self._ask(request, pb.GetLogsResponse)
         with self._understanding():
             faults = [
                 contest.LoggedFault(**_values(fault, reason=Reason(fault.reason)))
@@ -104,16 +112,56 @@ class Server:
     def export(self, tournament: str) -> Iterator[str]:
         """Yield a tournament's round records, each as a line of JSON."""
         request = iter([pb.ExportRequest(tournament=printable(tournament))])
-        for batch in self.channel.stream(f"{CONTEST}/Export", request, pb.ExportResponse):
+        for batch in self.stream(f"{_CONTEST}/Export", request, pb.ExportResponse):
             yield from batch.records
 
     def find_round(self, round_id: str) -> contest.StoredRound:
-        request = pb.GetRoundRequest(id=printable(round_id))
-        found = self._ask("GetRound", request, pb.GetRoundResponse)
+        found = self._ask(pb.GetRoundRequest(id=printable(round_id)), pb.GetRoundResponse)
         with self._understanding():
             data = json.loads(found.record)
             stored = stored_round_from(data, verify(data))
         return replace(stored, score=tuple(found.score), seat_seeds=dict(found.seat_seeds))
+
+    def stream(
+        self,
+        path: str,
+        requests: Iterator[Message],
+        kind: type[M],
+        seconds: float | None = None,
+        metadata: Sequence[tuple[str, str]] = (),
+    ) -> Generator[M, None, None]:
+        """Yield a call's responses. Every call streams both ways on the wire, so one form does."""
+        token = [("authorization", f"Bearer {self.login.token}")] if self.login.token else []
+        method: grpc.StreamStreamMultiCallable[Message, M] = self._channel.stream_stream(
+            path, lambda request: request.SerializeToString(), kind.FromString
+        )
+        call = method(requests, timeout=seconds, metadata=(*token, *metadata))
+        try:
+            for response in call:
+                _make_printable(response)
+                yield response
+        except grpc.RpcError as error:
+            said = printable(error.details() or error.code().name)
+            if error.code() is grpc.StatusCode.UNAVAILABLE:
+                cause = said.rpartition("Failed to connect to remote host: ")[2].rstrip(".")
+                said = (
+                    f"Cannot reach {self.login.url} at {self.login.address}: {cause}."
+                    " If it stays so, tell an organiser."
+                )
+            raise ArenaError(said) from None
+        finally:
+            call.cancel()
+
+    def _ask(self, request: Message, kind: type[M]) -> M:
+        """Call the method that the request is named after, and return its one response."""
+        path = f"{_CONTEST}/{request.DESCRIPTOR.name.removesuffix('Request')}"
+        return self._only(self.stream(path, iter([request]), kind, _QUICK_SECONDS))
+
+    def _only(self, responses: Iterator[M]) -> M:
+        match list(responses):
+            case [response]:
+                return response
+        raise ArenaError(f"{self.login.url} does not answer as a contest's server does.")
 
     @contextmanager
     def _understanding(self) -> Iterator[None]:
@@ -140,3 +188,18 @@ def _values(message: Message, **instead: Any) -> dict[str, Any]:
 
 def _by_reason(standing: pb.Standing) -> dict[str, int]:
     return {str(reason): standing.faults_by_reason.get(reason, 0) for reason in Reason}
+
+
+def _make_printable(message: Message) -> None:
+    """Spell out control characters once, here, so that no table or log can forget to."""
+    for field, value in message.ListFields():
+        if isinstance(value, str):
+            setattr(message, field.name, printable(value))
+        elif isinstance(value, Message):
+            _make_printable(value)
+        elif isinstance(value, Sequence):
+            for at, item in enumerate(value):
+                if isinstance(item, str):
+                    getattr(message, field.name)[at] = printable(item)
+                elif isinstance(item, Message):
+                    _make_printable(item)

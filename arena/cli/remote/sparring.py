@@ -7,7 +7,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from queue import SimpleQueue
@@ -94,9 +94,8 @@ class Sparring:
         hello = pb.Hello(protocol_version=PROTOCOL_VERSION, token=self._server.login.token)
         messages = chain([pb.BotMessage(hello=hello)], replies)
         path = f"/{SERVICE}/Play"
-        with closing(
-            self._server.channel.stream(path, messages, pb.Request, metadata=self._metadata)
-        ) as requests:
+        requests = self._server.stream(path, messages, pb.Request, metadata=self._metadata)
+        with closing(requests):
             for request in requests:
                 for result in request.results:
                     self._count(result, rules_from(request.rules))
@@ -117,7 +116,5 @@ def _verdict(seat: int, winners: Sequence[int], losers: Sequence[int]) -> str:
 
 
 def _until_cut_off(messages: Iterator[pb.BotMessage]) -> Iterator[pb.BotMessage]:
-    try:
+    with suppress(grpc.RpcError):
         yield from messages
-    except grpc.RpcError:
-        return

@@ -12,7 +12,7 @@ from typing import IO
 from arena import contest
 from arena.cli.remote.server import Server
 from arena.cli.show.progress import waiting
-from arena.cli.show.terminal import note, say
+from arena.cli.show.terminal import note
 from arena.errors import ArenaError
 from arena.intake import open_upload
 from arena.text import printable, typed_path
@@ -31,18 +31,13 @@ def submit(server: Server, path: str, name: str | None) -> contest.Submission:
         latest[entry.alias] = max(entry.versions, default=0)
         if name not in (None, entry.alias):
             note(f"--name is left aside: your entry goes by its alias, {entry.alias}.", "yellow")
-    upload = _hand_in(server, path, name, only_check=False)
+    upload = hand_in(server, path, name, only_check=False)
     is_new = upload.version > latest.get(upload.bot, 0)
     return contest.Submission(name=upload.bot, version=upload.version, digest="", is_new=is_new)
 
 
-def check(server: Server, path: str) -> None:
-    """Print the log of a bot's trial on the server. Raise ArenaError if the bot fails it."""
-    say(_hand_in(server, path, None, only_check=True).log, "green")
-
-
-def _hand_in(server: Server, path: str, name: str | None, only_check: bool) -> pb.Upload:
-    """Return the upload once it is accepted. Raise ArenaError with its log if it is refused."""
+def hand_in(server: Server, path: str, name: str | None, only_check: bool) -> pb.Upload:
+    """Send a bot and return its upload. Raise ArenaError with its log if it is refused."""
     if not path:
         raise ArenaError("The path is empty. Name a bot's file or folder.")
     with tempfile.TemporaryFile() as archive:

@@ -1,18 +1,22 @@
-"""Draws rankings, reports and faults."""
+"""Draws rankings with their plots and details, reports and faults."""
 
 from __future__ import annotations
 
 import textwrap
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+
+from rich.cells import cell_len, set_cell_size
 
 from arena import contest
 from arena.cli.show.cross_table import show_cross_table
 from arena.cli.show.hints import command
-from arena.cli.show.rating_plot import WIDTH, plot
 from arena.cli.show.terminal import note, say, table
 from arena.text import counted
+
+_WIDTH = 79
+_LONGEST_LABEL = 24
 
 
 def record(won: int, drawn: int, lost: int) -> str:
@@ -50,10 +54,10 @@ def show_standings(standings: Sequence[contest.Standing]) -> None:
     groups = [list(group) for _, group in groupby(rated, lambda each: each.group)]
     for group in groups:
         say()
-        say("\n".join(plot(group)))
+        say("\n".join(_plot(group)))
     if groups:
         say()
-        say(textwrap.fill(_what_is_settled(groups), WIDTH, break_on_hyphens=False))
+        say(textwrap.fill(_what_is_settled(groups), _WIDTH, break_on_hyphens=False))
 
 
 def _span(first: int, last: int) -> str:
@@ -142,3 +146,59 @@ def show_conclusion(home: contest.Home, name: str, after_blank: bool = False) ->
         say("\n" * after_blank + lines[0], "bold")
         for line in lines[1:]:
             say(line)
+
+
+def _plot(group: Sequence[contest.Standing]) -> Iterator[str]:
+    """Yield a heading and a line for each bot, all on one scale."""
+    names = [f"{each.place:>{max(len(it.place) for it in group)}} {each.label}" for each in group]
+    name_width = min(max(map(cell_len, names)), _LONGEST_LABEL)
+    intervals = [f"{each.mu_low:5.2f} to {each.mu_high:5.2f}" for each in group]
+    interval_width = max(map(len, intervals))
+    width = _WIDTH - name_width - interval_width - 4
+    left, right = min(each.mu_low for each in group), max(each.mu_high for each in group)
+
+    def column(rating: float) -> int:
+        return round((rating - left) / ((right - left) or 1) * (width - 1))
+
+    axis = f"{left:<{width // 2}.1f}{right:>{width - width // 2}.1f}"
+    yield f"{'':{name_width}}  {'95% interval':>{interval_width}}  {axis}"
+    for each, name, interval in zip(group, names, intervals, strict=True):
+        low, middle, high = column(each.mu_low), column(each.mu), column(each.mu_high)
+        bar = " " * low + "-" * (middle - low) + "o" + "-" * (high - middle)
+        if cell_len(name) > name_width:
+            name = set_cell_size(name, name_width - 1) + "~"
+        yield f"{set_cell_size(name, name_width)}  {interval:>{interval_width}}  {bar}"
+
+
+def show_details(standings: Sequence[contest.Standing]) -> None:
+    """Print what lies behind a ranking: answer times, faults by reason, and the versions."""
+    listing = table(["#", "Bot", "Faults"], ["Median ms", "99% ms", "Worst ms"])
+    for each in standings:
+        faults = [f"{count} {reason}" for reason, count in each.faults_by_reason.items() if count]
+        times = each.answer_median_ms, each.answer_p99_ms, each.answer_worst_ms
+        listing.add_row(each.place, each.label, ", ".join(faults) or "none", *map(_ms, times))
+    say()
+    say(listing)
+    _show_versions(standings)
+
+
+def _ms(milliseconds: float | None) -> str:
+    if milliseconds is None:
+        return "-"
+    return f"{milliseconds:.3f}" if milliseconds < 1 else f"{milliseconds:,.1f}"
+
+
+def _show_versions(standings: Sequence[contest.Standing]) -> None:
+    """Print the versions of each bot that has played in several, the oldest first."""
+    versions: dict[tuple[str, str], list[contest.Standing]] = defaultdict(list)
+    for each in sorted(standings, key=lambda each: each.version):
+        versions[each.name, each.parameters].append(each)
+    listing = table(["By version"], ["#", "Rating", "Rounds", "Series", "Faults"])
+    for _, history in sorted(versions.items()):
+        if len(history) > 1:
+            for each in history:
+                rating = "-" if each.group is None else f"{each.mu:.2f}"
+                listing.add_row(each.label, each.place, rating, *records(each), str(each.faults))
+    if listing.row_count:
+        say()
+        say(listing)

@@ -1,13 +1,11 @@
 """Prints all output. Text is never read as markup, and never reaches a terminal raw."""
 
-import csv
 import json
 import logging
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -59,9 +57,3 @@ def table(left: Sequence[str], right: Sequence[str] = ()) -> Table:
 
 def say_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=datetime.isoformat))
-
-
-def say_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    writer = csv.DictWriter(sys.stdout, columns, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)

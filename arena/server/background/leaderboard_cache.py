@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
-from arena.contest import Home, Report
+from arena.contest import Home
 from arena.errors import DatabaseError
 from arena.hosting.public import board, rating_history, viewing
-from arena.server.background.side_process import HomeRef, SideProcess, home_at
+from arena.server.background.side_process import SideProcess
 
 LEAST_AGE_SECONDS = 1.0
 REST_FACTOR = 4
@@ -33,7 +33,9 @@ class Cached(Generic[T]):
 
 
 @dataclass
-class _Entry:
+class _Refreshing:
+    """A _Refreshing holds the latest value of the board or a report, and when to renew it."""
+
     cached: Cached[Any] | None = None
     stamp: object = None
     due: float = 0.0
@@ -45,78 +47,70 @@ class LeaderboardCache:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._lock = threading.RLock()
-        self._entries: dict[str | None, _Entry] = {}
+        self._kept: dict[str | None, _Refreshing] = {}
         self._process = SideProcess()
-
-    def board(self) -> board.Board:
-        found: board.Board = self._wait_for(None).value
-        return found
-
-    def report(self, tournament: str) -> Report:
-        found: Report = self._wait_for(tournament).value
-        return found
 
     async def latest(self, tournament: str | None) -> Cached[Any]:
         """Return a tournament's report, or with None the board. It takes a thread only to wait."""
         with self._lock:
-            at_hand = self._touch(tournament).cached if tournament in self._entries else None
-        return at_hand or await run_in_threadpool(self._wait_for, tournament)
+            at_hand = self._touch(tournament).cached if tournament in self._kept else None
+        return at_hand or await run_in_threadpool(self.wait_for, tournament)
 
-    def _wait_for(self, tournament: str | None) -> Cached[Any]:
-        if tournament is not None and tournament not in self._entries:
+    def wait_for(self, tournament: str | None) -> Cached[Any]:
+        """Return what `latest` does, in a thread that may wait for the first value."""
+        if tournament is not None and tournament not in self._kept:
             tournament = viewing.visible_name(self._home, tournament)
-        entry = self._touch(tournament)
-        if entry.cached is None:
-            entry.refreshed.result()
-        assert entry.cached is not None
-        return entry.cached
+        kept = self._touch(tournament)
+        if kept.cached is None:
+            kept.refreshed.result()
+        assert kept.cached is not None
+        return kept.cached
 
     def clear(self) -> None:
         """Drop everything after an act that must show at once. The next readers wait."""
         with self._lock:
-            self._entries.clear()
+            self._kept.clear()
 
     def close(self) -> None:
         self._process.close()
 
-    def _touch(self, tournament: str | None) -> _Entry:
+    def _touch(self, tournament: str | None) -> _Refreshing:
         with self._lock:
-            entry = self._entries[tournament] = self._entries.pop(tournament, _Entry())
-            for name in [name for name in self._entries if name is not None][:-MAX_REPORTS]:
-                del self._entries[name]
-            if monotonic() >= entry.due:
-                self._refresh(entry, tournament)
-        return entry
+            kept = self._kept[tournament] = self._kept.pop(tournament, _Refreshing())
+            for name in [name for name in self._kept if name is not None][:-MAX_REPORTS]:
+                del self._kept[name]
+            if monotonic() >= kept.due:
+                self._refresh(kept, tournament)
+        return kept
 
-    def _refresh(self, entry: _Entry, tournament: str | None) -> None:
-        task = partial(_compute, HomeRef.of(self._home), tournament, entry.stamp)
-        work = self._process.submit(task)
+    def _refresh(self, kept: _Refreshing, tournament: str | None) -> None:
+        work = self._process.submit(partial(_compute, self._home, tournament, kept.stamp))
         refreshed: Future[None] = Future()
-        entry.refreshed, entry.due = refreshed, math.inf
+        kept.refreshed, kept.due = refreshed, math.inf
 
         def keep(_: object) -> None:
             try:
-                entry.stamp, value, seconds = work.result()
-                entry.cached = Cached(value) if value else entry.cached
-                entry.due = monotonic() + max(LEAST_AGE_SECONDS, REST_FACTOR * seconds)
+                kept.stamp, value, seconds = work.result()
+                kept.cached = Cached(value) if value else kept.cached
+                kept.due = monotonic() + max(LEAST_AGE_SECONDS, REST_FACTOR * seconds)
                 refreshed.set_result(None)
             except BaseException as error:
                 if isinstance(error, DatabaseError):
                     _log.error("%s", error)
                 elif not work.cancelled():
                     _log.error("The rankings could not be refreshed.", exc_info=error)
-                entry.due = monotonic() + LEAST_AGE_SECONDS
+                kept.due = monotonic() + LEAST_AGE_SECONDS
                 refreshed.set_exception(error)
 
         work.add_done_callback(keep)
 
 
-def _compute(ref: HomeRef, tournament: str | None, known: object) -> tuple[object, Any, float]:
+def _compute(home: Home, tournament: str | None, known: object) -> tuple[object, Any, float]:
     """Return the stamp, the value unless the stamp is `known`, and the seconds that it took.
 
     A new board's ratings go into the history here, so the history is what the site showed.
     """
-    home, begun = home_at(ref), monotonic()
+    begun = monotonic()
     stamp = board.change_stamp(home, tournament)
     if stamp == known:
         return stamp, None, 0.0

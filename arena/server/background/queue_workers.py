@@ -14,7 +14,7 @@ from arena.contest import ArenaError, Home
 from arena.contest.capacity import leave_a_core
 from arena.hosting.queues.play_queue import PlayQueue
 from arena.hosting.queues.upload_queue import judge_next
-from arena.server.background.side_process import SPAWN, HomeRef, home_at, prepare_child
+from arena.server.background.side_process import SPAWN, prepare_child
 
 _IDLE_SECONDS = 0.5
 _RETRY_SECONDS = 10.0
@@ -23,10 +23,10 @@ _RETRY_SECONDS = 10.0
 @contextmanager
 def queue_workers(home: Home, workers: int | None) -> Iterator[None]:
     """Run both processes until the block ends, and restart any that dies."""
-    stopping, ref = threading.Event(), HomeRef.of(home)
+    stopping = threading.Event()
     keepers = [
         threading.Thread(target=_keep_running, args=(duty, stopping))
-        for duty in (partial(_judge, ref), partial(_play, ref, workers))
+        for duty in (partial(_repeat, partial(judge_next, home)), partial(_play, home, workers))
     ]
     for keeper in keepers:
         keeper.start()
@@ -49,14 +49,10 @@ def _keep_running(duty: Callable[[], None], stopping: threading.Event) -> None:
         stopping.wait(1)
 
 
-def _judge(ref: HomeRef) -> None:
-    _repeat(partial(judge_next, home_at(ref)))
-
-
-def _play(ref: HomeRef, workers: int | None) -> None:
+def _play(home: Home, workers: int | None) -> None:
     if workers is None:
         leave_a_core()  # for the pages and the trials
-    _repeat(PlayQueue(home_at(ref), workers).play_next)
+    _repeat(PlayQueue(home, workers).play_next)
 
 
 def _repeat(step: Callable[[], bool]) -> None:

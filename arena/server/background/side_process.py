@@ -1,5 +1,6 @@
 """Runs slow work in another process, since in the server's own it would hold up every page."""
 
+import asyncio
 import logging
 import multiprocessing
 import os
@@ -8,13 +9,13 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
 from functools import cache
+from multiprocessing.reduction import ForkingPickler
 from pathlib import Path
 from typing import TypeVar
 
-from arena.contest import Home
 from arena.contest.capacity import lower_priority
+from arena.contest.values import Home, SandboxedHome
 
 SPAWN = multiprocessing.get_context("spawn")
 T = TypeVar("T")
@@ -34,18 +35,14 @@ def prepare_child() -> None:
     threading.Thread(target=leave_with_it, daemon=True).start()
 
 
-@dataclass(frozen=True)
-class HomeRef:
-    """A HomeRef names a home to another process, which cannot be handed an open one."""
+@cache
+def _reopened(kind: type[Home], path: Path, database_url: str) -> Home:
+    return kind(path, database_url)
 
-    kind: type[Home]
-    """This carries a `SandboxedHome`'s requirement along."""
-    path: Path
-    database_url: str
 
-    @classmethod
-    def of(cls, home: Home) -> "HomeRef":
-        return cls(type(home), home.path, home.database_url)
+# An open home cannot cross to another process, so each process opens it again, once.
+for _kind in (Home, SandboxedHome):
+    ForkingPickler.register(_kind, lambda it: (_reopened, (type(it), it.path, it.database_url)))
 
 
 class SideProcess:
@@ -61,15 +58,12 @@ class SideProcess:
             self._pool = _new_pool()
             return self._pool.submit(task)
 
+    async def run(self, task: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self.submit(task))
+
     def close(self) -> None:
         """Wait for the task in hand and stop, or Python may trip over the pool as it exits."""
         self._pool.shutdown(cancel_futures=True)
-
-
-@cache
-def home_at(ref: HomeRef) -> Home:
-    """Return the home that `ref` names. Each process opens it once."""
-    return ref.kind(ref.path, ref.database_url)
 
 
 def _new_pool() -> ProcessPoolExecutor:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 from markupsafe import Markup
 
-from arena.contest import HeadToHead, Report
+from arena.contest import HeadToHead, Report, Standing
+from arena.hosting.public.rating_history import RatingPoint
 from arena.server.html.links import Links
 
 DETAILED_UP_TO = 16
@@ -17,20 +17,13 @@ _SHADES = 3
 """The cross table has this many shades on each side of an even share."""
 
 
-class Rated(Protocol):
-    @property
-    def mu_low(self) -> float: ...
-    @property
-    def mu_high(self) -> float: ...
-
-
 @dataclass(frozen=True)
 class Scale:
     low: float
     high: float
 
     @classmethod
-    def around(cls, rated: Iterable[Rated]) -> "Scale":
+    def around(cls, rated: Iterable[Standing | RatingPoint]) -> "Scale":
         ends = [end for each in rated for end in (each.mu_low, each.mu_high)] or [25.0]
         margin = max(max(ends) - min(ends), 0.5) * 0.06
         return cls(min(ends) - margin, max(ends) + margin)

@@ -11,7 +11,7 @@ class Links:
     """A script may load other pages, which it cannot from file://."""
 
     def bot(self, name: str) -> str | None:
-        return f"/bots/{quote(name)}"
+        return self._if_served(f"/bots/{quote(name)}")
 
     def tournament(self, name: str) -> str:
         return f"/tournaments/{quote(name)}"
@@ -20,10 +20,11 @@ class Links:
         return f"{self.tournament(tournament)}/series"
 
     def pairing(self, tournament: str, bot: str, other: str) -> str | None:
-        return f"{self.series(tournament)}?bot={quote(bot)}&against={quote(other)}"
+        query = f"bot={quote(bot)}&against={quote(other)}"
+        return self._if_served(f"{self.series(tournament)}?{query}")
 
     def export(self, tournament: str) -> str | None:
-        return f"{self.tournament(tournament)}/export"
+        return self._if_served(f"{self.tournament(tournament)}/export")
 
     def round(self, round_id: str) -> str | None:
         return f"/rounds/{quote(round_id, safe=':')}"
@@ -32,7 +33,10 @@ class Links:
         return f"{self.round(round_id)}/record"
 
     def review(self, round_id: str) -> str | None:
-        return f"{self.round(round_id)}/review"
+        return self._if_served(f"{self.round(round_id)}/review")
+
+    def _if_served(self, address: str) -> str | None:
+        return address if self.can_fetch else None
 
 
 class ReportLinks(Links):
@@ -43,29 +47,17 @@ class ReportLinks(Links):
     def __init__(self, included: Container[str]) -> None:
         self._included = included
 
-    def bot(self, name: str) -> None:
-        return None
-
     def tournament(self, name: str) -> str:
         return "index.html"
 
     def series(self, tournament: str) -> str:
         return "series.html"
 
-    def pairing(self, tournament: str, bot: str, other: str) -> None:
-        return None
-
-    def export(self, tournament: str) -> None:
-        return None
-
     def round(self, round_id: str) -> str | None:
         return f"{self.stem(round_id)}.html" if round_id in self._included else None
 
     def record(self, round_id: str) -> str:
         return f"{self.stem(round_id)}.json"
-
-    def review(self, round_id: str) -> None:
-        return None
 
     @staticmethod
     def stem(round_id: str) -> str:

@@ -1,15 +1,6 @@
 """Holds the site's routes, in a module for each part."""
 
-from arena.server.pages import (
-    account,
-    entry,
-    game,
-    organiser,
-    organiser_people,
-    organiser_play,
-    public,
-    replay,
-)
+from arena.server.pages import account, entry, game, organiser, organiser_people, public, replay
 
-_MODULES = (public, replay, game, account, entry, organiser, organiser_people, organiser_play)
+_MODULES = (public, replay, game, account, entry, organiser, organiser_people)
 ROUTERS = [module.router for module in _MODULES]

@@ -2,16 +2,13 @@
 
 import re
 
-from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
 
-from arena.hosting.access import Person
 from arena.hosting.identity import accounts, tokens
 from arena.server import limits
-from arena.server.web.forms import shows_refusal_on
-from arena.server.web.visit import SESSION_COOKIE, Visit
+from arena.server.web.visit import SESSION_COOKIE, FormRouter, Visit
 
-router = APIRouter()
+router = FormRouter()
 
 # Browsers read a backslash as a slash and skip tabs, and two slashes begin another site's address.
 _LOCAL_PATH = re.compile(r"/(?!/)[\w/.~%?&=:@+-]*", re.ASCII)
@@ -26,8 +23,7 @@ def join_page(visit: Visit, token: str) -> Response:
     )
 
 
-@router.post("/join/{token}")
-@shows_refusal_on(join_page)
+@router.form("/join/{token}", join_page)
 def join(visit: Visit, token: str) -> Response:
     visit.site.rates.count(limits.SIGN_INS_FROM_ADDRESS, visit.address)
     session = accounts.accept(
@@ -46,8 +42,7 @@ def sign_in_page(visit: Visit) -> Response:
     return visit.page("account/sign_in.html", then=visit.request.query_params.get("then", ""))
 
 
-@router.post("/sign-in")
-@shows_refusal_on(sign_in_page)
+@router.form("/sign-in", sign_in_page)
 def sign_in(visit: Visit) -> Response:
     visit.site.rates.count_sign_in(visit.address, visit.field("login"))
     session = accounts.sign_in(visit.home, visit.field("login"), visit.field("password"))
@@ -70,13 +65,10 @@ async def discovery(visit: Visit) -> Response:
 def _signed_in(visit: Visit, session: str, then: str = "") -> Response:
     _end_session(visit)
     person = accounts.person_with(visit.home, session, tokens.Kind.SESSION)
-    return visit.go_to(then if _LOCAL_PATH.fullmatch(then) else _own_page(person), session)
+    own_page = "/organiser" if person and person.is_organiser else "/entry"
+    return visit.go_to(then if _LOCAL_PATH.fullmatch(then) else own_page, session)
 
 
 def _end_session(visit: Visit) -> None:
     if visit.person:
         accounts.sign_out(visit.home, visit.request.cookies[SESSION_COOKIE])
-
-
-def _own_page(person: Person | None) -> str:
-    return "/organiser" if person and person.is_organiser else "/entry"

@@ -2,18 +2,15 @@
 
 from functools import partial
 
-from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.hosting.contestant import entries, sources, uploads
 from arena.hosting.public import viewing
 from arena.hosting.terms import MAX_UPLOAD_BYTES, terms
-from arena.server.web import forms
 from arena.server.web.downloads import zip_download
-from arena.server.web.forms import shows_refusal_on
-from arena.server.web.visit import Visit
+from arena.server.web.visit import FormRouter, Visit
 
-router = APIRouter()
+router = FormRouter()
 
 SHOWN_FAULTS = 30
 
@@ -32,23 +29,21 @@ def entry_page(visit: Visit) -> Response:
     )
 
 
-@router.post("/entry/uploads")
-@shows_refusal_on(entry_page)
+@router.form("/entry/uploads", entry_page)
 def upload(visit: Visit) -> Response:
     uploads.receive(
         visit.home,
         visit.person,
-        *forms.file(visit),
+        *visit.file(),
         only_check=bool(visit.field("only_check")),
         received_at=visit.received_at,
     )
     return visit.go_to("/entry#uploads")
 
 
-@router.post("/entry/final")
-@shows_refusal_on(entry_page)
+@router.form("/entry/final", entry_page)
 def choose_final(visit: Visit) -> Response:
-    entries.choose_final(visit.home, visit.person, forms.number(visit, "version"))
+    entries.choose_final(visit.home, visit.person, visit.number("version"))
     return visit.go_to("/entry#versions")
 
 

@@ -1,23 +1,23 @@
-"""Serves the organiser's pages on the whole contest: its terms, its grades and the log of acts."""
+"""Serves the organiser's pages on the contest: its terms, grades, log, bots and play."""
 
 from collections import Counter
 from functools import partial
 
-from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
+from arena.contest.settings import DEFAULT_SERIES
+from arena.contest.shipped import SAMPLES
 from arena.hosting.access import require_organiser
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import people
 from arena.hosting.organiser import grading, organising
-from arena.hosting.terms import set_terms, terms, time_zones
-from arena.server.web import forms
+from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, set_terms, terms, time_zones
 from arena.server.web.downloads import csv_download, zip_download
-from arena.server.web.forms import shows_refusal_on
-from arena.server.web.visit import Visit
+from arena.server.web.visit import FormRouter, Visit
+from arena.units import parse_duration
 
-router = APIRouter(prefix="/organiser")
+router = FormRouter(prefix="/organiser")
 
 
 @router.get("")
@@ -38,8 +38,7 @@ def terms_page(visit: Visit) -> Response:
     )
 
 
-@router.post("/terms")
-@shows_refusal_on(terms_page)
+@router.form("/terms", terms_page)
 def save_terms(visit: Visit) -> Response:
     set_terms(
         visit.home,
@@ -47,7 +46,7 @@ def save_terms(visit: Visit) -> Response:
         title=visit.field("title"),
         time_zone=visit.field("time_zone").strip(),
         deadline=visit.field("deadline"),
-        quota=forms.number(visit, "quota") or 0,
+        quota=visit.number("quota") or 0,
     )
     visit.site.title = terms(visit.home).title
     return visit.go_to("/organiser?saved")
@@ -73,3 +72,104 @@ def final_sources(visit: Visit) -> Response:
 def log_page(visit: Visit, before: int | None = None) -> Response:
     acts = organising.acts(visit.home, visit.person, before=before)
     return visit.page("organiser/log.html", acts=acts, terms=terms(visit.home))
+
+
+@router.get("/bots")
+def bots_page(visit: Visit) -> Response:
+    queue = uploads.uploads(visit.home, visit.person)
+    return visit.page(
+        "organiser/bots.html",
+        uploads=queue,
+        waiting=organising.queue_length(visit.home, visit.person),
+        bots=organising.bots(visit.home, visit.person),
+        terms=terms(visit.home),
+        samples=SAMPLES,
+        max_bytes=MAX_UPLOAD_BYTES,
+    )
+
+
+@router.form("/staff/uploads", bots_page)
+def upload_staff_bot(visit: Visit) -> Response:
+    uploads.receive(visit.home, visit.person, *visit.file(), staff_bot=visit.field("name"))
+    return visit.go_to("/organiser/bots#uploads")
+
+
+@router.form("/staff/samples", bots_page)
+def add_sample(visit: Visit) -> Response:
+    organising.add_sample_as_staff(visit.home, visit.person, visit.field("sample"))
+    return _changed(visit, "/organiser/bots")
+
+
+@router.form("/staff", bots_page)
+def set_staff(visit: Visit) -> Response:
+    organising.set_staff(visit.home, visit.person, visit.field("bot"), visit.switch())
+    return _changed(visit, "/organiser/bots")
+
+
+@router.form("/disqualified", bots_page)
+def set_disqualified(visit: Visit) -> Response:
+    organising.set_disqualified(visit.home, visit.person, visit.field("bot"), visit.switch())
+    return _changed(visit, "/organiser/bots")
+
+
+@router.get("/play")
+def play_page(visit: Visit) -> Response:
+    return visit.page(
+        "organiser/play.html",
+        tournaments=organising.tournaments(visit.home, visit.person),
+        waiting=organising.queue_length(visit.home, visit.person),
+        terms=terms(visit.home),
+        is_low_on_disk=is_low_on_disk(visit.home),
+        default_series=DEFAULT_SERIES,
+    )
+
+
+@router.form("/ladder", play_page)
+def set_ladder(visit: Visit) -> Response:
+    organising.set_ladder(visit.home, visit.person, visit.switch())
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/frozen", play_page)
+def set_frozen(visit: Visit) -> Response:
+    organising.set_frozen(visit.home, visit.person, visit.switch())
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/tournaments", play_page)
+def start_tournament(visit: Visit) -> Response:
+    organising.start_tournament(
+        visit.home,
+        visit.person,
+        name=visit.field("name").strip() or None,
+        series=visit.number("series"),
+        budget=_seconds(visit.field("budget")),
+        seed=visit.field("seed").strip() or None,
+        is_final=bool(visit.field("is_final")),
+    )
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/tournaments/playing", play_page)
+def set_playing(visit: Visit) -> Response:
+    organising.set_playing(visit.home, visit.person, visit.field("tournament"), visit.switch())
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/tournaments/close", play_page)
+def close_tournament(visit: Visit) -> Response:
+    organising.close_tournament(visit.home, visit.person, visit.field("tournament"))
+    return _changed(visit, "/organiser/play")
+
+
+def _changed(visit: Visit, page: str) -> Response:
+    """Redirect to the page after an act that the public pages must show at once."""
+    visit.site.leaderboard.clear()
+    return visit.go_to(page)
+
+
+def _seconds(text: str) -> float | None:
+    try:
+        return parse_duration(text) if text.strip() else None
+    except ValueError as error:
+        raise ArenaError(str(error)) from None

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from fastapi import APIRouter
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
@@ -12,12 +11,10 @@ from arena.hosting.identity.class_list import read_class_list
 from arena.hosting.identity.tokens import DAYS, Kind
 from arena.hosting.organiser import organising
 from arena.hosting.terms import terms
-from arena.server.web import forms
 from arena.server.web.downloads import csv_data_url
-from arena.server.web.forms import shows_refusal_on
-from arena.server.web.visit import Visit
+from arena.server.web.visit import FormRouter, Visit
 
-router = APIRouter(prefix="/organiser")
+router = FormRouter(prefix="/organiser")
 
 
 @router.get("/people")
@@ -25,8 +22,7 @@ def people_page(visit: Visit) -> Response:
     return _people_page(visit)
 
 
-@router.post("/invitations")
-@shows_refusal_on(people_page)
+@router.form("/invitations", people_page)
 def invite(visit: Visit) -> Response:
     invitee = people.Invitee(
         login=visit.field("login"),
@@ -37,11 +33,10 @@ def invite(visit: Visit) -> Response:
     return _links_page(visit, people.invite(visit.home, visit.person, [invitee]))
 
 
-@router.post("/class-list")
-@shows_refusal_on(people_page)
+@router.form("/class-list", people_page)
 def invite_class(visit: Visit) -> Response:
     by = require_organiser(visit.person)
-    sent, pasted = b"".join(forms.file(visit)[1]), visit.field("pasted")
+    sent, pasted = b"".join(visit.file()[1]), visit.field("pasted")
     if bool(sent) == bool(pasted.strip()):
         raise ArenaError("Either choose a file or paste the list.")
     encoding = (visit.field("encoding").strip() or None) if sent else "utf-8"
@@ -49,10 +44,9 @@ def invite_class(visit: Visit) -> Response:
     return _links_page(visit, people.invite(visit.home, by, listed.invitees), listed.notes)
 
 
-@router.post("/open-link")
-@shows_refusal_on(people_page)
+@router.form("/open-link", people_page)
 def set_open_link(visit: Visit) -> Response:
-    token = people.set_open_invitation(visit.home, visit.person, forms.switch(visit))
+    token = people.set_open_invitation(visit.home, visit.person, visit.switch())
     if token is None:
         return visit.go_to("/organiser/people")
     return _people_page(visit, open_link=people.link(visit.link(""), token))
@@ -64,16 +58,14 @@ def person_page(visit: Visit, number: int) -> Response:
     return visit.page("organiser/person.html", listed=listed, terms=terms(visit.home))
 
 
-@router.post("/people/{number}/extension")
-@shows_refusal_on(person_page)
+@router.form("/people/{number}/extension", person_page)
 def set_extension(visit: Visit, number: int) -> Response:
     login = people.listed(visit.home, visit.person, number).person.login
     organising.set_extension(visit.home, visit.person, login, visit.field("until"))
     return visit.go_to(f"/organiser/people/{number}")
 
 
-@router.post("/people/{number}/reset")
-@shows_refusal_on(person_page)
+@router.form("/people/{number}/reset", person_page)
 def reset(visit: Visit, number: int) -> Response:
     listed = people.listed(visit.home, visit.person, number)
     login, name = listed.person.login, listed.person.name
@@ -83,8 +75,7 @@ def reset(visit: Visit, number: int) -> Response:
     )
 
 
-@router.post("/people/{number}/revoke")
-@shows_refusal_on(person_page)
+@router.form("/people/{number}/revoke", person_page)
 def revoke(visit: Visit, number: int) -> Response:
     login = people.listed(visit.home, visit.person, number).person.login
     people.revoke(visit.home, visit.person, login)

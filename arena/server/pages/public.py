@@ -28,21 +28,19 @@ router = APIRouter()
 @router.get("/")
 async def ranking(visit: Visit) -> Response:
     board: Cached[Board] = await visit.site.leaderboard.latest(None)
-    return _page(visit, "Ranking", "/", _rendered(board, "ranking", bodies.ranking))
+    return _page(visit, "Ranking", "/", board, bodies.ranking)
 
 
 @router.get("/tournaments")
 async def tournaments(visit: Visit) -> Response:
     board: Cached[Board] = await visit.site.leaderboard.latest(None)
-    body = _rendered(board, "tournaments", bodies.tournaments)
-    return _page(visit, "Tournaments", "/tournaments", body)
+    return _page(visit, "Tournaments", "/tournaments", board, bodies.tournaments)
 
 
 @router.get("/tournaments/{name}")
 async def tournament(visit: Visit, name: str) -> Response:
     report: Cached[Report] = await visit.site.leaderboard.latest(name)
-    body = _rendered(report, "tournament", bodies.tournament)
-    return _page(visit, report.value.tournament.name, "/tournaments", body)
+    return _page(visit, report.value.tournament.name, "/tournaments", report, bodies.tournament)
 
 
 @router.get("/tournaments/{name}/series")
@@ -71,8 +69,7 @@ async def bot(visit: Visit, name: str) -> Response:
     board: Cached[Board] = await visit.site.leaderboard.latest(None)
     if (figures := board.value.bots.get(key_of(name))) is None:
         raise NotFoundError(f"There is no bot called {name:.80}. A new one takes a moment to show.")
-    body = _rendered(board, f"bot {figures.name}", lambda value: bodies.bot(value, figures))
-    return _page(visit, figures.name, None, body)
+    return _page(visit, figures.name, None, board, lambda value: bodies.bot(value, figures))
 
 
 @router.get("/rules")
@@ -93,11 +90,10 @@ def starter(language: str) -> Response:
     return Response(starter_archive(language), media_type="application/zip")
 
 
-def _rendered(cached: Cached[Any], page: str, render: Callable[[Any], str]) -> str:
-    if page not in cached.rendered:
-        cached.rendered[page] = render(cached.value)
-    return cached.rendered[page]
-
-
-def _page(visit: Visit, heading: str, tab: str | None, body: str) -> Response:
+def _page(
+    visit: Visit, heading: str, tab: str | None, cached: Cached[Any], render: Callable[[Any], str]
+) -> Response:
+    """Show a page of figures, whose body is rendered once for each cached value."""
+    if (body := cached.rendered.get(f"{tab} {heading}")) is None:
+        body = cached.rendered[f"{tab} {heading}"] = render(cached.value)
     return visit.page("public/figures_page.html", heading=heading, here=tab, body=body)

@@ -1,19 +1,15 @@
 """Serves the replay viewer, and rounds to download."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator
 from functools import lru_cache, partial
 from time import monotonic
-from typing import TypeVar
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home, review_endgame
 from arena.hosting.public import replays, viewing
-from arena.server.background.side_process import HomeRef, SideProcess, home_at
 from arena.server.html import bodies
 from arena.server.web.downloads import attachment_headers
 from arena.server.web.visit import Visit
@@ -24,17 +20,7 @@ CACHED_SECONDS = 60
 """A stored round does not change, but who may see it can."""
 _SERIES_AT_ONCE = 200
 
-T = TypeVar("T")
-
-
-@asynccontextmanager
-async def _with_side_process(app: FastAPI) -> AsyncIterator[None]:
-    """Keep a side process apart from the leaderboard's, so no download holds up the ranking."""
-    with closing(SideProcess()) as app.state.side_process:
-        yield
-
-
-router = APIRouter(lifespan=_with_side_process)
+router = APIRouter()
 
 
 @router.get("/rounds/{round_id}")
@@ -55,7 +41,7 @@ def record(visit: Visit, round_id: str) -> Response:
 async def review(visit: Visit, round_id: str) -> Response:
     stored = await run_in_threadpool(viewing.visible_round, visit.home, None, round_id)
     visit.count_costly()
-    found = await _in_side_process(visit, partial(review_endgame, stored.record))
+    found = await visit.site.side_process.run(partial(review_endgame, stored.record))
     return JSONResponse(vars(found), headers={"cache-control": "max-age=3600"})
 
 
@@ -68,9 +54,7 @@ async def export(visit: Visit, name: str) -> Response:
     async def pieces() -> AsyncIterator[bytes]:
         for first in range(1, last + 1, _SERIES_AT_ONCE):
             series = range(first, first + _SERIES_AT_ONCE)
-            yield await _in_side_process(
-                visit, partial(_export_lines, HomeRef.of(visit.home), name, series)
-            )
+            yield await visit.site.side_process.run(partial(_lines, visit.home, name, series))
 
     headers = attachment_headers(f"{name}.jsonl")
     return StreamingResponse(pieces(), headers=headers, media_type="application/jsonl")
@@ -81,11 +65,6 @@ def _replay_body(home: Home, round_id: str, _period: float) -> str:
     return bodies.replay(replays.replay(home, round_id))
 
 
-async def _in_side_process(visit: Visit, task: Callable[[], T]) -> T:
-    process: SideProcess = visit.request.app.state.side_process
-    return await asyncio.wrap_future(process.submit(task))
-
-
-def _export_lines(ref: HomeRef, name: str, series: range) -> bytes:
-    rounds = viewing.export(home_at(ref), name, series)
+def _lines(home: Home, name: str, series: range) -> bytes:
+    rounds = viewing.export(home, name, series)
     return "".join(f"{compact_json(stored.to_json())}\n" for stored in rounds).encode()

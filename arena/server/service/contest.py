@@ -1,10 +1,12 @@
-"""Answers the calls of `ContestService`. The use cases decide who may do what."""
+"""Answers each call of `ContestService` with the function of its name, as in `get_terms`.
 
-from collections.abc import Callable, Iterator
+The use cases decide who may do what.
+"""
+
+from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Any
 
 from google.protobuf.message import Message
 
@@ -90,8 +92,7 @@ def list_bots(call: Call, _: pb.ListBotsRequest) -> pb.ListBotsResponse:
 
 
 def get_rankings(call: Call, request: pb.GetRankingsRequest) -> pb.GetRankingsResponse:
-    cache, tournament = call.site.leaderboard, _optional(request, "tournament")
-    standings = (cache.board() if tournament is None else cache.report(tournament)).standings
+    standings = call.site.leaderboard.wait_for(_optional(request, "tournament")).value.standings
     return pb.GetRankingsResponse(standings=[pb.Standing(**asdict(each)) for each in standings])
 
 
@@ -118,22 +119,6 @@ def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundResponse:
     return pb.GetRoundResponse(
         record=_record(stored), score=stored.score, seat_seeds=stored.seat_seeds
     )
-
-
-HANDLERS: dict[str, Callable[[Call, Any], Message | None]] = {
-    "SignIn": sign_in,
-    "SignOut": sign_out,
-    "GetTerms": get_terms,
-    "SendUpload": send_upload,
-    "GetUpload": get_upload,
-    "GetEntry": get_entry,
-    "ChooseFinal": choose_final,
-    "ListBots": list_bots,
-    "GetRankings": get_rankings,
-    "GetLogs": get_logs,
-    "Export": export,
-    "GetRound": get_round,
-}
 
 
 def _chunks(call: Call, size: int) -> Iterator[bytes]:

@@ -6,15 +6,15 @@ message has come, and keeps it only under a cap, so idle clients cannot use the 
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+import re
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any
 
 import grpc
 from anyio.from_thread import start_blocking_portal
-from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
@@ -31,9 +31,9 @@ from arena.wire import MAX_MESSAGE_BYTES
 Handler = Callable[[Call, Any], Message | None]
 """A handler is given the client's first message, and returns the last of its own, if any."""
 
-_SERVICES: dict[ServiceDescriptor, Mapping[str, Handler]] = {
-    contest_pb2.DESCRIPTOR.services_by_name["ContestService"]: contest.HANDLERS,
-    bot_pb2.DESCRIPTOR.services_by_name["BotService"]: {"Play": sparring.play},
+_SERVICES = {
+    contest_pb2.DESCRIPTOR.services_by_name["ContestService"]: contest,
+    bot_pb2.DESCRIPTOR.services_by_name["BotService"]: sparring,
 }
 _CODES = {
     access.NotSignedInError: grpc.StatusCode.UNAUTHENTICATED,
@@ -59,71 +59,69 @@ _MAX_DETAIL_BYTES = 1000
 @contextmanager
 def contest_service(site: Site) -> Iterator[int]:
     """Serve gRPC until the block ends, and yield the port. Raise `ArenaError` if it is taken."""
-    with start_blocking_portal(name="grpc") as event_loop:
-        listener = _Listener(site)
-        port = event_loop.call(listener.start)
-        try:
-            yield port
-        finally:
-            event_loop.call(listener.stop)
+    with (
+        start_blocking_portal(name="grpc") as event_loop,
+        event_loop.wrap_async_context_manager(_listening(site)) as port,
+    ):
+        yield port
 
 
-class _Listener:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        streams = site.uploads.in_all + site.exports.in_all + site.guest_tables.in_all
-        self._threads = ThreadPoolExecutor(streams + _SPARE_THREADS, "call")
+@asynccontextmanager
+async def _listening(site: Site) -> AsyncIterator[int]:
+    streams = site.uploads.in_all + site.exports.in_all + site.guest_tables.in_all
+    threads = ThreadPoolExecutor(streams + _SPARE_THREADS, "call")
+    server = grpc.aio.server(options=_OPTIONS)
+    for service, module in _SERVICES.items():
+        routes: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {}
+        for method in service.methods:
+            handler = getattr(module, re.sub(r"\B(?=[A-Z])", "_", method.name).lower())
+            answer = partial(_answer, site, threads, handler, GetMessageClass(method.input_type))
+            # On the wire every call is a stream. Taken as one, even its first message can be timed.
+            routes[method.name] = grpc.stream_stream_rpc_method_handler(answer)
+        server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(service.full_name, routes)]
+        )
+    port = _bind(server, site.serving)
+    await server.start()
+    try:
+        yield port
+    finally:
+        await server.stop(None)
+        await asyncio.to_thread(threads.shutdown)  # handlers need the loop in order to end
 
-    async def start(self) -> int:
-        handlers = [self._routes(*service) for service in _SERVICES.items()]
-        self._server = grpc.aio.server(handlers=handlers, options=_OPTIONS)
-        port = _bind(self._server, self._site.serving)
-        await self._server.start()
-        return port
 
-    async def stop(self) -> None:
-        await self._server.stop(None)
-        await asyncio.to_thread(self._threads.shutdown)  # handlers need the loop in order to end
-
-    def _routes(
-        self, service: ServiceDescriptor, handlers: Mapping[str, Handler]
-    ) -> grpc.GenericRpcHandler:
-        # On the wire every call is a stream. Taken as one, even its first message can be timed.
-        routes: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
-            method.name: grpc.stream_stream_rpc_method_handler(
-                partial(self._answer, handlers[method.name], GetMessageClass(method.input_type))
-            )
-            for method in service.methods
-        }
-        return grpc.method_handlers_generic_handler(service.full_name, routes)
-
-    async def _answer(
-        self, handler: Handler, kind: type[Message], _: AsyncIterator[bytes], context: Context
-    ) -> None:
-        call = Call(self._site, context)
-        try:
-            self._site.rates.count(limits.REQUESTS, call.address)
-            with self._site.calls.holding(call.address):
-                if (first := await call.receive(kind)) is None:
-                    raise ArenaError(f"This call begins with a {kind.DESCRIPTOR.name}.")
-                work = self._threads.submit(_handle, handler, call, first)
-                if (last := await asyncio.wrap_future(work)) is not None:
-                    await call.send(last)
-        except ClientGoneError:
-            context.set_code(grpc.StatusCode.CANCELLED)
-        except DatabaseError as error:
-            context.set_code(grpc.StatusCode.UNAVAILABLE)
-            context.set_details(report_outage(error))
-        except ArenaError as error:
-            context.set_code(_CODES.get(type(error), grpc.StatusCode.INVALID_ARGUMENT))
-            said = str(error).encode(errors="replace")[:_MAX_DETAIL_BYTES]
-            context.set_details(said.decode(errors="ignore"))
-        except Exception:
-            logging.getLogger(__name__).exception("A call of the contest service failed.")
-            context.set_code(grpc.StatusCode.INTERNAL)
-            context.set_details("The server failed on this call. Tell an organiser.")
-        finally:
-            call.end()
+async def _answer(
+    site: Site,
+    threads: Executor,
+    handler: Handler,
+    kind: type[Message],
+    _: AsyncIterator[bytes],
+    context: Context,
+) -> None:
+    call = Call(site, context)
+    try:
+        site.rates.count(limits.REQUESTS, call.address)
+        with site.calls.holding(call.address):
+            if (first := await call.receive(kind)) is None:
+                raise ArenaError(f"This call begins with a {kind.DESCRIPTOR.name}.")
+            work = threads.submit(_handle, handler, call, first)
+            if (last := await asyncio.wrap_future(work)) is not None:
+                await call.send(last)
+    except ClientGoneError:
+        context.set_code(grpc.StatusCode.CANCELLED)
+    except DatabaseError as error:
+        context.set_code(grpc.StatusCode.UNAVAILABLE)
+        context.set_details(report_outage(error))
+    except ArenaError as error:
+        context.set_code(_CODES.get(type(error), grpc.StatusCode.INVALID_ARGUMENT))
+        said = str(error).encode(errors="replace")[:_MAX_DETAIL_BYTES]
+        context.set_details(said.decode(errors="ignore"))
+    except Exception:
+        logging.getLogger(__name__).exception("A call of the contest service failed.")
+        context.set_code(grpc.StatusCode.INTERNAL)
+        context.set_details("The server failed on this call. Tell an organiser.")
+    finally:
+        call.end()
 
 
 def _handle(handler: Handler, call: Call, first: Message) -> Message | None:

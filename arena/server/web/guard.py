@@ -12,7 +12,7 @@ from arena.hosting.access import OverLimitError
 from arena.hosting.terms import MAX_UPLOAD_BYTES
 from arena.hosts import bracketed
 from arena.server import limits
-from arena.server.site import LOOPBACK, Serving, Site
+from arena.server.site import LOOPBACK, Site
 from arena.units import size_text
 
 MAX_BODY_BYTES = 2 * 2**20
@@ -29,20 +29,20 @@ _HEADERS = {
 }
 
 
-class HostCheck:
-    """HostCheck is Starlette's check of the Host header, with a refusal that names the cure.
+class Guard:
+    """Guard checks each request's host, rate and size, and adds security headers to responses."""
 
-    On loopback, another name means that a page elsewhere has pointed its own name at us.
-    """
-
-    def __init__(self, app: ASGIApp, serving: Serving) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site, serving = app, site, site.serving
         names = (*LOOPBACK, urlsplit(serving.public_url or "").hostname or serving.host)
+        # On loopback, another name means that a page elsewhere has pointed its own name at us.
         self._hosts = list(map(bracketed, names)) if serving.host in LOOPBACK else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Run Starlette's check of the Host header, with a refusal that names the cure."""
+
         async def accept(*_: object) -> None:
-            await self._app(scope, receive, send)
+            await self._limit(scope, receive, send)
 
         async def refuse(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -50,14 +50,7 @@ class HostCheck:
 
         await TrustedHostMiddleware(accept, self._hosts)(scope, receive, refuse)
 
-
-class Guard:
-    """Guard limits the rate and size of requests, and adds security headers to responses."""
-
-    def __init__(self, app: ASGIApp, site: Site) -> None:
-        self._app, self._site = app, site
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _limit(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         is_upload = scope["path"] in UPLOAD_PATHS

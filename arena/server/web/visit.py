@@ -3,17 +3,19 @@
 import hashlib
 import secrets
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
+from functools import partial, wraps
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, UploadFile
 from starlette.requests import ClientDisconnect
 
-from arena.contest import ArenaError, Home
+from arena.contest import Home
+from arena.errors import ArenaError, DatabaseError
 from arena.hosting import access
 from arena.hosting.access import Person
 from arena.hosting.identity import accounts, tokens
@@ -66,6 +68,26 @@ class _Visit:
     def field(self, name: str) -> str:
         value = self.form.get(name, "")
         return value if isinstance(value, str) else ""
+
+    def number(self, name: str) -> int | None:
+        """Return a field's whole number, or None if it is empty. Raise for any other text."""
+        text = self.field(name).strip()
+        if text and not (text.isdecimal() and len(text) < 10):
+            raise ArenaError(f"The {name} must be a whole number, not {text!r:.40}.")
+        return int(text) if text else None
+
+    def switch(self) -> bool:
+        """Tell whether a button turns a thing on. It names the state, so a second click is safe."""
+        if self.field("turn") not in ("on", "off"):
+            raise ArenaError("This form says neither on nor off. Load the page again.")
+        return self.field("turn") == "on"
+
+    def file(self) -> tuple[str, Iterator[bytes]]:
+        """Return the name and the bytes of the form's file, both empty if none was chosen."""
+        sent = self.form.get("file")
+        if not isinstance(sent, UploadFile):
+            return "", iter(())
+        return sent.filename or "", iter(partial(sent.file.read, 2**20), b"")
 
     def count_costly(self) -> None:
         self.site.rates.count(limits.COSTLY, self.who)
@@ -148,3 +170,28 @@ async def _read_form(visit: _Visit) -> None:
 
 
 Visit = Annotated[_Visit, Depends(begin_visit)]
+Page = Callable[..., Response]
+
+
+class FormRouter(APIRouter):
+    """A FormRouter holds routes, and can send a refused form back to its page."""
+
+    def form(self, path: str, page: Page) -> Callable[[Page], None]:
+        """Return a decorator for a POST whose refusal shows `page`, with why and what was typed.
+
+        The page takes the handler's arguments. It refuses in turn someone who may not see it.
+        """
+
+        def register(handler: Page) -> None:
+            @self.post(path)
+            @wraps(handler)
+            def handle(visit: Visit, **arguments: Any) -> Response:
+                try:
+                    return handler(visit, **arguments)
+                except DatabaseError:
+                    raise
+                except ArenaError as refusal:
+                    visit.refusal = refusal
+                    return page(visit, **arguments)
+
+        return register

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from arena.hosting.access import NotFoundError, OverLimitError
 from arena.server.limits import guest_tables
-from arena.server.web.open_games import IDLE_SECONDS, OpenGames
+from arena.server.open_games import IDLE_SECONDS, OpenGames
 from tests.server.browser import chromium
 from tests.server.serving import serving
 from tests.server.watched import cards_shown, data_in

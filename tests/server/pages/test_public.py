@@ -161,10 +161,10 @@ def test_the_refresh_of_the_board_records_ratings_and_reading_it_does_not(own_ho
     assert board.board(own_home).bots["anvil"].history == []
     assert not rating_history(own_home)
     with closing(LeaderboardCache(own_home)) as cache:
-        anvil = cache.board().bots["anvil"]
+        anvil = cache.wait_for(None).value.bots["anvil"]
         assert [point.mu for point in anvil.history] == [anvil.standing.mu]
         cache.clear()
-        assert cache.board().bots["anvil"].history == anvil.history
+        assert cache.wait_for(None).value.bots["anvil"].history == anvil.history
     assert board.board(own_home).bots["anvil"].history == anvil.history
 
 

@@ -1,5 +1,7 @@
 """Keeps the games that people are playing in their browsers."""
 
+import asyncio
+import math
 import secrets
 import threading
 from collections.abc import Callable
@@ -17,6 +19,7 @@ from arena.server.html.frames import ANSWERS, Frame, ended, frames_between, seat
 from arena.server.limits import Slots
 from arena.text import seat_names
 
+_SWEEP_SECONDS = 10
 IDLE_SECONDS = 300
 LONGEST_SECONDS = 2 * 3600
 """A game ends after this long, so that nobody keeps a table by moving now and then."""
@@ -61,15 +64,17 @@ class OpenGame:
         self._rounds_told = len(results)
         if view is None:
             self.close()
+            prompt = "You won the series." if results[-1].won else "You lost the series."
         else:
             rounds.append(_round_json(view.round_number, view.score, self._frames_up_to(view)))
+            prompt = _prompt(view)
         legal = view.legal_moves if view else ()
         return {
             "turn": self._turn,
             "names": self.names,
             "rounds": rounds,
             "legal": [{"move": it, "card": it.card, "transfer": it.is_transfer} for it in legal],
-            "prompt": _prompt(view) if view else _verdict(results[-1]),
+            "prompt": prompt,
         }
 
     def _frames_up_to(self, view: View) -> list[Frame]:
@@ -140,9 +145,14 @@ class OpenGames:
             if now - game.touched > IDLE_SECONDS or now - game.begun > LONGEST_SECONDS:
                 self.end(game)
 
+    async def sweep(self) -> None:
+        """End the stale games now and then, until cancelled."""
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            await asyncio.to_thread(self.end_stale, monotonic())
+
     def close(self) -> None:
-        for game in list(self._open.values()):
-            self.end(game)
+        self.end_stale(math.inf)
 
 
 def _dealt(view: View) -> Frame:
@@ -169,7 +179,3 @@ def _prompt(view: View) -> str:
     if not view.table:
         return "Attack with any card."
     return "Add a card, or pass." if len(view.legal_moves) > 1 else "You can only pass."
-
-
-def _verdict(last: RoundResult) -> str:
-    return "You won the series." if last.won else "You lost the series."
