@@ -1,6 +1,6 @@
 """Says who is asking, and refuses what they may not do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from sqlmodel import Session
 
@@ -18,13 +18,7 @@ class Person:
 
     @classmethod
     def of(cls, row: PersonRow) -> "Person":
-        return cls(
-            id=row.id,
-            login=row.login,
-            name=row.name,
-            is_organiser=row.is_organiser,
-            entry_id=row.entry_id,
-        )
+        return cls(**row.model_dump(include={field.name for field in fields(cls)}))
 
 
 CONSOLE = Person(id=0, login="console", name="The console", is_organiser=True, entry_id=None)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import ArenaError
+from arena.intake.entry_point import is_document, usual_name
 from arena.intake.ignored_files import IgnoreRules
-from arena.intake.layout import is_document, usual_name
 from arena.text import typed_path
 
 _MOODLE = re.compile(r"(?P<author>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")

@@ -1,4 +1,4 @@
-"""Works out which file starts the bot, and refuses what plainly cannot play."""
+"""Works out where in an upload the bot lies and which file starts it, or why none can play."""
 
 import posixpath
 import re
@@ -8,10 +8,49 @@ from pathlib import Path, PurePosixPath
 from arena.errors import ArenaError
 from arena.intake.python_source import Source
 
+_KNOWN = re.compile(r"(bot\.py|bot\.toml|requirements\.txt|package\.json)(\.txt|\.py)?", re.I)
+_DOCUMENT = re.compile(r"(readme|licen[cs]e)(\.\w+)?|.*\.(pdf|docx?|odt|rtf|pptx?|md|html)", re.I)
+
 _MAX_SEARCHED_FILES = 200
 _MAX_SEARCHED_BYTES = 4 << 20
 _TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.py)|_test\.py$")
 _NAMED = ("bot.toml", "bot.py")
+
+
+def usual_name(name: str) -> str:
+    """Return the name without the slips that Windows hides: `Bot.py.txt` gives `bot.py`."""
+    folder, slash, last = name.rpartition("/")
+    if known := _KNOWN.fullmatch(last):
+        return folder + slash + known[1].lower()
+    return name[:-3] + ".py" if name.lower().endswith(".py") else name
+
+
+def with_usual_names(files: dict[str, Path]) -> dict[str, Path]:
+    """Return the files under their usual names. One whose usual name is taken keeps its own."""
+    renamed: dict[str, Path] = {}
+    for name, path in sorted(files.items()):
+        usual = usual_name(name)
+        renamed[name if usual in files or usual in renamed else usual] = path
+    folders = {name[: slash.start()] for name in renamed for slash in re.finditer("/", name)}
+    if clashes := folders & renamed.keys():
+        raise ArenaError(f"{min(clashes)} is both a folder and a file. Rename one of them.")
+    return renamed
+
+
+def is_document(name: str) -> bool:
+    """Return whether the name is that of a report, a README or the like."""
+    return _DOCUMENT.fullmatch(name.rpartition("/")[2]) is not None
+
+
+def enclosing_folders(files: dict[str, Path]) -> str:
+    """Return the folders that enclose all files but documents: "" or a name that ends in "/"."""
+    shared = posixpath.commonpath([_folder_of(it) for it in files if not is_document(it)] or [""])
+    return shared and f"{shared}/"
+
+
+def inside(files: dict[str, Path], folder: str) -> dict[str, Path]:
+    """Return the files below a folder, named relative to it."""
+    return {name[len(folder) :]: path for name, path in files.items() if name.startswith(folder)}
 
 
 def find_entry(files: dict[str, Path], prefix: str) -> str:

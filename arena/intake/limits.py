@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from arena.errors import ArenaError
+from arena.units import size_text
 
 MAX_ARCHIVE_BYTES = 2 << 30
 MAX_UNPACKED_BYTES = 2 << 30
@@ -41,12 +42,7 @@ class SizeCounter:
         if self._files > MAX_FILES:
             raise ArenaError(f"it has over {MAX_FILES:,} files, at {name}. {_CURE}")
         if self._bytes > MAX_UNPACKED_BYTES:
-            raise ArenaError(f"its files pass {gigabytes(MAX_UNPACKED_BYTES)}, at {name}. {_CURE}")
-
-
-def gigabytes(size: int) -> str:
-    """Return a number of bytes as text, such as `2 GB`."""
-    return f"{size / (1 << 30):g} GB"
+            raise ArenaError(f"its files pass {size_text(MAX_UNPACKED_BYTES)}, at {name}. {_CURE}")
 
 
 def inside_name(written: str) -> str:

@@ -6,8 +6,8 @@ import sys
 import unicodedata
 from pathlib import Path
 
+from arena.intake.entry_point import usual_name
 from arena.intake.folders import Folder, decoded_name
-from arena.intake.layout import usual_name
 from arena.intake.limits import SizeCounter
 from arena.intake.python_source import Source
 from arena.user_files.text_file import read_text
@@ -27,35 +27,33 @@ def with_local_imports(
     path = path.resolve()
     name = unicodedata.normalize("NFC", decoded_name(path.name))
     counter.count_file(name, path.stat().st_size)
-    if alone:
-        return name, {name: path}
-    search = _Search(Folder(path.parent, counter), name, path)
-    search.run()
-    return name, search.files
+    files = {name: path} if alone else _Gatherer(Folder(path.parent, counter), name, path).gather()
+    return name, files
 
 
-class _Search:
-    """A _Search follows imports from one file, and gathers what it finds in `files`."""
+class _Gatherer:
+    """A _Gatherer follows imports from one file, and gathers the files that they need."""
 
     def __init__(self, folder: Folder, name: str, path: Path) -> None:
-        self.files = {name: path}
+        self._files = {name: path}
         self._folder = folder
         self._waiting = [name]
         self._packages: set[str] = set()
         self._listings: dict[str, dict[str, tuple[str, Path]]] = {}
 
-    def run(self) -> None:
+    def gather(self) -> dict[str, Path]:
         strings: set[str] = set()
         homes = {""}
         while self._waiting:
             name = self._waiting.pop()
-            source = Source(self.files[name])
+            source = Source(self._files[name])
             for module in sorted(source.imports):
                 self._import(module, name)
             strings |= source.strings
             homes.add(posixpath.dirname(name))
         self._add_data(strings, homes)
         self._add_requirements()
+        return self._files
 
     def _import(self, module: str, importer: str) -> None:
         parts = module.lstrip(".").split(".")
@@ -100,7 +98,7 @@ class _Search:
         if not found or not self._packages:
             return
         if any(
-            usual.endswith(".py") and name not in self.files
+            usual.endswith(".py") and name not in self._files
             for usual, (name, _) in self._listing("").items()
         ):
             return
@@ -111,11 +109,11 @@ class _Search:
 
     def _add(self, wanted: str) -> None:
         found = self._find(wanted)
-        if found and found[0] not in self.files:
+        if found and found[0] not in self._files:
             for name, path in self._folder.files(*found):
-                if name not in self.files and usual_name(name).endswith(".py"):
+                if name not in self._files and usual_name(name).endswith(".py"):
                     self._waiting.append(name)
-                self.files[name] = path
+                self._files[name] = path
             # An empty listing marks a package as done, so that it is counted only once.
             if found[1].is_dir():
                 self._listings[wanted] = {}

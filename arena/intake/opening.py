@@ -14,12 +14,18 @@ import tomli_w
 
 from arena.errors import ArenaError
 from arena.intake import limits
-from arena.intake.archive_formats import ARCHIVE_SUFFIX, is_archive
-from arena.intake.archives import unpack
+from arena.intake.archives import ARCHIVE_SUFFIX, is_archive, unpack
 from arena.intake.batches import Label, label_of
-from arena.intake.entry_point import check_python, find_entry, listed
+from arena.intake.entry_point import (
+    check_python,
+    enclosing_folders,
+    find_entry,
+    inside,
+    listed,
+    usual_name,
+    with_usual_names,
+)
 from arena.intake.folders import Folder, decoded_name
-from arena.intake.layout import enclosing_folders, inside, usual_name, with_usual_names
 from arena.intake.local_imports import with_local_imports
 from arena.intake.python_source import Source
 from arena.intake.scripts import made_runnable, write_scratch_file

@@ -59,6 +59,9 @@ class Source:
             self.problem = " is not Python source, or is nested too deeply."
         if b"\0" in data or data.startswith(b"{\\rtf"):
             self.problem = " is not Python source. Save it as plain text."
+        self._classes = [node for node in _scope(self._tree) if isinstance(node, ast.ClassDef)]
+        self.playing_classes = {each.name for each in self._classes if "play" in _bound_in(each)}
+        """These are the names of the top-level classes that define `play`."""
 
     @cached_property
     def strings(self) -> set[str]:
@@ -82,14 +85,9 @@ class Source:
                         found.add(module)
         return found
 
-    @cached_property
-    def playing_classes(self) -> set[str]:
-        """Return the names of the top-level classes that define `play`."""
-        return {each.name for each in self._classes() if "play" in _bound_in(each)}
-
     def defines_play(self, playing_classes: Collection[str] = ()) -> bool:
         """Return whether it plainly holds a bot, perhaps one that inherits from these classes."""
-        bases = {_name_of(base) for each in self._classes() for base in each.bases}
+        bases = {_name_of(base) for each in self._classes for base in each.bases}
         inherits = any(base in playing_classes for base in bases)
         return inherits or bool(self.playing_classes) or "play" in _bound_in(self._tree)
 
@@ -101,11 +99,8 @@ class Source:
         imported = {name.partition(".")[0] for name in self.imports}
         foreign = imported - (sys.stdlib_module_names - set(own_modules))
         if foreign == {"arena"}:  # the SDK takes one of its classes only by these routes
-            return bool(names & {"Bot", "*"}) or any(each.bases for each in self._classes())
+            return bool(names & {"Bot", "*"}) or any(each.bases for each in self._classes)
         return bool(foreign)
-
-    def _classes(self) -> Iterator[ast.ClassDef]:
-        return (node for node in _scope(self._tree) if isinstance(node, ast.ClassDef))
 
 
 def _name_of(node: ast.AST) -> str | None:

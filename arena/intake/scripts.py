@@ -1,7 +1,6 @@
 """Makes scripts run as they did for their author, whatever the editor saved."""
 
 import codecs
-import os
 import re
 import tempfile
 from pathlib import Path
@@ -10,6 +9,7 @@ from arena.intake.python_source import runnable
 from arena.user_files.text_file import UNMARKED_UTF_16, decode
 
 _MAX_SCRIPT_BYTES = 32 << 20
+_WIDE_ENCODINGS = ("utf_16", "utf_32", *UNMARKED_UTF_16)
 _SCRIPT_NAME = re.compile(r".*\.(sh|bash|mk)|(.*/)?(gnu)?makefile", re.IGNORECASE)
 _SHEBANG = re.compile(rb"[\x80-\xff]{0,3}#! ?/")
 
@@ -36,19 +36,14 @@ def made_runnable(name: str, path: Path, scratch: Path) -> Path:
 
 def write_scratch_file(data: bytes, scratch: Path) -> Path:
     """Write the bytes to a new file in `scratch`, and return its path."""
-    handle, name = tempfile.mkstemp(dir=scratch)
-    with os.fdopen(handle, "wb") as file:
+    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as file:
         file.write(data)
-    return Path(name)
+    return Path(file.name)
 
 
 def _for_the_shell(data: bytes, name: str) -> bytes:
     if b"\0" in data[:4]:  # A shell reads any code page, but nothing with NULs in it.
-        return (
-            decode(data, name, candidates=("utf_16", "utf_32", *UNMARKED_UTF_16))
-            .announced()
-            .encode()
-        )
+        return decode(data, name, candidates=_WIDE_ENCODINGS).announced().encode()
     if b"\0" in data:  # a program with a script in front, such as an executable jar
         return data
     data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")

@@ -38,17 +38,16 @@ class Database:
     def in_file(cls, path: Path) -> "Database":
         return cls(URL.create("sqlite", database=str(path)))
 
+    def close(self) -> None:
+        self.engine.dispose()
+
     def reading(self) -> AbstractContextManager[Session]:
         """Open a session that sees the database as it was at the session's first query."""
         return self._transaction(writes=False)
 
-    @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self) -> AbstractContextManager[Session]:
         """Open a session whose changes are all stored, or none. Writers take turns."""
-        with self._transaction(writes=True) as session:
-            if self._lock_checks:
-                event.listen(session, "after_begin", self._check_locks)
-            yield session
+        return self._transaction(writes=True)
 
     @contextmanager
     def locked(self, name: str, refusal: str, retake: bool) -> Iterator[None]:
@@ -109,6 +108,8 @@ class Database:
     def _transaction(self, writes: bool) -> Iterator[Session]:
         engine = self.engine.execution_options(writes=writes)
         with self.explaining_errors(), Session(engine, expire_on_commit=False) as session:
+            if writes and self._lock_checks:
+                event.listen(session, "after_begin", self._check_locks)
             yield session
             session.commit()
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 _READ_AND_RUN = 0o555  # archives lose run bits, so every file has them
@@ -62,15 +63,13 @@ class Files:
 
     def _share(self, target: Path, shared: Path) -> None:
         shared.parent.mkdir(exist_ok=True)
-        try:
+        with suppress(OSError):  # a disk without hard links keeps the copy
             if shared.exists():
                 link = target.with_name(shared.name)
                 link.hardlink_to(shared)
                 link.replace(target)
             else:
                 shared.hardlink_to(target)
-        except OSError:
-            pass  # a disk without hard links keeps the copy
 
 
 def _hash_file(path: Path) -> str:

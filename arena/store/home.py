@@ -30,7 +30,7 @@ class Home:
     def close(self) -> None:
         """Let go of the database. The home opens it again if it is used again."""
         if database := self.__dict__.pop("_database", None):
-            database.engine.dispose()
+            database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -55,7 +55,7 @@ class Home:
                 with lock(self, "upgrade"):
                     upgrade(database)
         except BaseException:
-            database.engine.dispose()
+            database.close()
             raise
         return database
 

@@ -1,6 +1,5 @@
 """Copies the database, as it is at one moment, into an SQLite file."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import insert, select
 from sqlmodel import Session
 
-from arena.store import hosting_tables  # noqa: F401 - it adds its tables to the metadata
+from arena.store import hosting_tables, sqlite  # noqa: F401 - the first adds its tables to the metadata
 from arena.store.database import Database
 from arena.store.tables import Row
 from arena.store.upgrade import upgrade
@@ -25,17 +24,11 @@ def snapshot(database: Database, file: Path) -> Iterator[Session]:
             source.connection().exec_driver_sql("SELECT count(*) FROM tournament").all()
             yield source
         if database.is_sqlite:
-            pages = source.connection().connection.driver_connection
-            assert isinstance(pages, sqlite3.Connection)
-            with closing(sqlite3.connect(file)) as copy:
-                pages.backup(copy)
+            sqlite.copy(source.connection(), file)
         else:
-            target = Database.in_file(file)
-            try:
+            with closing(Database.in_file(file)) as target:
                 upgrade(target)
                 copy_rows(source, target)
-            finally:
-                target.engine.dispose()
 
 
 def copy_rows(source: Session, target: Database) -> None:

@@ -1,6 +1,8 @@
 """Opens an SQLite database so that writers take turns, and explains its errors."""
 
 import sqlite3
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
@@ -18,6 +20,12 @@ def explain(url: URL, error: BaseException) -> str:
     if "full" in cause or "disk I/O" in cause:  # it says either of a full disk
         cause += ". Free some disk space and try again: what was stored is safe"
     return f"The database {url.database} failed: {cause}."
+
+
+def copy(connection: Connection, file: Path | str) -> None:
+    """Copy the database, as the connection sees it, into the file."""
+    with closing(sqlite3.connect(file)) as target:
+        connection.connection.backup(target)
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:

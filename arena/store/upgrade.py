@@ -1,7 +1,5 @@
 """Brings a database to this release's schema."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from alembic import command
@@ -10,6 +8,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
 from arena.errors import ArenaError
+from arena.store import sqlite
 from arena.store.database import Database
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -38,7 +37,11 @@ def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
         )
     with database.explaining_errors(), database.engine.connect() as connection:
         if database.is_sqlite:
-            _prepare_sqlite(connection, f"{database.url.database}.{found}.bak" if found else None)
+            if found:
+                sqlite.copy(connection, f"{database.url.database}.{found}.bak")
+            connection.connection.execute("PRAGMA journal_mode = WAL")
+            # SQLite alters a table by dropping it, and foreign keys would drop its children too.
+            connection.connection.execute("PRAGMA foreign_keys = OFF")
         with connection.execution_options(writes=True).begin():
             if not database.is_sqlite:
                 _require_utf8(connection)
@@ -56,14 +59,3 @@ def _require_utf8(connection: Connection) -> None:
             f"The PostgreSQL database is in {encoding}, and names and output need UTF8."
             " Make another: createdb --encoding UTF8 --locale C --template template0 NAME"
         )
-
-
-def _prepare_sqlite(connection: Connection, backup: str | None) -> None:
-    raw = connection.connection.driver_connection
-    assert isinstance(raw, sqlite3.Connection)
-    if backup:
-        with closing(sqlite3.connect(backup)) as copy:
-            raw.backup(copy)
-    raw.execute("PRAGMA journal_mode = WAL")
-    # SQLite alters a table by dropping it, which with foreign keys on would take its children too.
-    raw.execute("PRAGMA foreign_keys = OFF")

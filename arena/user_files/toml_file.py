@@ -3,17 +3,14 @@
 import io
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from arena.errors import ArenaError
 from arena.text import did_you_mean, printable
 from arena.user_files import text_file
 from arena.user_files.invalid_toml import parse_leniently
-
-if TYPE_CHECKING:
-    from pydantic import ValidationError
 
 Keys = TypeVar("Keys")
 
@@ -64,7 +61,7 @@ def read_toml(
         return TypeAdapter(keys).validate_python(settings, strict=True, extra="forbid")
     except ValidationError as error:
         key = spellings[str(error.errors()[0]["loc"][0])]
-        raise refusal(key, _in_plain_words(error, key, keys.__annotations__)) from None
+        raise refusal(key, _in_plain_words(error.errors(), key, keys.__annotations__)) from None
 
 
 def as_windows_path(text: str) -> str:
@@ -76,9 +73,9 @@ def _usual_key(key: str) -> str:
     return re.sub("[- ]", "_", text_file.with_plain_spaces(key).strip().lower())
 
 
-def _in_plain_words(error: "ValidationError", key: str, known: Mapping[str, Any]) -> str:
+def _in_plain_words(errors: Sequence[Mapping[str, Any]], key: str, known: Mapping[str, Any]) -> str:
     usual = _usual_key(key)
-    mistakes = [each for each in error.errors() if each["loc"][0] == usual]
+    mistakes = [each for each in errors if each["loc"][0] == usual]
     value = mistakes[0]["input"]
     if usual in known:
         wanted = " or ".join(_WANTED[each["type"]] for each in mistakes)

@@ -9,16 +9,12 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from arena.errors import ArenaError
 
-_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""A file of Excel's, new or old, begins with one of these."""
 _MAX_UNPACKED_BYTES = 32 << 20
 # The reader allocates the whole rectangle round the filled cells, and aborts if it cannot.
 _FAR_CELL = re.compile(rb'<c r="([A-Z]{3}\d+|[A-Z]+(?:[2-9]\d{4}|\d{6,}))"[^>]*(?<!/)>')
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
-
-
-def is_workbook(data: bytes) -> bool:
-    """Return whether the bytes begin as a file of Excel's does, new or old."""
-    return data.startswith(_SIGNATURES)
 
 
 def read_sheets(data: bytes) -> dict[str, list[list[str]]]:

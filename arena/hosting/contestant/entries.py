@@ -1,22 +1,22 @@
-"""Describes a contestant's or team's entry: its alias, its versions, and which is final."""
+"""Gives a contestant's or team's entry: its alias, its versions and their sources."""
 
+import shutil
+import stat
 import time
 from dataclasses import dataclass
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from sqlmodel import Session, col, select
 
 from arena.contest.roster.submitted import find_bot
 from arena.contest.shipped import SAMPLES
 from arena.errors import ArenaError
-from arena.hosting.access import (
-    ForbiddenError,
-    Person,
-    own_entry_id,
-    require_owner_or_organiser,
-    require_signed_in,
-)
+from arena.hosting import access
+from arena.hosting.access import ForbiddenError, NotFoundError, Person
 from arena.names import checked_name, key_of
-from arena.store.home import Home, database_of
+from arena.store.files import files_in
+from arena.store.home import Home, database_of, files_of
 from arena.store.hosting_tables import ContestRow, EntryRow, PersonRow, UploadRow
 from arena.store.tables import VersionRow
 
@@ -50,13 +50,13 @@ class Entry:
 
 def own_entry(home: Home, person: Person | None) -> Entry:
     with database_of(home).reading() as session:
-        return describe(session, session.get_one(EntryRow, own_entry_id(person)))
+        return describe(session, session.get_one(EntryRow, access.own_entry_id(person)))
 
 
 def choose_final(home: Home, person: Person | None, version: int | None) -> None:
     """Choose the version for the final. With None, it takes whichever is current then."""
     with database_of(home).writing() as session:
-        row = session.get_one(EntryRow, own_entry_id(person))
+        row = session.get_one(EntryRow, access.own_entry_id(person))
         entry = describe(session, row)
         if entry.closed_because:
             raise ForbiddenError(entry.closed_because)
@@ -67,10 +67,10 @@ def choose_final(home: Home, person: Person | None, version: int | None) -> None
 
 def require_owner(home: Home, person: Person | None, bot: str) -> None:
     """Raise unless the person owns `bot`, a name or a `name@version`, or is an organiser."""
-    require_signed_in(person)
+    access.require_signed_in(person)
     with database_of(home).reading() as session:
         entry = entry_called(session, bot.partition("@")[0])
-    require_owner_or_organiser(person, entry.id if entry else None)
+    access.require_owner_or_organiser(person, entry.id if entry else None)
 
 
 def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
@@ -121,3 +121,24 @@ def set_alias(session: Session, entry: EntryRow, alias: str) -> None:
     if entry_called(session, alias) or find_bot(session, alias) or key_of(alias) in reserved:
         raise ArenaError(f"The alias {alias} is taken. Choose another.")
     entry.alias, entry.key = alias, key_of(alias)
+
+
+def write_source(
+    home: Home, person: Person | None, bot: str, version: int, file: IO[bytes]
+) -> None:
+    require_owner(home, person, bot)
+    with database_of(home).reading() as session:
+        digests = {each.number: each.digest for each in versions_of(session, bot)}
+    if version not in digests:
+        raise NotFoundError(f"There is no version {version} of {bot:.80}.")
+    with ZipFile(file, "w") as archive:
+        add_source(home, archive, digests[version])
+
+
+def add_source(home: Home, archive: ZipFile, digest: str, prefix: str = "") -> None:
+    for name, path in files_in(files_of(home).folder(digest)).items():
+        member = ZipInfo(prefix + name, time.localtime()[:6])
+        member.file_size, member.compress_type = path.stat().st_size, ZIP_DEFLATED
+        member.external_attr = (stat.S_IFREG | 0o755) << 16  # in the store it is read-only
+        with path.open("rb") as stored, archive.open(member, "w") as packed:
+            shutil.copyfileobj(stored, packed)

@@ -5,8 +5,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -15,17 +14,8 @@ from typing import BinaryIO
 from sqlmodel import Session, col, func, select
 
 from arena.errors import ArenaError
-from arena.hosting.access import (
-    ForbiddenError,
-    NotFoundError,
-    OverLimitError,
-    Person,
-    log_act,
-    own_entry_id,
-    require_organiser,
-    require_owner_or_organiser,
-    require_signed_in,
-)
+from arena.hosting import access
+from arena.hosting.access import ForbiddenError, NotFoundError, OverLimitError, Person
 from arena.hosting.contestant import entries
 from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk
 from arena.names import checked_name
@@ -96,16 +86,18 @@ def receive(
         _bot_for(session, person, only_check, staff_bot, received_at or time.time())
     require_fit_server(home)
     file_name = _safe_file_name(file_name)
-    with _staging_folder(home) as folder:
+    (home.path / "uploads").mkdir(exist_ok=True)
+    with temp_folder(home.path / "uploads", "arriving-") as staging:
+        (folder := staging / "upload").mkdir()
         with (folder / file_name).open("wb") as file:
             sha256 = _write(chunks, file)
         received_at = received_at or time.time()
         with database_of(home).writing() as session:
             bot, entry_id = _bot_for(session, person, only_check, staff_bot, received_at)
             if staff_bot is not None and not only_check:
-                log_act(session, person, f"uploaded the staff bot {bot}")
+                access.log_act(session, person, f"uploaded the staff bot {bot}")
             row = UploadRow(
-                person_id=require_signed_in(person).id,
+                person_id=access.require_signed_in(person).id,
                 entry_id=entry_id,
                 bot=bot,
                 only_check=only_check,
@@ -123,20 +115,20 @@ def receive(
 
 
 def upload(home: Home, person: Person | None, upload_id: int) -> QueuedUpload:
-    require_signed_in(person)
+    access.require_signed_in(person)
     with database_of(home).reading() as session:
         row = session.get(UploadRow, upload_id) if 0 < upload_id <= MAX_INTEGER else None
         if row is None:
             raise NotFoundError(f"There is no upload {upload_id}.")
-        require_owner_or_organiser(person, row.entry_id)
+        access.require_owner_or_organiser(person, row.entry_id)
         return _describe(session, row)
 
 
 def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
     """Return the latest uploads first: those of one's entry, or for an organiser everyone's."""
     query = select(UploadRow).order_by(col(UploadRow.id).desc()).limit(SHOWN)
-    if not require_signed_in(person).is_organiser:
-        query = query.where(UploadRow.entry_id == own_entry_id(person))
+    if not access.require_signed_in(person).is_organiser:
+        query = query.where(UploadRow.entry_id == access.own_entry_id(person))
     with database_of(home).reading() as session:
         return [_describe(session, row) for row in session.exec(query).all()]
 
@@ -144,7 +136,7 @@ def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
 def submissions_today(home: Home, person: Person | None) -> int:
     """Return how much of its quota one's entry has used in the last 24 hours."""
     with database_of(home).reading() as session:
-        return _uploads_today(session, own_entry_id(person), False, time.time())
+        return _uploads_today(session, access.own_entry_id(person), False, time.time())
 
 
 def waiting(session: Session, *where: bool) -> int:
@@ -161,12 +153,12 @@ def _bot_for(
 ) -> tuple[str, int | None]:
     """Return the bot's name and entry, or raise if this person may not upload at that time."""
     if staff_bot is not None:
-        require_organiser(person)
+        access.require_organiser(person)
         name = checked_name(staff_bot, "bot")
         if entries.entry_called(session, name):
             raise ArenaError(f"{name} is a contestant's alias. Choose another name.")
         return name, None
-    entry = entries.describe(session, session.get_one(EntryRow, own_entry_id(person)), at)
+    entry = entries.describe(session, session.get_one(EntryRow, access.own_entry_id(person)), at)
     if entry.closed_because:
         raise ForbiddenError(entry.closed_because)
     if waiting(session, UploadRow.entry_id == entry.id) >= MAX_WAITING:
@@ -186,14 +178,6 @@ def _uploads_today(session: Session, entry_id: int, only_check: bool, at: float)
         UploadRow.received_at > at - _DAY,
     )
     return session.exec(today).one()
-
-
-@contextmanager
-def _staging_folder(home: Home) -> Iterator[Path]:
-    (home.path / "uploads").mkdir(exist_ok=True)
-    with temp_folder(home.path / "uploads", "arriving-") as folder:
-        (folder / "upload").mkdir()
-        yield folder / "upload"
 
 
 def _write(chunks: Iterable[bytes], file: BinaryIO) -> str:

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cache
 
 import argon2
-from sqlmodel import Session, select
+from sqlmodel import Session
 
 from arena.errors import ArenaError
 from arena.hosting.access import NotFoundError, NotSignedInError, Person
 from arena.hosting.contestant.entries import set_alias
 from arena.hosting.identity import tokens
-from arena.hosting.identity.people import Invitee, add_person, login_key
+from arena.hosting.identity.people import Invitee, add_person, find_person
 from arena.hosting.identity.tokens import Kind
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import EntryRow, PersonRow, TokenRow
+from arena.store.hosting_tables import EntryRow, PersonRow
 
 PASSWORD_LENGTHS = range(10, 257)
 
@@ -33,10 +33,8 @@ class Invitation:
 
 def invitation(home: Home, token: str) -> Invitation:
     with database_of(home).reading() as session:
-        person_id = _invitation(session, token).person_id
-        if person_id is None:
+        if (person := _invited(session, token)) is None:
             return Invitation(login=None, name=None, needs_alias=True)
-        person = session.get_one(PersonRow, person_id)
         entry = session.get(EntryRow, person.entry_id) if person.entry_id else None
     return Invitation(
         login=person.login, name=person.name, needs_alias=bool(entry and not entry.alias)
@@ -55,11 +53,7 @@ def accept(
     with _HASHING:
         password_hash = _HASHER.hash(_as_bytes(password))
     with database_of(home).writing() as session:
-        person_id = _invitation(session, token).person_id
-        if person_id is None:
-            person = add_person(session, Invitee(login=login, name=name))
-        else:
-            person = session.get_one(PersonRow, person_id)
+        person = _invited(session, token) or add_person(session, Invitee(login=login, name=name))
         person.password_hash = password_hash
         if person.entry_id and not (entry := session.get_one(EntryRow, person.entry_id)).alias:
             set_alias(session, entry, alias)
@@ -70,7 +64,7 @@ def accept(
 def sign_in(home: Home, login: str, password: str, kind: Kind = Kind.SESSION) -> str:
     """Return a new token, or raise `NotSignedInError`. The caller limits how often it is tried."""
     with database_of(home).reading() as session:
-        person = session.exec(select(PersonRow).where(PersonRow.login == login_key(login))).first()
+        person = find_person(session, login)
     known = person.password_hash if person else None
     # An unknown login takes as long as a wrong password, so that time does not tell them apart.
     if _matches(known or _decoy(), password) and person and known:
@@ -92,11 +86,12 @@ def person_with(home: Home, token: str, kind: Kind) -> Person | None:
         return Person.of(session.get_one(PersonRow, row.person_id)) if row else None
 
 
-def _invitation(session: Session, token: str) -> TokenRow:
+def _invited(session: Session, token: str) -> PersonRow | None:
+    """Return the person whom the token invites, or None if it is the open link's."""
     row = tokens.find(session, token, Kind.INVITATION, Kind.OPEN_INVITATION)
     if row is None:
         raise NotFoundError("This invitation is used up or too old. Ask an organiser for another.")
-    return row
+    return session.get_one(PersonRow, row.person_id) if row.person_id else None
 
 
 def _matches(password_hash: str, password: str) -> bool:

@@ -5,13 +5,13 @@ import io
 import re
 import unicodedata
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.hosting.identity.headings import Column, column_headed
 from arena.hosting.identity.people import MAX_PEOPLE, Invitee, login_key
 from arena.user_files.text_file import COMMON_ENCODINGS, UNMARKED_UTF_16, decode
-from arena.user_files.workbook import is_workbook, read_sheets
+from arena.user_files.workbook import SIGNATURES, read_sheets
 
 MAX_LIST_BYTES = 2**20
 _TITLE_ROWS = 20
@@ -22,17 +22,51 @@ _NO_TEAM = re.compile(r"\W*|0|#?n/?a|nan|none|null|no|no team|solo|tb[ad]|keine?
 _EMAIL = re.compile(r"[^@\s,;<>\"]+@[^@\s,;<>\"]+")
 # 1.2E+07, 1234.0 and 1,234 are what a spreadsheet makes of digits that it took for a number.
 _NUMBER = re.compile(r"(?![\d.,']*[.,'][\d.,']*(?:E[+-]?\d+)?$)(?=.*\d)[\w./-]+", re.I)
+_USE_HEADINGS = "Put headings above the columns: Email or Student number, Name, and Team if any."
+_CHECK_NAMES = (
+    "If names are garbled, give the list again as .xlsx, or name its encoding (--encoding, or"
+    " Encoding on the site): cp1252 is Western, cp1250 Central European and cp1251 Cyrillic."
+)
+
+
+class Column(StrEnum):
+    """A Column names what one column of a class list holds."""
+
+    LOGIN = "login"
+    EMAIL = "email address"
+    NUMBER = "student number"
+    NAME = "name"
+    FIRST_NAME = "first name"
+    LAST_NAME = "last name"
+    TEAM = "team"
+    GROUP = "group"
+    """It may mean a team, or a whole class."""
+
+
 _LOGINS = {
     Column.LOGIN: (re.compile(r"[^\s,;]+"), "a login"),
     Column.EMAIL: (_EMAIL, "an email address"),
     Column.NUMBER: (_NUMBER, "a whole student number. Format that column as text"),
 }
 """Logins come from the first of these columns that the list has."""
-_USE_HEADINGS = "Put headings above the columns: Email or Student number, Name, and Team if any."
-_CHECK_NAMES = (
-    "If names are garbled, give the list again as .xlsx, or name its encoding (--encoding, or"
-    " Encoding on the site): cp1252 is Western, cp1250 Central European and cp1251 Cyrillic."
-)
+_HEADINGS = {
+    Column.LOGIN: """login, login id, sis login id, user, username, netid, benutzername,
+        anmeldename, identifiant, nom d'utilisateur, usuario, nombre de usuario, логин""",
+    Column.EMAIL: """email, emails, mail, email address, student email, email adresse, mailadresse,
+        courriel, adresse email, adresse mail, adresse de courriel, correo, correo electrónico,
+        dirección de correo, почта, эл. почта, электронная почта, адрес электронной почты""",
+    Column.NUMBER: """id, id number, student id, student number, student no, matriculation number,
+        roll number, matrikelnummer, matrikelnr, matr. nr, matricule, numéro étudiant,
+        numéro d'étudiant, n° étudiant, matrícula, número de estudiante, номер студента,
+        номер зачётки, студенческий билет""",
+    Column.NAME: """name, names, full name, student, student name, participant, vollständiger name,
+        nom, nom complet, nombre, nombre completo, nome, фио, студент""",
+    Column.FIRST_NAME: "first, first name, given name, forename, vorname, prénom, имя",
+    Column.LAST_NAME: """last, last name, family name, surname, nachname, familienname,
+        nom de famille, apellido, apellidos, cognome, фамилия""",
+    Column.TEAM: "team, teams, team name, team no, team number, équipe, equipo, squadra, команда",
+    Column.GROUP: "group, groups, group name, gruppe, gruppen, groupe, grupo, gruppo, группа",
+}
 
 
 class ClassList(NamedTuple):
@@ -42,7 +76,7 @@ class ClassList(NamedTuple):
     notes: list[str]
 
 
-class _Row(NamedTuple):
+class _ListRow(NamedTuple):
     line: int
     cells: list[str]
     has_open_quote: bool
@@ -63,7 +97,8 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
     """
     if len(data) > MAX_LIST_BYTES:
         raise ArenaError(f"A class list may be up to {MAX_LIST_BYTES >> 20} MB.")
-    rows, notes = _from_workbook(data) if is_workbook(data) else _from_text(data, encoding)
+    is_workbook = data.startswith(SIGNATURES)
+    rows, notes = _from_workbook(data) if is_workbook else _from_text(data, encoding)
     headings = _headings(rows)
     start = rows.index(headings) + 1 if headings else _after_titles(rows)
     body = [row for row in rows[start:] if not headings or row.cells != headings.cells]
@@ -95,10 +130,10 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
     return ClassList(list(invitees.values()), notes)
 
 
-def _from_workbook(data: bytes) -> tuple[list[_Row], list[str]]:
+def _from_workbook(data: bytes) -> tuple[list[_ListRow], list[str]]:
     """Return the rows of the sheet with the most known headings, the first among equals."""
     sheets = {
-        name: [_Row(at, list(map(_cleaned, cells)), False) for at, cells in enumerate(rows, 1)]
+        name: [_ListRow(at, list(map(_cleaned, cells)), False) for at, cells in enumerate(rows, 1)]
         for name, rows in read_sheets(data).items()
     }
     name = max(sheets, key=lambda it: _merit(sheets[it])[0], default="")
@@ -106,7 +141,7 @@ def _from_workbook(data: bytes) -> tuple[list[_Row], list[str]]:
     return [row for row in sheets.get(name, []) if row.filled], notes
 
 
-def _from_text(data: bytes, encoding: str | None) -> tuple[list[_Row], list[str]]:
+def _from_text(data: bytes, encoding: str | None) -> tuple[list[_ListRow], list[str]]:
     text, notice = decode(data, "The list", encoding, _ENCODINGS)
     if "\0" in text:
         raise ArenaError("That is neither text nor a workbook. Save the list as .xlsx or as CSV.")
@@ -115,7 +150,7 @@ def _from_text(data: bytes, encoding: str | None) -> tuple[list[_Row], list[str]
     return _rows(text), [f"{notice} {_CHECK_NAMES}"] if notice else []
 
 
-def _rows(text: str) -> list[_Row]:
+def _rows(text: str) -> list[_ListRow]:
     """Split the text at the delimiter that finds the most headings, or else the most logins."""
     try:
         rows = max((_split(text, delimiter) for delimiter in "\t;,|"), key=_merit)
@@ -124,7 +159,7 @@ def _rows(text: str) -> list[_Row]:
     return [row for row in rows if not re.fullmatch("sep=.?|```(csv)?", "".join(row.cells))]
 
 
-def _merit(rows: list[_Row]) -> tuple[int, int]:
+def _merit(rows: list[_ListRow]) -> tuple[int, int]:
     """Return how many known headings the rows have, and how many cells look like logins."""
     headings = _headings(rows)
     cells = (cell for row in rows for cell in row.cells)
@@ -132,12 +167,12 @@ def _merit(rows: list[_Row]) -> tuple[int, int]:
     return _known(headings) if headings else 0, logins
 
 
-def _split(text: str, delimiter: str) -> list[_Row]:
+def _split(text: str, delimiter: str) -> list[_ListRow]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows, line = [], 1
     for cells in reader:
         has_open_quote = any(re.search(f"\n.*[@{delimiter}]", cell) for cell in cells)
-        rows.append(_Row(line, list(map(_cleaned, cells)), has_open_quote))
+        rows.append(_ListRow(line, list(map(_cleaned, cells)), has_open_quote))
         line = reader.line_num + 1
     return [row for row in rows if row.filled]
 
@@ -150,11 +185,11 @@ def _cleaned(cell: str) -> str:
     return kept[1].replace('""', '"') if kept else text.removeprefix("mailto:")
 
 
-def _known(row: _Row) -> int:
-    return sum(column_headed(cell) is not None for cell in row.cells)
+def _known(row: _ListRow) -> int:
+    return sum(_column_headed(cell) is not None for cell in row.cells)
 
 
-def _headings(rows: Sequence[_Row]) -> _Row | None:
+def _headings(rows: Sequence[_ListRow]) -> _ListRow | None:
     """Return the row with the most known headings above the first email address, if any."""
     above = []
     for row in rows[:_TITLE_ROWS]:
@@ -165,18 +200,18 @@ def _headings(rows: Sequence[_Row]) -> _Row | None:
     return best if best and _known(best) else None
 
 
-def _after_titles(rows: Sequence[_Row]) -> int:
-    def is_title(row: _Row) -> bool:
+def _after_titles(rows: Sequence[_ListRow]) -> int:
+    def is_title(row: _ListRow) -> bool:
         text = "".join(row.cells)
         return row.filled == 1 and "@" not in text and not _NUMBER.fullmatch(text)
 
     return next((at for at, row in enumerate(rows) if not is_title(row)), 0)
 
 
-def _columns_under(headings: _Row) -> dict[Column, int]:
+def _columns_under(headings: _ListRow) -> dict[Column, int]:
     found: dict[Column, list[int]] = {}
     for at, heading in enumerate(headings.cells):
-        if kind := column_headed(heading):
+        if kind := _column_headed(heading):
             found.setdefault(kind, []).append(at)
     for kind in [kind for kind in _LOGINS if kind in found][1:]:
         del found[kind]
@@ -192,7 +227,7 @@ def _columns_under(headings: _Row) -> dict[Column, int]:
     return {kind: places[0] for kind, places in found.items()}
 
 
-def _columns_by_content(body: Sequence[_Row], with_names: bool) -> dict[Column, int]:
+def _columns_by_content(body: Sequence[_ListRow], with_names: bool) -> dict[Column, int]:
     width = max(len(row.cells) for row in body)
     cells = {at: [row.cell(at) for row in body] for at in range(width)}
     emails = [at for at in cells if any(map(_EMAIL.fullmatch, cells[at]))]
@@ -207,7 +242,7 @@ def _columns_by_content(body: Sequence[_Row], with_names: bool) -> dict[Column, 
     return columns | ({Column.NAME: others[0]} if with_names and others else {})
 
 
-def _invitee(row: _Row, columns: dict[Column, int], source: Column) -> Invitee:
+def _invitee(row: _ListRow, columns: dict[Column, int], source: Column) -> Invitee:
     login, name, first, last, team = (
         row.cell(columns.get(kind))
         for kind in (source, Column.NAME, Column.FIRST_NAME, Column.LAST_NAME, Column.TEAM)
@@ -226,3 +261,15 @@ def _invitee(row: _Row, columns: dict[Column, int], source: Column) -> Invitee:
         name=" ".join(filter(None, parts)),
         team="" if _NO_TEAM.fullmatch(team) else team,
     )
+
+
+def _column_headed(heading: str) -> Column | None:
+    """Return the column that a heading means, whatever its case, accents or bracketed remark."""
+    return _COLUMNS.get(_plain(heading.partition("(")[0][:100]))
+
+
+def _plain(heading: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading.casefold())))
+
+
+_COLUMNS = {_plain(each): kind for kind, names in _HEADINGS.items() for each in names.split(",")}

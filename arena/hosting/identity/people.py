@@ -54,16 +54,15 @@ def invite(home: Home, by: Person | None, invitees: Sequence[Invitee]) -> list[I
     with database_of(home).writing() as session:
         require_organiser(by)
         for invitee in invitees:
-            if person := _find(session, invitee.login):
+            if person := find_person(session, invitee.login):
                 _update(session, by, person, invitee)
             else:
                 person = add_person(session, invitee)
             token = None
             if not person.password_hash and not person.revoked:
                 token = tokens.issue(session, Kind.INVITATION, person.id)
-                log_act(
-                    session, by, f"invited {person.login}{' as an organiser' * person.is_organiser}"
-                )
+                role = " as an organiser" if person.is_organiser else ""
+                log_act(session, by, f"invited {person.login}{role}")
             team = session.get_one(EntryRow, person.entry_id).team if person.entry_id else None
             invited.append(Invited(login=person.login, name=person.name, team=team, token=token))
     return invited
@@ -77,7 +76,7 @@ def first_invitation(home: Home) -> str | None:
             return None
     with database_of(home).writing() as session:
         first = Invitee(login=FIRST_ORGANISER, name="Organiser", is_organiser=True)
-        person = _find(session, first.login) or add_person(session, first)
+        person = find_person(session, first.login) or add_person(session, first)
         person.revoked = False
         tokens.cancel_all(session, person.id)  # an earlier start's link may lie in a log
         log_act(session, CONSOLE, f"invited {person.login} as an organiser")
@@ -144,7 +143,7 @@ def listed(home: Home, by: Person | None, person_id: int) -> Listed:
 
 
 def person_called(session: Session, login: str) -> PersonRow:
-    person = _find(session, login)
+    person = find_person(session, login)
     if person is None:
         raise NotFoundError(f"Nobody has the login {login!r:.80}.")
     return person
@@ -153,7 +152,7 @@ def person_called(session: Session, login: str) -> PersonRow:
 def add_person(session: Session, invitee: Invitee) -> PersonRow:
     login, name, team = _checked(invitee)
     is_reserved = login == CONSOLE.login or (login == FIRST_ORGANISER and not invitee.is_organiser)
-    if is_reserved or _find(session, login):
+    if is_reserved or find_person(session, login):
         raise ArenaError(
             f"The login {login} is taken. If it is yours, sign in or ask an organiser."
         )
@@ -225,7 +224,7 @@ def _hand_over_alias(session: Session, person: PersonRow, old: EntryRow, new: En
     new.alias, new.key = alias, key
 
 
-def _find(session: Session, login: str) -> PersonRow | None:
+def find_person(session: Session, login: str) -> PersonRow | None:
     return session.exec(select(PersonRow).where(PersonRow.login == login_key(login))).first()
 
 

@@ -29,9 +29,8 @@ DAYS = {Kind.INVITATION: 30, Kind.OPEN_INVITATION: 30, Kind.SESSION: 30, Kind.CO
 
 def issue(session: Session, kind: Kind, person_id: int | None) -> str:
     query = select(TokenRow).where(TokenRow.kind == kind, TokenRow.person_id == person_id)
-    for old in session.exec(
-        query.order_by(col(TokenRow.expires_at).desc()).offset(MAX_OF_A_KIND - 1)
-    ):
+    latest_first = query.order_by(col(TokenRow.expires_at).desc())
+    for old in session.exec(latest_first.offset(MAX_OF_A_KIND - 1)):
         session.delete(old)
     token = secrets.token_urlsafe(32)
     expires_at = time.time() + DAYS[kind] * 86400

@@ -28,7 +28,11 @@ def back_up(home: Home, target: Path) -> None:
     if target.exists() and not (target.is_file() and tarfile.is_tarfile(target)):
         raise ArenaError(f"{target} exists, and is not an earlier backup. Choose another name.")
     with temp_folder(home.path, "backup-") as folder:
-        _take_snapshot(home, folder)
+        # A judged upload's file is deleted, so writers wait until the queue's files are linked.
+        with snapshot(database_of(home), folder / "arena.db") as session:
+            for row in session.exec(select(UploadRow).where(col(UploadRow.state).in_(WAITING))):
+                queued = folder_of(home, row)
+                copy_folder(queued, folder / queued.relative_to(home.path), share=True)
         descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=f"{target.name}.")
         try:
             with os.fdopen(descriptor, "wb") as file:
@@ -39,15 +43,6 @@ def back_up(home: Home, target: Path) -> None:
             Path(draft).replace(target)
         finally:
             Path(draft).unlink(missing_ok=True)
-
-
-def _take_snapshot(home: Home, folder: Path) -> None:
-    """Copy the database and the queue's files into the folder, as they are at one moment."""
-    # A judged upload's file is deleted, so writers wait until the files are linked.
-    with snapshot(database_of(home), folder / "arena.db") as session:
-        for row in session.exec(select(UploadRow).where(col(UploadRow.state).in_(WAITING))):
-            queued = folder_of(home, row)
-            copy_folder(queued, folder / queued.relative_to(home.path), share=True)
 
 
 def _pack(home: Home, folder: Path, archive: tarfile.TarFile) -> None:

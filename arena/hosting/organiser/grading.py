@@ -1,7 +1,7 @@
 """Gives an organiser what to grade by: a row for each person, and the final sources."""
 
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, NamedTuple
 from zipfile import ZipFile
 
 from sqlmodel import Session, col, select
@@ -15,7 +15,6 @@ from arena.contest.tournament import catalog
 from arena.contest.tournament.stored_settings import stored_settings
 from arena.hosting.access import Person, require_organiser
 from arena.hosting.contestant import entries
-from arena.hosting.contestant.sources import add_source
 from arena.hosting.contestant.uploads import WAITING
 from arena.hosting.terms import Terms, terms
 from arena.store.home import Home, database_of
@@ -41,7 +40,7 @@ class Grade:
     standing: Standing | None
     """It is None unless the entry holds a place."""
     shares: dict[str, float]
-    """This is its share of the rounds against each benchmark met, with a draw as half."""
+    """This is its share of the rounds against each bot met, with a draw as half."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,11 +52,10 @@ class Grades:
     """The rows are in the order in which the people were invited."""
 
 
-@dataclass(frozen=True)
-class _Ranking:
+class _Ranking(NamedTuple):
     source: str
     standings: dict[str, Standing]
-    shares: dict[tuple[str, str], float]
+    shares: dict[str, dict[str, float]]
 
 
 def grades(home: Home, by: Person | None) -> Grades:
@@ -67,14 +65,9 @@ def grades(home: Home, by: Person | None) -> Grades:
     listed = select(PersonRow, EntryRow).join(EntryRow).order_by(col(PersonRow.id))
     with database_of(home).reading() as session:
         ranking = _ranking(session, now)
-        benchmarks = sorted(
-            name for name, it in ranking.standings.items() if it.is_staff and not it.benched
-        )
-        rows = [
-            _grade(session, person, entry, ranking, benchmarks)
-            for person, entry in session.exec(listed).all()
-        ]
-    return Grades(terms=now, ranked_by=ranking.source, benchmarks=benchmarks, rows=rows)
+        rows = [_grade(session, *each, ranking) for each in session.exec(listed).all()]
+    staff = sorted(name for name, it in ranking.standings.items() if it.is_staff and not it.benched)
+    return Grades(terms=now, ranked_by=ranking.source, benchmarks=staff, rows=rows)
 
 
 def grades_csv(grades: Grades) -> str:
@@ -100,7 +93,7 @@ def write_final_sources(home: Home, by: Person | None, file: IO[bytes]) -> int:
     with ZipFile(file, "w") as archive:
         archive.writestr("grades.csv", grades_csv(graded).encode("utf-8-sig"))
         for folder, version in folders.items():
-            add_source(home, archive, version.digest, folder)
+            entries.add_source(home, archive, version.digest, folder)
     return len(folders)
 
 
@@ -119,12 +112,10 @@ def _ranking(session: Session, now: Terms) -> _Ranking:
         return _Ranking(source, {}, {})
     ranked = standings(tally, method, environment)
     names = [standing.name for standing in ranked.values()]
-    cells = cross_table(tally, list(ranked))[0].cells
-    return _Ranking(
-        source,
-        dict(zip(names, ranked.values(), strict=True)),
-        {(names[one], names[other]): cell.share for (one, other), cell in cells.items()},
-    )
+    shares: dict[str, dict[str, float]] = {name: {} for name in names}
+    for (one, other), cell in cross_table(tally, list(ranked))[0].cells.items():
+        shares[names[one]][names[other]] = cell.share
+    return _Ranking(source, dict(zip(names, ranked.values(), strict=True)), shares)
 
 
 def _final_versions(session: Session) -> list[Entrant]:
@@ -137,9 +128,7 @@ def _final_versions(session: Session) -> list[Entrant]:
     return field
 
 
-def _grade(
-    session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking, benchmarks: list[str]
-) -> Grade:
+def _grade(session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking) -> Grade:
     entry, alias = entries.describe(session, row), row.alias or ""
     standing = ranking.standings.get(alias)
     number = standing.version if standing else entry.final
@@ -153,9 +142,7 @@ def _grade(
         status=status,
         version=version,
         standing=standing if status == HANDED_IN else None,
-        shares={
-            to: ranking.shares[alias, to] for to in benchmarks if (alias, to) in ranking.shares
-        },
+        shares=ranking.shares.get(alias, {}),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,8 +21,8 @@ from arena.errors import ArenaError
 from arena.hosting.access import NotFoundError, Person, log_act, require_organiser
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.identity.people import people, person_called
+from arena.hosting.public.viewing import tournament_called
 from arena.hosting.terms import contest_row, local_time, read_time
-from arena.names import key_of
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ActRow, ContestRow, EntryRow
 from arena.store.tables import MAX_INTEGER, BotRow, TournamentRow
@@ -30,8 +30,7 @@ from arena.store.tables import MAX_INTEGER, BotRow, TournamentRow
 SEED_LENGTH = 32
 
 
-@dataclass(frozen=True, kw_only=True)
-class Act:
+class Act(NamedTuple):
     number: int
     at: float
     who: str
@@ -147,7 +146,8 @@ def start_tournament(
             require_secret(session, seed)
         if is_final:
             field = _finalists(session, field)
-        _require_free(session, name)
+        if name and tournament_called(session, name):
+            raise ArenaError(f"There is already a tournament called {name}. Choose another name.")
     if len(field) < settings.rules.players:
         raise ArenaError(
             f"A tournament needs {settings.rules.players} bots, and there are {len(field)}."
@@ -200,18 +200,9 @@ def _is_guessable(seed: str) -> bool:
     return len(seed) < SEED_LENGTH or len(steps) < 8 or len(triples) < 22 or " " in seed
 
 
-def _require_free(session: Session, name: str | None) -> None:
-    if name and _tournament(session, name):
-        raise ArenaError(f"There is already a tournament called {name}. Choose another name.")
-
-
-def _tournament(session: Session, name: str) -> TournamentRow | None:
-    return session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
-
-
 def _own_tournament(session: Session, name: str) -> TournamentRow:
     """Return a tournament that organisers control, which is neither the ladder's nor a match."""
-    row = _tournament(session, name)
+    row = tournament_called(session, name)
     if row is None or not row.rated or row.format in RUNG_FORMATS:
         raise NotFoundError(f"There is no tournament called {name!r:.80}.")
     return row

@@ -1,10 +1,12 @@
-"""Works out the public figures of a contest. That is slow, so a server caches them."""
+"""Works out the public figures of a contest, and keeps their history. A server caches them."""
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from sqlalchemy import delete
 from sqlmodel import Session, col, func, select
 
 from arena.contest.formats import RUNG_FORMATS
@@ -20,18 +22,33 @@ from arena.contest.tournament import catalog
 from arena.durak import Rules
 from arena.hosting.contestant.entries import Version, versions_of
 from arena.hosting.public import sparring
-from arena.hosting.public.rating_history import RatingPoint, rating_history
 from arena.hosting.public.viewing import shares_an_open_seed, visible_name
 from arena.hosting.terms import Terms, terms
 from arena.names import key_of
 from arena.store.home import Home, database_of
+from arena.store.hosting_tables import RatingPointRow
 from arena.store.tables import BotRow, TournamentRow, VersionRow
+
+MAX_POINTS = 100
+"""A bot keeps this many points. Beyond that, every other one is forgotten."""
+_GROWTH = 1.05
+"""A new point needs this many times the rounds of the last, unless it is a new version's."""
 
 RECENT_LOSSES = 8
 RECENT_RUNGS = 10
 _LOSSES_TO_ONE = 3
 """A round robin's last meetings are all of one pairing, which would fill the list."""
 _MEETINGS_SEARCHED = 10_000
+
+
+class RatingPoint(NamedTuple):
+    id: int
+    version: int
+    at: float
+    rounds: int
+    mu: float
+    mu_low: float
+    mu_high: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,21 +172,49 @@ def public_report(home: Home, name: str) -> Report:
         return replace(whole, tournament=_public(session, whole.tournament), faults=[])
 
 
+def rating_history(home: Home) -> dict[str, list[RatingPoint]]:
+    """Return the points of each bot by its name, the oldest first."""
+    history: dict[str, list[RatingPoint]] = defaultdict(list)
+    columns = [getattr(RatingPointRow, name) for name in ("bot", *RatingPoint._fields)]
+    query = select(*columns).order_by(col(RatingPointRow.id))
+    with database_of(home).reading() as session:
+        for bot, *point in session.connection().execute(query):
+            history[bot].append(RatingPoint(*point))
+    return history
+
+
+def record_ratings(home: Home, standings: Sequence[Standing]) -> dict[str, list[RatingPoint]]:
+    """Add a point for each bot that has a new version or enough new rounds. Return the history."""
+    history = rating_history(home)
+    with database_of(home).writing() as session:
+        for each in standings:
+            points = history[each.name]
+            rounds = each.rounds_won + each.rounds_drawn + each.rounds_lost
+            is_same = points and points[-1].version == each.version
+            if each.group is None or (
+                is_same and points[-1].rounds / _GROWTH < rounds < points[-1].rounds * _GROWTH
+            ):
+                continue
+            if len(points) >= MAX_POINTS:
+                forgotten = col(RatingPointRow.id).in_([point.id for point in points[1::2]])
+                session.connection().execute(delete(RatingPointRow).where(forgotten))
+            rating = {name: getattr(each, name) for name in ("version", "mu", "mu_low", "mu_high")}
+            session.add(RatingPointRow(bot=each.name, at=time.time(), rounds=rounds, **rating))
+    return rating_history(home)
+
+
 def _public(session: Session, tournament: catalog.Tournament) -> catalog.Tournament:
-    hidden = tournament.seed and shares_an_open_seed(
-        session, catalog.find(session, tournament.name)
-    )
-    return replace(tournament, seed=None if hidden else tournament.seed, problem=None)
+    if tournament.seed and shares_an_open_seed(session, catalog.find(session, tournament.name)):
+        tournament = replace(tournament, seed=None)
+    return replace(tournament, problem=None)
 
 
 def _tournaments(session: Session) -> list[catalog.Tournament]:
-    rated = (
-        select(TournamentRow).where(col(TournamentRow.rated)).order_by(col(TournamentRow.id).desc())
-    )
+    query = select(TournamentRow).where(col(TournamentRow.rated))
+    query = query.order_by(col(TournamentRow.id).desc())
     is_rung = col(TournamentRow.format).in_(RUNG_FORMATS)
-    rungs = session.exec(rated.where(is_rung).limit(RECENT_RUNGS)).all()
-    others = session.exec(rated.where(~is_rung)).all()
-    rows = sorted([*rungs, *others], key=lambda row: -row.id)
+    rungs = session.exec(query.where(is_rung).limit(RECENT_RUNGS)).all()
+    rows = sorted([*rungs, *session.exec(query.where(~is_rung))], key=lambda row: -row.id)
     return [_public(session, catalog.describe(session, row)) for row in rows]
 
 

@@ -19,7 +19,7 @@ from arena.store.tables import MeetingRow
 MEETINGS_A_PAGE = 25
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class PlayedSeries:
     tournament: str
     number: int
@@ -58,7 +58,7 @@ def replay(home: Home, of_round: str) -> Replay:
     if not 1 <= number <= len(own):
         raise NotFoundError(f"No round {of_round} has been played.")
     twins = {it.series: replace(it, prints={}) for it in meeting if it.round == number}
-    whole = _series_of(own)
+    whole = PlayedSeries(own[0].tournament, series, own[0].bots, [it.record.outcome for it in own])
     score = replace(whole, outcomes=whole.outcomes[: number - 1]).score
     stored = replace(twins.pop(series), score=tuple(score))
     return Replay(stored=stored, series=whole, mirrors=list(twins.values()))
@@ -108,12 +108,3 @@ def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> lis
     rounds = [it for at in spread for it in viewing.export(home, tournament, range(at, at + 1))]
     chosen += [each.id for each in sorted(rounds, key=lambda each: each.round)]
     return list(dict.fromkeys(chosen))[:most]
-
-
-def _series_of(rounds: Sequence[StoredRound]) -> PlayedSeries:
-    return PlayedSeries(
-        tournament=rounds[0].tournament,
-        number=rounds[0].series,
-        bots=rounds[0].bots,
-        outcomes=[each.record.outcome for each in rounds],
-    )

@@ -8,13 +8,12 @@ from sqlmodel import Session, col, select
 from arena.contest.reports import fault_logs
 from arena.contest.rounds import records
 from arena.contest.rounds.records import StoredRound
-from arena.contest.tournament import catalog
 from arena.durak import Rules
 from arena.errors import ArenaError, DatabaseError
 from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_signed_in
 from arena.hosting.contestant import entries
+from arena.names import key_of
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import EntryRow
 from arena.store.tables import TournamentRow
 
 
@@ -33,7 +32,7 @@ def visible_round(home: Home, person: Person | None, round_id: str) -> StoredRou
         raise
     except ArenaError as error:
         raise NotFoundError(str(error)) from None
-    alias = _alias_of(home, person)
+    alias = entries.own_entry(home, person).alias if person and person.entry_id else None
     own = {
         seat: seed
         for seat, seed in stored.seat_seeds.items()
@@ -64,11 +63,13 @@ def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
     return session.exec(others.where(~col(TournamentRow.closed))).first() is not None
 
 
+def tournament_called(session: Session, name: str) -> TournamentRow | None:
+    """Return the tournament or None. The hint of `catalog.find` could name a private match."""
+    return session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
+
+
 def _visible(session: Session, name: str) -> TournamentRow:
-    try:
-        row = catalog.find(session, name)
-    except ArenaError:  # its hint could name a private match
-        row = None
+    row = tournament_called(session, name)
     if row is None or not row.rated:
         raise NotFoundError(f"There is no tournament called {name:.80}.")
     return row
@@ -85,10 +86,3 @@ def require_public_rounds(home: Home, name: str) -> Rules:
                 "These rounds are hidden until another with the same seed is closed."
             )
         return Rules.parse(row.rules)
-
-
-def _alias_of(home: Home, person: Person | None) -> str | None:
-    if person is None or person.entry_id is None:
-        return None
-    with database_of(home).reading() as session:
-        return session.get_one(EntryRow, person.entry_id).alias

@@ -58,13 +58,9 @@ def _judge(home: Home, row: UploadRow, file: Path) -> tuple[State, int | None, s
         trial = check(home, file)
         if not trial.passed:
             return State.REFUSED, None, f"It would not be accepted. {trial.failure}"
-        times = map(duration_text, (trial.startup_time, trial.slowest_move))
-        measured = "Start-up {}, slowest move {}".format(*times)
-        return (
-            State.ACCEPTED,
-            None,
-            f"It passed. {measured}, peak memory {size_text(trial.peak_memory)}.",
-        )
+        startup, move = duration_text(trial.startup_time), duration_text(trial.slowest_move)
+        log = f"It passed. Start-up {startup}, slowest move {move},"
+        return State.ACCEPTED, None, f"{log} peak memory {size_text(trial.peak_memory)}."
     submission = submit(home, file, row.bot)
     said = "Accepted as" if submission.is_new else "These files were already"
     build = logs(home, f"{row.bot}@{submission.version}").build

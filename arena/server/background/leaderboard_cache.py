@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home
 from arena.errors import DatabaseError
-from arena.hosting.public import board, rating_history, viewing
+from arena.hosting.public import board, viewing
 from arena.server.background.side_process import SideProcess
 
 LEAST_AGE_SECONDS = 1.0
@@ -117,5 +117,5 @@ def _compute(home: Home, tournament: str | None, known: object) -> tuple[object,
     if tournament is not None:
         return stamp, board.public_report(home, tournament), monotonic() - begun
     current = board.board(home)
-    history = rating_history.record_ratings(home, current.standings)
+    history = board.record_ratings(home, current.standings)
     return stamp, current.with_history(history), monotonic() - begun

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from arena.contest import HeadToHead, Report, Standing
-from arena.hosting.public.rating_history import RatingPoint
+from arena.hosting.public.board import RatingPoint
 from arena.server.html.links import Links
 
 DETAILED_UP_TO = 16

@@ -4,7 +4,7 @@ from functools import partial
 
 from fastapi.responses import Response
 
-from arena.hosting.contestant import entries, sources, uploads
+from arena.hosting.contestant import entries, uploads
 from arena.hosting.public import viewing
 from arena.hosting.terms import MAX_UPLOAD_BYTES, terms
 from arena.server.web.downloads import zip_download
@@ -55,5 +55,5 @@ def faults_page(visit: Visit, bot: str) -> Response:
 
 @router.get("/sources/{bot}/{version}")
 def source(visit: Visit, bot: str, version: int) -> Response:
-    write = partial(sources.write_source, visit.home, visit.person, bot, version)
+    write = partial(entries.write_source, visit.home, visit.person, bot, version)
     return zip_download(visit, f"{bot}@{version}.zip", write)

@@ -1,8 +1,9 @@
 """`python -m arena.store.migrations.draft MESSAGE` drafts the migration for changed tables."""
 
 import sys
-import tempfile
+from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from alembic import command
 
@@ -11,14 +12,12 @@ from arena.store.upgrade import alembic_config, upgrade
 
 
 def main(message: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        database = Database.in_file(Path(folder, "draft.db"))
+    with TemporaryDirectory() as folder, closing(Database.in_file(Path(folder, "db"))) as database:
         upgrade(database)
         number = f"{int(database.revision() or 0) + 1:04}"
         config = alembic_config()
         with database.engine.begin() as config.attributes["connection"]:
             command.revision(config, message, autogenerate=True, rev_id=number)
-        database.engine.dispose()
 
 
 if __name__ == "__main__":

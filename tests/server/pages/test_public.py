@@ -13,7 +13,7 @@ from arena.hosting import terms
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.hosting.public import board
-from arena.hosting.public.rating_history import rating_history
+from arena.hosting.public.board import rating_history
 from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.html import bodies
 from tests.server.browser import PHONE, chromium
