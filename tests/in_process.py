@@ -47,14 +47,14 @@ def playing_in_process():
 class _Worker(Worker):
     is_closed = False
 
-    def play(self, job):
+    def play(self, job, listener=None):
         with _ONE_JOB, mock.patch("arena.referee.tables.play.BotProcess", self._new_bot):
             match job:
                 case MeetingsJob():
-                    return asyncio.run(play_meetings(job, lambda series: None))
+                    return asyncio.run(play_meetings(job, listener))
                 case TrialJob():
                     return asyncio.run(play_trial(job))
-        return super().play(job)
+        return super().play(job, listener)
 
     def close(self):
         self.is_closed = True

@@ -20,7 +20,7 @@ from .lifecycle.starting import run_tournament as run_tournament
 from .lifecycle.tournament_files import TournamentFile as TournamentFile
 from .lifecycle.tournament_files import read_tournament_file as read_tournament_file
 from .play.guests import Game as Game
-from .play.runner import Progress as Progress
+from .play.progress import Progress as Progress
 from .play.runner import Run as Run
 from .ranking.cross_table import CrossTable as CrossTable
 from .ranking.cross_table import HeadToHead as HeadToHead

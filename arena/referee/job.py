@@ -1,13 +1,13 @@
-"""Defines the plain values that go to a worker and come back."""
+"""Defines the jobs that go to a worker. They are plain values, as their results are."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from operator import add, sub
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from arena.durak import Fault, Reason, Rules
+from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.referee.host import Host
 
@@ -91,13 +91,39 @@ class Setup:
         return replace(self, programs={entrant: self.programs[entrant] for entrant in entrants})
 
 
+@dataclass
+class Effort:
+    """An effort adds up the time that one bot's turns have taken, and how far they have got."""
+
+    seconds: float = 0.0
+    rounds: int = 0
+    series: int = 0
+    rounds_of_series: int = 0
+    """So many of the rounds were in series that have ended."""
+
+    def __add__(self, other: "Effort") -> "Effort":
+        return Effort(*map(add, vars(self).values(), vars(other).values()))
+
+    def __sub__(self, other: "Effort") -> "Effort":
+        return Effort(*map(sub, vars(self).values(), vars(other).values()))
+
+    def a_series(self, rules: Rules) -> float | None:
+        """Return the bot's seconds in a series, or None until it has seen a round to its end."""
+        if not self.rounds:
+            return None
+        guess = (rules.points_to_win - 1) * rules.players * 0.8 + 1
+        return self.seconds / self.rounds * (self.rounds_of_series + guess) / (self.series + 1)
+
+
 class MeetingsJob(NamedTuple):
     """This job plays meetings of a tournament, each once from each seat."""
 
     setup: Setup
     meetings: list[Meeting]
     seconds: float = math.inf
-    """Meetings not begun in about this much play are handed back. At least one is played."""
+    """Meetings that would not fit in so much play are handed back. At least one is played."""
+    efforts: Mapping[int, Effort] = {}
+    """This is what the bots have taken so far, by entrant. The job measures the others itself."""
 
 
 class TrialJob(NamedTuple):
@@ -123,71 +149,3 @@ class StartupJob(NamedTuple):
 
 
 Job = MeetingsJob | TrialJob | GuestJob | StartupJob
-
-
-class PlayedRound(NamedTuple):
-    packed: bytes
-    places: tuple[int, ...]
-    faults: tuple[Fault, ...]
-    prints: dict[int, str]
-    """What was printed is kept by the number of moves made before."""
-
-
-class Incident(NamedTuple):
-    """An incident is one fault, with what is known of its cause."""
-
-    entrant: int
-    reason: Reason
-    detail: str
-    output: str
-    """This is the last that the bot printed."""
-    series: int | None = None
-    """It is None if no round was charged, because several turns were open, or none."""
-    round: int | None = None
-    move: int | None = None
-    """So many moves had been made."""
-
-
-@dataclass
-class Conduct:
-    """Conduct is how one bot behaved in a job."""
-
-    incidents: list[Incident] = field(default_factory=list)
-    output: str = ""
-    answer_times: Counter[int] = field(default_factory=Counter)
-    """Its decisions are counted by `time_bucket`."""
-    slowest_reply: float = 0.0
-    slowest_start: float = 0.0
-    peak_memory: int = 0
-    most_tables: int = 0
-    rounds: int = 0
-
-    @property
-    def has_started(self) -> bool:
-        return self.slowest_start > 0
-
-
-@dataclass
-class JobResult:
-    played: dict[Meeting, list[list[PlayedRound]]]
-    """Each whole meeting has its series here, by rotation."""
-    conduct: dict[int, Conduct]
-    start_seconds: float
-    play_seconds: float
-
-
-_BUCKETS_PER_DOUBLING = 8
-
-
-def time_bucket(seconds: float) -> int:
-    """Return a time's bucket. Buckets are 9% apart, so that many times take little room."""
-    return round(math.log2(max(seconds, 1e-6)) * _BUCKETS_PER_DOUBLING)
-
-
-def bucket_seconds(bucket: int) -> float:
-    return float(2 ** (bucket / _BUCKETS_PER_DOUBLING))
-
-
-def mean_seconds(answer_times: Mapping[int, int]) -> float:
-    total = sum(bucket_seconds(bucket) * count for bucket, count in answer_times.items())
-    return total / max(sum(answer_times.values()), 1)

@@ -13,7 +13,7 @@ from sqlmodel import Session
 from arena.errors import ArenaError, DatabaseError
 from arena.store import postgresql, sqlite
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Knowing it here spares most commands the import of Alembic."""
 
 _BUSY_SECONDS = 60

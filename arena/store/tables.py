@@ -77,6 +77,10 @@ class TournamentRow(Row, table=True):
     """A server is to play it."""
     problem: str | None = None
     """Why the server stopped playing it."""
+    heard_at: float | None = None
+    """A command that is playing it says so every few seconds, with the next two values."""
+    series_in_play: int | None = None
+    seconds_left: float | None = None
     closed: bool = False
     """Nothing more can be played in it, and its seed is public."""
     created_at: float = Field(default_factory=time.time)

@@ -33,7 +33,7 @@ from arena import contest
 from arena.contest.play import job_size
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-job_size.FIRST_SIZE, seen = 4, set()
+job_size.MAX_SIZE, seen = 4, set()
 
 def watch(progress):
     seen.add(progress.series_done)

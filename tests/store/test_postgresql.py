@@ -130,7 +130,7 @@ def test_a_restart_in_mid_tournament_needs_only_a_resume(home, postgresql, monke
 
     restarts = []
     with monkeypatch.context() as patch, pytest.raises(DatabaseError):
-        patch.setattr(job_size, "FIRST_SIZE", 1)
+        patch.setattr(job_size, "MAX_SIZE", 1)
         play(home, on_progress=restart_halfway)
     assert contest.tournaments(home)[0].series_done == 2
     contest.resume(home, "cup", run=contest.Run(workers=1))

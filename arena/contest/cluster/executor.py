@@ -17,7 +17,8 @@ from arena.contest.cluster.address import FIRST_CONTACT_SECONDS, PATIENCE_SECOND
 from arena.contest.cluster.worker_set import Ticket, WorkerSet
 from arena.errors import ArenaError
 from arena.referee.capacity import memory_for_table
-from arena.referee.job import Job, JobResult, Setup
+from arena.referee.job import Job, Setup
+from arena.referee.results import JobResult, Listener
 from arena.units import duration_text
 
 ABSENCE_SECONDS = 120.0
@@ -58,12 +59,8 @@ class Cluster:
         known = (each.memory_for_job for each in self._workers.machines.values())
         return min(filter(None, known), default=self._one_table)
 
-    @property
-    def series_in_flight(self) -> float:
-        return sum(each.series_in_flight for each in self._workers.machines.values())
-
-    def submit(self, job: Job) -> Future[JobResult]:
-        ticket = Ticket(job)
+    def submit(self, job: Job, listener: Listener | None = None) -> Future[JobResult]:
+        ticket = Ticket(job, listener)
         self._loop.call_soon_threadsafe(self._workers.waiting.put_nowait, ticket)
         return ticket.result
 

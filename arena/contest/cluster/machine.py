@@ -2,10 +2,11 @@
 
 import asyncio
 import contextlib
+import os
 import pickle
 import secrets
 import warnings
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any, NoReturn, ParamSpec, TypeVar, cast
@@ -19,7 +20,8 @@ from arena.contest.cluster.file_transfer import batches_of
 from arena.contest.cluster.release import release
 from arena.contest.cluster.worker_tasks import Offer, without_paths
 from arena.referee.capacity import jobs_that_fit
-from arena.referee.job import Job, JobResult, Setup
+from arena.referee.job import Job, Setup
+from arena.referee.results import JobResult
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -40,9 +42,7 @@ class Machine:
         self.address = address
         self.slots = threads
         self.memory_for_job: int | None = None
-        self.series_in_flight = 0.0
         self._client = client
-        self._run = secrets.token_hex(8)
 
     async def prepare(self, setup: Setup) -> Offer:
         """See that the worker is fit, and that it has every bot, built."""
@@ -65,18 +65,28 @@ class Machine:
         await self._ask(worker_tasks.build_all, portable)
         return offer
 
-    async def play(self, job: Job) -> JobResult:
-        portable = job._replace(setup=without_paths(job.setup))
-        return await self._ask(worker_tasks.play, portable, self._run)
+    async def play(self, job: Job) -> AsyncGenerator[JobResult, None]:
+        """Play a job on the worker, and yield its results, which are fetched every second."""
+        portable, key = job._replace(setup=without_paths(job.setup)), secrets.token_hex(16)
+        playing, fetched = asyncio.create_task(self._ask(worker_tasks.play, portable, key)), 0
+        try:
+            while not (await asyncio.wait([playing], timeout=_PULSE_SECONDS))[0]:
+                with _as_gone_or_unfit():
+                    news = await self._interrupt(worker_tasks.results_so_far, key, fetched)
+                for result in pickle.loads(news):
+                    fetched += 1
+                    yield result
+            for result in playing.result()[fetched:]:
+                yield result
+        finally:
+            playing.cancel()
 
     async def watch(self) -> NoReturn:
-        """Follow the worker's progress, until it is gone."""
+        """Raise `GoneError` once the worker no longer answers."""
         while True:
             await asyncio.sleep(_PULSE_SECONDS)
             try:
-                self.series_in_flight = await self._interrupt(
-                    worker_tasks.series_in_flight, self._run
-                )
+                await self._interrupt(os.getpid)
             except Exception as error:
                 raise GoneError from error
 
@@ -109,7 +119,7 @@ class Machine:
 
         return await _attempt(send, partial(task, *args, **kwargs))
 
-    async def _interrupt(self, task: Callable[..., T], *args: str) -> T:
+    async def _interrupt(self, task: Callable[..., T], *args: object) -> T:
         """Run a quick task at once, however busy the worker's threads are."""
         answers = self._client.run(task, *args, workers=[self.address])
         return cast(T, (await asyncio.wait_for(answers, PATIENCE_SECONDS))[self.address])

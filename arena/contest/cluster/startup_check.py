@@ -4,7 +4,8 @@ import asyncio
 
 from arena.contest.cluster.machine import UnfitError
 from arena.durak import Reason
-from arena.referee.job import JobResult, Setup, StartupJob
+from arena.referee.job import Setup, StartupJob
+from arena.referee.results import JobResult
 from arena.referee.workers.pool import WorkerPool
 
 

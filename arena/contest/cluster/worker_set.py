@@ -4,6 +4,7 @@ import asyncio
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import aclosing
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -13,7 +14,8 @@ from arena.contest.cluster.machine import GoneError, Machine, UnfitError
 from arena.contest.cluster.startup_check import StartupCheck
 from arena.errors import ArenaError
 from arena.referee.blame import HostFaultError
-from arena.referee.job import Job, JobResult, Setup
+from arena.referee.job import Job, Setup
+from arena.referee.results import JobResult, Listener
 
 MAX_LOSSES = 5
 """A job whose worker goes this often may be the cause."""
@@ -26,8 +28,10 @@ class Ticket:
     """A ticket follows a job from worker to worker, until one has played it."""
 
     job: Job
+    listener: Listener | None
     result: Future[JobResult] = field(default_factory=Future)
     losses: int = 0
+    has_delivered: bool = False
 
 
 class WorkerSet:
@@ -99,17 +103,23 @@ class WorkerSet:
         """Play one job after another. `started` has the entrants known to start on the worker."""
         while True:
             ticket = await self.waiting.get()
+            rest = JobResult()
             try:
-                result = await machine.play(ticket.job)
-                await self._startup_check.require_fit(result, started)
+                async with aclosing(machine.play(ticket.job)) as results:
+                    async for result in results:
+                        await self._startup_check.require_fit(result, started)
+                        (ticket.listener or rest.add)(result)
+                        ticket.has_delivered |= bool(ticket.listener and result.played)
             except BaseException as error:
                 self._take_back(ticket, machine, lost=not isinstance(error, UnfitError))
                 raise
-            ticket.result.set_result(result)
+            ticket.result.set_result(rest)
 
     def _take_back(self, ticket: Ticket, machine: Machine, lost: bool) -> None:
         ticket.losses += lost
-        if ticket.losses < MAX_LOSSES:
+        if ticket.has_delivered:  # so the job ends here, and the rest of it is cut afresh
+            ticket.result.set_result(JobResult())
+        elif ticket.losses < MAX_LOSSES:
             self.waiting.put_nowait(ticket)
         else:
             cause = f"One job lost its worker {MAX_LOSSES} times, the last at {machine.address}."

@@ -1,5 +1,6 @@
 """Defines the tasks that a coordinator runs in a worker's process."""
 
+import pickle
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
@@ -17,7 +18,8 @@ from arena.contest.configuration import confinement, host_of
 from arena.contest.roster.preflight import build_or_refuse
 from arena.errors import ArenaError
 from arena.referee.capacity import cores_for, memory_for_bots
-from arena.referee.job import Job, JobResult, Setup
+from arena.referee.job import Job, Setup
+from arena.referee.results import JobResult
 from arena.referee.workers.pool import Worker
 from arena.store.home import Home
 
@@ -25,8 +27,8 @@ T = TypeVar("T")
 
 HOME_KEY = "arena.home"
 
-_playing: dict[Worker, str] = {}
-"""Each of this machine's referees is playing for this run."""
+_results: dict[str, list[JobResult]] = {}
+"""Each running job has its results here, by the key that its coordinator gave it."""
 
 
 class Offer(NamedTuple):
@@ -79,25 +81,28 @@ def build_all(setup: Setup) -> None:
         build_or_refuse(program, own.host, own.limits)
 
 
-def play(job: Job, run: str) -> JobResult:
-    """Play a job for as long as it is wanted, which it checks because Dask cannot stop a task."""
+def play(job: Job, key: str) -> list[JobResult]:
+    """Play a job for as long as it is wanted, and return all its results.
+
+    Dask cannot stop a task, so this one checks for itself. Meanwhile see `results_so_far`.
+    """
     job, cores = job._replace(setup=_with_paths(job.setup)), _free_cores()
     core = cores.get()
-    referee = Worker(core)
-    _playing[referee] = run
+    referee, results = Worker(core), _results.setdefault(key, [])
     try:
         with ThreadPoolExecutor(1) as thread, closing(referee):
-            result = thread.submit(referee.play, job)
-            while _is_wanted() and not wait([result], timeout=0.25).done:
+            last = thread.submit(referee.play, job, results.append)
+            while _is_wanted() and not wait([last], timeout=0.25).done:
                 pass
-        return result.result()
+        return [*results, last.result()]
     finally:
-        del _playing[referee]
+        del _results[key]
         cores.put(core)
 
 
-def series_in_flight(run: str) -> float:
-    return sum(referee.series_in_flight for referee, it in _playing.copy().items() if it == run)
+def results_so_far(key: str, first: int) -> bytes:
+    """Return a running job's results from this one on, pickled for the scheduler to pass on."""
+    return pickle.dumps(_results.get(key, [])[first:])
 
 
 def _home() -> Home:

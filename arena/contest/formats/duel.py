@@ -107,6 +107,9 @@ class _Judge(StopRule):
     def last_meeting(self, played: int) -> int | None:
         return self._judged if self.duel.verdict else None
 
+    def seconds_left(self, whole_schedule: float | None) -> None:
+        return None  # the verdict may fall at any pair
+
     def status(self) -> tuple[float, str]:
         share = self.duel.share
         if not share.pairs:

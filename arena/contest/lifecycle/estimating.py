@@ -20,7 +20,7 @@ from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Rules
 from arena.durak.decks import Decks
 from arena.durak.series import Series
-from arena.referee.job import mean_seconds
+from arena.referee.results import mean_seconds
 from arena.referee.workers.pool import WorkerPool
 from arena.store.files import Files
 from arena.store.home import Home, database_of, files_of

@@ -1,5 +1,6 @@
 """Follows, in memory, what a tournament has still to play."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from arena.contest.tournament.benching import Bench
@@ -16,6 +17,8 @@ class Agenda:
         self.bench = Bench()
         self.unplayed: dict[int, Meeting] = {}
         """They are kept by number, in order."""
+        self.meetings_by_entrant: Counter[int] = Counter()
+        """Each entrant is in so many of the unplayed meetings."""
         self.scheduled = 0
         self.dropped = 0
         """So many meetings will not be played, because a bot was benched."""
@@ -30,11 +33,15 @@ class Agenda:
         """Put a meeting at the end of the schedule."""
         self.unplayed[meeting.number] = meeting
         self.scheduled += 1
+        for entrant in meeting.lineup:
+            self.meetings_by_entrant[entrant] += 1
 
     def settle(self, meeting: Meeting, results: Results) -> None:
         """Take a meeting off the agenda with these results, unless it is off already."""
         if self.unplayed.pop(meeting.number, None) is None:
             return
+        for entrant in meeting.lineup:
+            self.meetings_by_entrant[entrant] -= 1
         if results:
             self.last_played = max(self.last_played, meeting.number)
         for judged, its_results in self.bench.add(meeting, results):

@@ -1,14 +1,38 @@
-"""Keeps an executor's slots filled with jobs, and passes on their results."""
+"""Keeps an executor's slots filled with jobs, and passes on their results as they come."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice, takewhile
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice, takewhile
+from queue import Empty, SimpleQueue
 from time import monotonic
 
 from arena.contest.play.agenda import Agenda
-from arena.contest.play.job_size import MAX_SIZE, JobSizer
-from arena.referee.job import JobResult, MeetingsJob, Setup
+from arena.contest.play.job_size import MAX_SIZE, JobCutter, job_seconds
+from arena.contest.play.speeds import Speeds
+from arena.referee.job import Meeting, MeetingsJob, Setup
+from arena.referee.results import JobResult
 from arena.referee.workers.pool import Executor
+
+_WAIT_SECONDS = 0.5
+_FILL = 0.88
+"""A job is cut a little short of its time, so that it seldom has to hand a meeting back."""
+_SMALL_REST_SECONDS = 3.0
+"""So little play is not worth a job of its own, and goes with the one before."""
+
+
+@dataclass(eq=False)
+class _Flight:
+    """A flight is a job that is running."""
+
+    meetings: set[Meeting]
+    """These are still the job's to play."""
+    meetings_by_entrant: Counter[int]
+    unstored_seconds: float = 0.0
+    series_in_play: float = 0.0
 
 
 class Dispatcher:
@@ -18,44 +42,110 @@ class Dispatcher:
         self._setup = setup
         self._agenda = agenda
         self._executor = executor
-        self._sizer = JobSizer(setup.limits.memory)
-        self._in_flight: dict[Future[JobResult], MeetingsJob] = {}
-        self._begun = agenda.last_played
+        self._speeds = Speeds(setup.rules)
+        self._flights: set[_Flight] = set()
+        self._inbox: SimpleQueue[tuple[_Flight, JobResult | Future[JobResult]]] = SimpleQueue()
+        self._last_begun = agenda.last_played
+        self._begun_at = monotonic()
 
-    def results(self) -> Iterator[list[JobResult]]:
-        """Yield the new results at least twice a second. The caller settles them on the agenda."""
+    @property
+    def series_in_play(self) -> float:
+        """Return about how many series have been played that a stop would lose."""
+        return sum(flight.series_in_play for flight in self._flights)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Return how long the whole agenda should still take, or None before any round ends."""
+        if not self._speeds.measured:
+            return None
+        speeds = self._speeds
+        play = speeds.of_all(self._agenda.meetings_by_entrant) - self._unstored_seconds()
+        play /= min(self._executor.slots, len(self._agenda.unplayed)) or 1
+        for flight in self._flights:  # no other worker can help with a running job
+            play = max(play, speeds.of_all(flight.meetings_by_entrant) - flight.unstored_seconds)
+        return speeds.with_starts(max(play, 0.0))
+
+    def results(self) -> Iterator[JobResult]:
+        """Yield what is new at least twice a second. The caller settles it on the agenda."""
         agenda = self._agenda
         while agenda.unplayed and self._horizon() and monotonic() < agenda.rule.deadline:
-            while len(self._in_flight) < self._executor.slots and (job := self._next_job()):
-                self._in_flight[self._executor.submit(job)] = job
-                self._begun = max(self._begun, job.meetings[-1].number)
-            if not self._in_flight:
+            while len(self._flights) < self._executor.slots and (job := self._next_job()):
+                self._submit(job)
+            if not self._flights:
                 return
-            done, _ = wait(self._in_flight, timeout=0.5, return_when=FIRST_COMPLETED)
-            for future in done:
-                del self._in_flight[future]
-                self._sizer.learn(future.result())
-                yield [future.result()]
-            if not done:
-                yield []
+            news = JobResult()
+            try:
+                with suppress(Empty):
+                    self._receive(news, *self._inbox.get(timeout=_WAIT_SECONDS))
+                    for _ in range(self._inbox.qsize()):
+                        self._receive(news, *self._inbox.get())
+            except Exception:
+                yield news  # what came before a job failed is still stored
+                raise
+            yield news
+
+    def _submit(self, job: MeetingsJob) -> None:
+        flight = _Flight(set(job.meetings), _by_entrant(job.meetings))
+        self._flights.add(flight)
+        self._last_begun = max(self._last_begun, max(job.meetings).number)
+        last = self._executor.submit(job, lambda result: self._inbox.put((flight, result)))
+        last.add_done_callback(lambda _: self._inbox.put((flight, last)))
+
+    def _receive(
+        self, news: JobResult, flight: _Flight, result: JobResult | Future[JobResult]
+    ) -> None:
+        if isinstance(result, Future):
+            self._flights.remove(flight)
+            result = result.result()
+        self._speeds.learn(result)
+        flight.meetings.difference_update(result.played, result.handed_back)
+        flight.meetings_by_entrant.subtract(_by_entrant([*result.played, *result.handed_back]))
+        flight.series_in_play = result.series_in_play
+        flight.unstored_seconds += sum(effort.seconds for effort in result.efforts.values())
+        flight.unstored_seconds -= sum(self._speeds.of_meeting(it.lineup) for it in result.played)
+        news.add(result)
+
+    def _unstored_seconds(self) -> float:
+        return sum(max(flight.unstored_seconds, 0.0) for flight in self._flights)
 
     def _horizon(self) -> float:
-        done = next(iter(self._agenda.unplayed)) - 1
-        rate = self._sizer.meetings_a_second
-        slots = self._executor.slots
-        return self._agenda.rule.horizon(done, max(self._begun, done), rate and rate * slots)
+        done, left = next(iter(self._agenda.unplayed)) - 1, self.seconds_left
+        rate = len(self._agenda.unplayed) / left if left else None
+        return self._agenda.rule.horizon(done, max(self._last_begun, done), rate)
 
     def _next_job(self) -> MeetingsJob | None:
-        horizon, slots = self._horizon(), self._executor.slots
-        nearest = islice(self._agenda.unplayed.values(), 3 * MAX_SIZE * slots)
+        horizon, slots, speeds = self._horizon(), self._executor.slots, self._speeds
+        taken = {meeting for flight in self._flights for meeting in flight.meetings}
+        nearest = islice(self._agenda.unplayed.values(), len(taken) + 3 * MAX_SIZE)
         due = list(takewhile(lambda meeting: meeting.number <= horizon, nearest))
-        taken = {meeting for job in self._in_flight.values() for meeting in job.meetings}
         free = [meeting for meeting in due if meeting not in taken]
         if not free:
             return None
-        left = len(due) - self._executor.series_in_flight / self._setup.rules.players
-        meetings = self._sizer.cut(free, left / slots, self._executor.memory_for_job)
-        setup = self._setup.of_entrants(entrant for met in meetings for entrant in met.lineup)
-        # A job that the deadline cuts off is lost whole.
-        seconds = min(self._sizer.seconds, (self._agenda.rule.deadline - monotonic()) / 2)
-        return MeetingsJob(setup, meetings, seconds)
+        # A job that the deadline cuts off loses all that it has not stored.
+        most = job_seconds(self._setup.rules.players, monotonic() - self._begun_at)
+        most = min(most, (self._agenda.rule.deadline - monotonic()) / 2)
+        due_seconds, free_seconds = (speeds.of_all(_by_entrant(each)) for each in (due, free))
+        if len(due) < len(taken) + 3 * MAX_SIZE:  # near the end, so that all workers end together
+            share = (due_seconds - self._unstored_seconds()) / slots
+        else:
+            share = math.inf
+        seconds = min(most * _FILL, share)
+        if speeds.measured and free_seconds - seconds < min(seconds / 2, _SMALL_REST_SECONDS):
+            seconds, most = free_seconds, max(most, free_seconds / _FILL)
+        cutter = JobCutter(speeds, self._setup.limits.memory, self._executor.memory_for_job)
+        if horizon < math.inf:  # the schedule may be cut, so it must be played without gaps
+            meetings = cutter.in_order(free, seconds)
+        else:
+            meetings = cutter.among_few_bots(self._unmeasured_first(free, taken), seconds)
+        setup = self._setup.of_entrants(_by_entrant(meetings))
+        return MeetingsJob(setup, meetings, most, {at: speeds.efforts[at] for at in setup.programs})
+
+    def _unmeasured_first(self, free: list[Meeting], taken: set[Meeting]) -> list[Meeting]:
+        """Begin at the first bot that has not played, since the time left depends on each."""
+        seen = self._speeds.measured.keys() | _by_entrant(taken).keys()
+        first = next((at for at, it in enumerate(free) if not seen.issuperset(it.lineup)), 0)
+        return free[first:] + free[:first]
+
+
+def _by_entrant(meetings: list[Meeting] | set[Meeting]) -> Counter[int]:
+    return Counter(chain.from_iterable(meeting.lineup for meeting in meetings))

@@ -1,62 +1,83 @@
-"""Cuts the work still to do into jobs, sized by measured speed."""
+"""Chooses the meetings of a job, so that it plays long beside the start of its bots."""
 
-import math
+from collections import defaultdict
 from collections.abc import Sequence
-from time import monotonic
 
-from arena.referee.job import JobResult, Meeting
+from arena.contest.play.speeds import Speeds
+from arena.referee.job import Meeting
+from arena.store.results import Lineup
 
-FIRST_SIZE = 1024
 MAX_SIZE = 4096
 MAX_BOTS = 16
-MIN_SECONDS, MAX_SECONDS = 15.0, 30.0
+UNSTORED_SECONDS = 28.0
+"""A job plays at most so long before its last rotation, in which its meetings become whole."""
+FIRST_SECONDS = 16.0
+"""The first jobs are short, so that a run soon has something to show."""
+LOOK_AHEAD = 6
+"""A job may choose among so many times the meetings that it would take in schedule order."""
 
 
-class JobSizer:
-    """A job should be long beside the start of its bots, and short beside the whole run."""
+def job_seconds(players: int, elapsed: float) -> float:
+    """Return the longest that a job may play, when the run has lasted so long."""
+    return min(max(FIRST_SECONDS, 2 * elapsed), UNSTORED_SECONDS * players / (players - 1))
 
-    def __init__(self, memory_limit: int) -> None:
-        self.meetings_a_second: float | None = None
-        """One worker plays so many, the start of its bots included."""
+
+class JobCutter:
+    """The cutter chooses for one job meetings among bots that fit in `memory` together."""
+
+    def __init__(self, speeds: Speeds, memory_limit: int, memory: int) -> None:
+        self._speeds = speeds
         self._memory_limit = memory_limit
-        self._peak_memory: dict[int, int] = {}
-        self._begun = monotonic()
-        self._start_seconds = 0.0
-        self._rate_in_play: float | None = None
+        self._memory = memory
 
-    @property
-    def seconds(self) -> float:
-        """Return how long a job should play."""
-        wanted = max(MIN_SECONDS, 8 * self._start_seconds, (monotonic() - self._begun) / 4)
-        return min(wanted, MAX_SECONDS)
-
-    def learn(self, result: JobResult) -> None:
-        """Take note of a finished job's speed and memory."""
-        for entrant, conduct in result.conduct.items():
-            self._peak_memory[entrant] = max(self._peak_memory.get(entrant, 0), conduct.peak_memory)
-        self._start_seconds = result.start_seconds
-        self._rate_in_play = len(result.played) / result.play_seconds
-        self.meetings_a_second = len(result.played) / (result.play_seconds + result.start_seconds)
-
-    def cut(self, free: Sequence[Meeting], share: float, memory: int) -> list[Meeting]:
-        """Return the next job's meetings. `share` is a worker's part of all that is left."""
-        rate = self._rate_in_play
-        size = min(FIRST_SIZE if rate is None else rate * self.seconds, share, MAX_SIZE)
-        if len(free) - size < min(size / 2, 3 * (rate or 0) * self._start_seconds):
-            size = len(free)  # what would be left is not worth starting its bots for
-        meetings: list[Meeting] = []
+    def in_order(self, free: Sequence[Meeting], seconds: float) -> list[Meeting]:
+        """Return the first meetings, for about so many seconds of play, and at least one."""
+        chosen: list[Meeting] = []
         bots: set[int] = set()
-        for meeting in free:
-            joining = set(meeting.lineup) - bots
-            bots |= joining
-            is_full = len(meetings) >= math.ceil(size) or (joining and not self._fit(bots, memory))
-            if meetings and is_full:
+        for meeting in free[: self._count_in(free, seconds)]:
+            if (
+                chosen
+                and not bots.issuperset(meeting.lineup)
+                and not self._fit(bots, meeting.lineup)
+            ):
                 break
-            meetings.append(meeting)
-        return meetings
+            bots.update(meeting.lineup)
+            chosen.append(meeting)
+        return chosen
 
-    def _fit(self, bots: set[int], memory: int) -> bool:
+    def among_few_bots(self, free: Sequence[Meeting], seconds: float) -> list[Meeting]:
+        """Return the first meeting and nearby ones that need few more bots, for so many seconds."""
+        waiting: dict[Lineup, list[Meeting]] = defaultdict(list)
+        for meeting in free[: min(LOOK_AHEAD * self._count_in(free, seconds), MAX_SIZE)]:
+            waiting[meeting.lineup].append(meeting)
+        chosen: list[Meeting] = []
+        bots = set(free[0].lineup)
+        while True:
+            by_newcomers: dict[frozenset[int], int] = defaultdict(int)
+            for lineup in list(waiting):
+                if newcomers := frozenset(lineup) - bots:
+                    by_newcomers[newcomers] += len(waiting[lineup])
+                else:
+                    chosen += waiting.pop(lineup)
+            count = self._count_in(chosen, seconds)
+            if count < len(chosen) or not waiting:
+                return chosen[:count]
+            best = max(by_newcomers, key=lambda each: by_newcomers[each] / len(each))
+            if not self._fit(bots, tuple(best)):
+                return chosen
+            bots |= best
+
+    def _count_in(self, meetings: Sequence[Meeting], seconds: float) -> int:
+        """Return how many of the first meetings come nearest to so many seconds, at least one."""
+        for count, meeting in enumerate(meetings[:MAX_SIZE]):
+            cost = self._speeds.of_meeting(meeting.lineup)
+            if count and cost / 2 > seconds:
+                return count
+            seconds -= cost
+        return min(len(meetings), MAX_SIZE)
+
+    def _fit(self, bots: set[int], more: Lineup) -> bool:
         """Return whether they fit. Each needs twice its peak, or half its limit until it plays."""
-        limit = self._memory_limit
-        needs = (min(2 * self._peak_memory.get(bot, limit // 4), limit) for bot in bots)
-        return len(bots) <= MAX_BOTS and sum(needs) <= memory
+        limit, peaks, bots = self._memory_limit, self._speeds.peak_memory, bots.union(more)
+        needs = (min(2 * (peaks[bot] or limit // 4), limit) for bot in bots)
+        return len(bots) <= MAX_BOTS and sum(needs) <= self._memory

@@ -14,6 +14,7 @@ from arena.contest.configuration import UNCONFINED, confinement, host_of, sandbo
 from arena.contest.formats import FORMATS
 from arena.contest.play.agenda import Agenda
 from arena.contest.play.dispatcher import Dispatcher
+from arena.contest.play.progress import Progress, Reporter
 from arena.contest.play.writer import Writer
 from arena.contest.roster.entrants import Entrant, program_of
 from arena.contest.tournament import catalog
@@ -21,30 +22,13 @@ from arena.contest.tournament.stop_rules import StopRule
 from arena.contest.tournament.stored_settings import settings_of
 from arena.errors import ArenaError
 from arena.referee.host import Host
-from arena.referee.job import JobResult, Meeting, Setup
+from arena.referee.job import Meeting, Setup
+from arena.referee.results import JobResult
 from arena.referee.workers.pool import Executor, WorkerPool
 from arena.store.home import Home, database_of, files_of, lock
 from arena.store.tables import TournamentRow
 
 MAX_WORKERS = 1024
-
-
-@dataclass(frozen=True, kw_only=True)
-class Progress:
-    """A run reports this to `Run.on_progress`, to say how far it is."""
-
-    tournament: str
-    series_done: int
-    """So many series are stored, or dropped."""
-    series_dropped: int = 0
-    """So many will not be played, because a bot was benched."""
-    series_in_flight: float
-    """About so many more have been played, by jobs that have not ended."""
-    series: int
-    seed_hash: str | None
-    """It is None unless the tournament is rated."""
-    status: tuple[float, str] | None
-    """A run that may stop early says here how far it is, from 0 to 1 and in words."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +80,6 @@ def play(home: Home, row: TournamentRow, run: Run, rule: StopRule) -> None:
         counted_until = monotonic()
         with database.reading() as session:
             agenda = Agenda(catalog.meetings_of(session, row), rule)
-            tournament = catalog.describe(session, row)
 
         @contextmanager
         def writing() -> Iterator[tuple[Session, TournamentRow]]:
@@ -109,13 +92,17 @@ def play(home: Home, row: TournamentRow, run: Run, rule: StopRule) -> None:
 
         if agenda.unplayed:
             setup = _setup(home, row, run)
-            with closing(_executor(home, row, setup, run)) as executor:
-                _report(run, tournament, agenda, 0.0)
-                for results in Dispatcher(setup, agenda, executor).results():
-                    for result in results:
+            with (
+                closing(Reporter(database, row, agenda, run.on_progress)) as reporter,
+                closing(_executor(home, row, setup, run)) as executor,
+            ):
+                reporter.report()
+                dispatcher = Dispatcher(setup, agenda, executor)
+                for result in dispatcher.results():
+                    if result.played:
                         with writing() as (session, stored):
                             _store(session, stored, agenda, result)
-                    _report(run, tournament, agenda, executor.series_in_flight)
+                    reporter.report(dispatcher.series_in_play, dispatcher.seconds_left)
         with writing() as (session, stored):
             if (last := rule.last_meeting(catalog.last_played(session, row))) is not None:
                 catalog.cut_schedule(session, stored, last)
@@ -154,21 +141,6 @@ def _executor(home: Home, row: TournamentRow, setup: Setup, run: Run) -> Executo
 
     address = Address(run.scheduler, run.tls)
     return Cluster(address, setup, run.workers or MAX_WORKERS, partial(_record, home, row))
-
-
-def _report(run: Run, tournament: catalog.Tournament, agenda: Agenda, in_flight: float) -> None:
-    if run.on_progress:
-        players = tournament.rules.players
-        progress = Progress(
-            tournament=tournament.name,
-            series_done=(agenda.scheduled - len(agenda.unplayed)) * players,
-            series_dropped=agenda.dropped * players,
-            series_in_flight=in_flight,
-            series=agenda.scheduled * players,
-            seed_hash=tournament.seed_hash if tournament.is_rated else None,
-            status=agenda.rule.status(),
-        )
-        run.on_progress(progress)
 
 
 def _confine(home: Home, row: TournamentRow) -> Host:

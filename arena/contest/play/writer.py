@@ -9,7 +9,8 @@ from sqlmodel import Session, col, func, select
 
 from arena.contest.play.agenda import Agenda
 from arena.contest.tournament.catalog import entrants_of, meetings_of
-from arena.referee.job import Conduct, Incident, JobResult, Meeting, PlayedRound
+from arena.referee.job import Meeting
+from arena.referee.results import Conduct, Incident, JobResult, PlayedRound
 from arena.store.results import Results, RoundSummary
 from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, RoundRow, TournamentRow
 

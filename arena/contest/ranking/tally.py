@@ -15,7 +15,8 @@ from arena.contest.tournament.catalog import IS_PLAYED, entrants_of
 from arena.durak import Rules
 from arena.ratings.circles import from_lowest
 from arena.ratings.model import RatedRound
-from arena.referee.job import Meeting, bucket_seconds
+from arena.referee.job import Meeting
+from arena.referee.results import bucket_seconds
 from arena.store.results import Lineup, Played, Results
 from arena.store.tables import BotRow, MeetingRow, TournamentRow
 

@@ -22,7 +22,8 @@ from arena.names import checked_name, key_of
 from arena.referee.building.bots import build, cached, log_path
 from arena.referee.confine.launch import copy_folder
 from arena.referee.host import Host
-from arena.referee.job import JobResult, Program
+from arena.referee.job import Program
+from arena.referee.results import JobResult
 from arena.referee.workers.pool import WorkerPool
 from arena.store.files import Files, files_in
 from arena.store.home import Home, database_of, files_of

@@ -22,14 +22,13 @@ from arena.referee.host import Host
 from arena.referee.job import (
     MAX_TABLES,
     MAX_TRIAL_ROUNDS,
-    JobResult,
     Limits,
     Meeting,
     Program,
     Setup,
     TrialJob,
-    mean_seconds,
 )
+from arena.referee.results import JobResult, mean_seconds
 from arena.referee.workers.pool import Executor, WorkerPool
 from arena.store.files import Files
 from arena.store.home import Home

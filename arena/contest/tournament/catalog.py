@@ -1,7 +1,8 @@
 """Finds and describes stored tournaments, and reads and changes their schedules."""
 
+import time
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, String, delete, insert, type_coerce
@@ -21,6 +22,8 @@ from arena.text import did_you_mean
 
 IS_PLAYED = col(MeetingRow.results) != ()
 """This condition leaves out both the meetings still to play and those that were dropped."""
+SILENCE_SECONDS = 15
+"""Play that has not been heard of for so long is taken to have been killed."""
 _ROWS_AT_ONCE = 10_000
 
 
@@ -50,6 +53,12 @@ class Tournament:
     """The whole schedule has so many series."""
     series_done: int
     """So many are played, or were dropped because a bot was benched."""
+    is_playing: bool = field(default=False, compare=False)
+    """A command or a server is playing it now."""
+    series_in_play: int = field(default=0, compare=False)
+    """About so many more have been played, but would be lost if play stopped now."""
+    seconds_left: float | None = field(default=None, compare=False)
+    """Play should end in so long. It is None unless it is playing, and some bot is measured."""
 
     @property
     def is_finished(self) -> bool:
@@ -79,6 +88,7 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
     scheduled, done = session.exec(counts.where(MeetingRow.tournament_id == row.id)).one()
     entrants = select(func.count()).where(EntrantRow.tournament_id == row.id)
     rules, stored = Rules.parse(row.rules), stored_settings(row)
+    is_playing = done < scheduled and time.time() - (row.heard_at or 0) < SILENCE_SECONDS
     return Tournament(
         name=row.name,
         format=row.format,
@@ -95,6 +105,9 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
         entrants=session.exec(entrants).one(),
         series=scheduled * rules.players,
         series_done=done * rules.players,
+        is_playing=is_playing,
+        series_in_play=(row.series_in_play or 0) if is_playing else 0,
+        seconds_left=row.seconds_left if is_playing else None,
     )
 
 

@@ -37,6 +37,10 @@ class StopRule:
         """Return how far the run is, from 0 to 1 and in words, or None if the series say it."""
         return None
 
+    def seconds_left(self, whole_schedule: float | None) -> float | None:
+        """Return how long the run has to go, given how long its whole schedule has."""
+        return whole_schedule
+
 
 class PassEnds(NamedTuple):
     """All bots have played alike after meeting `offset`, and after every `size` more."""
@@ -72,3 +76,6 @@ class TimeBudget(StopRule):
     def status(self) -> tuple[float, str]:
         left = max(self.deadline - monotonic(), 0.0)
         return 1 - left / self._seconds, f"at most {duration_text(max(left, 2))} left"
+
+    def seconds_left(self, whole_schedule: float | None) -> float:
+        return min(max(self.deadline - monotonic(), 0.0), whole_schedule or math.inf)

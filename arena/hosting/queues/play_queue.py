@@ -6,7 +6,8 @@ from contextlib import suppress
 from sqlmodel import col, select
 
 from arena.contest.lifecycle.starting import ladder, resume
-from arena.contest.play.runner import Progress, Run
+from arena.contest.play.progress import Progress
+from arena.contest.play.runner import Run
 from arena.contest.roster.preflight import active_bots
 from arena.contest.roster.submitted import roster_stamp
 from arena.contest.tournament.catalog import find

@@ -4,12 +4,12 @@ A guest's memory cannot be wiped, so it plays each deck once, with no mirror.
 """
 
 import asyncio
-import math
 from collections.abc import Callable
 
 from arena.referee.bot.connection import Request, checked_reply
 from arena.referee.confine.output import Output
-from arena.referee.job import GuestJob, JobResult
+from arena.referee.job import GuestJob
+from arena.referee.results import JobResult
 from arena.referee.system import processes
 from arena.referee.tables.play import players_of
 from arena.referee.tables.player import Player
@@ -43,10 +43,9 @@ async def play_with_guest(job: GuestJob, exchange: Callable[[bytes], bytes]) -> 
     players = players_of(job.setup) | {job.guest: guest}
     rotation = Rotation(job.setup, 0, job.meetings, players)
     try:
-        await rotation.start()
-        await rotation.play(open_for=math.inf, give_up_after=math.inf)
+        await rotation.play()
     finally:
         await rotation.stop()
         processes.kill_descendants()
     played = {meeting: [rounds] for meeting, rounds in rotation.finished.items()}
-    return JobResult(played, {entrant: it.conduct for entrant, it in players.items()}, 0.0, 0.0)
+    return JobResult(played, {entrant: it.conduct for entrant, it in players.items()})

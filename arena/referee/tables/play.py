@@ -1,54 +1,99 @@
-"""Plays a job: each meeting once from each seat."""
+"""Plays a job's meetings, each once from each seat, and sends them back as they become whole."""
 
-import asyncio
 import contextlib
-import math
-from collections.abc import Callable
+from collections import defaultdict
 from functools import partial
+from itertools import islice
 from time import perf_counter
 
 from arena.referee.blame import BotFaultError
 from arena.referee.bot.process import BotProcess
 from arena.referee.building.bots import build
-from arena.referee.job import JobResult, MeetingsJob, Setup, StartupJob
+from arena.referee.job import Effort, Meeting, MeetingsJob, Setup, StartupJob
+from arena.referee.results import JobResult, Listener, PlayedRound
 from arena.referee.system import processes
+from arena.referee.tables.allowance import Allowance
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
 
-OVERRUN_SECONDS = 20.0
-"""A rotation that runs this far over, as when a bot keeps hanging, hands back its open tables."""
-_PROGRESS_SECONDS = 0.5
+LAST_ROTATION_SECONDS = 4.0
+"""The last rotation opens only so much at first, so that its meetings finish one after another."""
+_RESULT_SECONDS = 0.5
 
 
-async def play_meetings(job: MeetingsJob, on_progress: Callable[[float], None]) -> JobResult:
-    """Play the job, and tell `on_progress` now and then about how many series are played."""
-    players = players_of(job.setup)
-    conduct = {entrant: player.conduct for entrant, player in players.items()}
-    result = JobResult({meeting: [] for meeting in job.meetings}, conduct, 0.0, 0.0)
-    rotations = job.setup.rules.players
-    expected = open_for = job.seconds / rotations
-    for number in range(rotations):
-        rotation = Rotation(job.setup, number, sorted(result.played), players)
-        reporter = asyncio.create_task(_report(rotation, number * len(result.played), on_progress))
+async def play_meetings(job: MeetingsJob, listener: Listener) -> JobResult:
+    """Play the job, tell the listener about twice a second what is new, and return the rest.
+
+    The first rotation takes the meetings that fit in its part of the job's time, and the others
+    complete them.
+    """
+    rules, players, meetings = job.setup.rules, players_of(job.setup), job.meetings
+    for entrant, player in players.items():
+        player.effort += job.efforts.get(entrant, Effort())
+    efforts = {entrant: player.effort for entrant, player in players.items()}
+    allowances = {
+        0: Allowance(job.seconds / rules.players, rules, efforts),
+        rules.players - 1: Allowance(LAST_ROTATION_SECONDS, rules, efforts, refund=rules.players),
+    }
+    news = _News(players, rules.players, listener)
+    for number in range(rules.players):
+        rotation = Rotation(job.setup, number, meetings, players, allowances.get(number))
+        news.follow(rotation)
         try:
-            begun = perf_counter()
-            await rotation.start()
-            started = perf_counter()
-            await rotation.play(open_for, give_up_after=2 * expected + OVERRUN_SECONDS)
-            seconds = perf_counter() - started
+            await rotation.play(news.send_if_due)
         finally:
-            reporter.cancel()
             await rotation.stop()
             processes.kill_descendants()
-        result.start_seconds += perf_counter() - begun - seconds
-        result.play_seconds += seconds
-        result.played = {
-            meeting: [*result.played[meeting], rounds]
-            for meeting, rounds in rotation.finished.items()
-        }
-        # The first rotation chose the meetings, and the others complete them.
-        expected, open_for = max(expected, seconds), math.inf
-    return result
+        news.handed_back += [each for each in meetings if each not in rotation.finished]
+        meetings = [each for each in meetings if each in rotation.finished]
+    return news.take(is_last=True)
+
+
+class _News:
+    """The news gathers what has happened in a job since it was last sent."""
+
+    def __init__(self, players: dict[int, Player], rotations: int, listener: Listener) -> None:
+        self.handed_back: list[Meeting] = []
+        self._players = players
+        self._rotations = rotations
+        self._listener = listener
+        self._rotation: Rotation | None = None
+        self._gathered = 0
+        self._begun: dict[Meeting, list[list[PlayedRound]]] = defaultdict(list)
+        self._efforts = {entrant: it.effort + Effort() for entrant, it in players.items()}
+        self._sent_at = perf_counter()
+
+    def follow(self, rotation: Rotation) -> None:
+        self._gather()
+        self._rotation, self._gathered = rotation, 0
+
+    def send_if_due(self) -> None:
+        if perf_counter() > self._sent_at + _RESULT_SECONDS:
+            self._listener(self.take())
+
+    def take(self, is_last: bool = False) -> JobResult:
+        self._gather()
+        whole = [met for met, series in self._begun.items() if len(series) == self._rotations]
+        result = JobResult({met: self._begun.pop(met) for met in whole})
+        result.handed_back, self.handed_back = self.handed_back, []
+        if whole or is_last:  # conduct is only stored along with rounds
+            series = {met.series_number(at) for met in whole for at in range(self._rotations)}
+            result.conduct = {at: it.hand_over_conduct(series) for at, it in self._players.items()}
+        for entrant, player in self._players.items():
+            result.efforts[entrant] = player.effort - self._efforts[entrant]
+            self._efforts[entrant] += result.efforts[entrant]
+        before, self._sent_at = self._sent_at, perf_counter()
+        playing = sum(effort.seconds for effort in result.efforts.values())
+        result.start_seconds = self._sent_at - before - playing
+        assert self._rotation is not None
+        result.series_in_play = sum(map(len, self._begun.values())) + self._rotation.series_open()
+        return result
+
+    def _gather(self) -> None:
+        if self._rotation:
+            for meeting, rounds in islice(self._rotation.finished.items(), self._gathered, None):
+                self._begun[meeting].append(rounds)
+            self._gathered = len(self._rotation.finished)
 
 
 async def start_bots(job: StartupJob) -> JobResult:
@@ -59,7 +104,7 @@ async def start_bots(job: StartupJob) -> JobResult:
             await player.start()
         await player.stop()
     processes.kill_descendants()
-    return JobResult({}, {entrant: it.conduct for entrant, it in players.items()}, 0.0, 0.0)
+    return JobResult({}, {entrant: it.conduct for entrant, it in players.items()})
 
 
 def players_of(setup: Setup) -> dict[int, Player]:
@@ -71,9 +116,3 @@ def players_of(setup: Setup) -> dict[int, Player]:
             entrant, partial(BotProcess, runnable, setup.host, setup.limits), setup
         )
     return players
-
-
-async def _report(rotation: Rotation, before: int, on_progress: Callable[[float], None]) -> None:
-    while True:
-        await asyncio.sleep(_PROGRESS_SECONDS)
-        on_progress(before + rotation.series_played())

@@ -1,14 +1,15 @@
 """Follows one bot through a job: its process of the moment, its pace, and how it has behaved."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from time import perf_counter
 from typing import Protocol
 
 from arena.referee.blame import HOST_FAULT_TRIES, BotFaultError, HostFaultError
 from arena.referee.bot.connection import Request
 from arena.referee.confine.output import Output
-from arena.referee.job import Conduct, Incident, Setup, time_bucket
+from arena.referee.job import Effort, Setup
+from arena.referee.results import Conduct, Incident, time_bucket
 from arena.referee.tables.table import Table
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
@@ -37,6 +38,7 @@ class Player:
     def __init__(self, entrant: int, new_process: Callable[[], Process], setup: Setup) -> None:
         self.entrant = entrant
         self.conduct = Conduct()
+        self.effort = Effort()
         self.tables: set[Table] = set()
         self.waiting: list[Table] = []
         """At these tables it is this bot's turn."""
@@ -106,8 +108,7 @@ class Player:
         if self._process is not None:
             process, self._process = self._process, None
             await process.stop()
-            self.conduct.output = process.output.tail()
-            self.conduct.peak_memory = max(self.conduct.peak_memory, process.peak_memory)
+            self._note_process(process)
         self.results.clear()
         for table in self.tables:
             table.forget(self.entrant)
@@ -129,6 +130,20 @@ class Player:
             where = charged.whereabouts() if charged else ()
             incident = Incident(self.entrant, fault.reason, fault.detail, output, *where)
             self.conduct.incidents.append(incident)
+
+    def hand_over_conduct(self, series: Container[int]) -> Conduct:
+        """Return the conduct since the last call. Incidents in other series than these stay."""
+        if self._process:
+            self._note_process(self._process)
+        conduct, incidents = self.conduct, self.conduct.incidents
+        conduct.incidents = [it for it in incidents if not it.series or it.series in series]
+        later = [it for it in incidents if it.series and it.series not in series]
+        self.conduct = Conduct(later, conduct.output)
+        return conduct
+
+    def _note_process(self, process: Process) -> None:
+        self.conduct.output = process.output.tail() or self.conduct.output
+        self.conduct.peak_memory = max(self.conduct.peak_memory, process.peak_memory)
 
     def _request(self, tables: Sequence[Table]) -> Request:
         self._requests += 1

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from time import perf_counter
 
 from arena.referee.blame import BotFaultError, HostFaultError
-from arena.referee.job import Meeting, PlayedRound, Setup
+from arena.referee.job import Meeting, Setup
+from arena.referee.results import PlayedRound
+from arena.referee.tables.allowance import Allowance
 from arena.referee.tables.player import Player
 from arena.referee.tables.table import Table
 
@@ -17,21 +19,31 @@ class Rotation:
     """Only one bot thinks at a time, so the bots of a job never compete for its core."""
 
     def __init__(
-        self, setup: Setup, number: int, meetings: Sequence[Meeting], players: Mapping[int, Player]
+        self,
+        setup: Setup,
+        number: int,
+        meetings: Sequence[Meeting],
+        players: Mapping[int, Player],
+        allowance: Allowance | None = None,
     ) -> None:
+        """With no allowance, a table opens whenever its bots have room for it."""
         self.finished: dict[Meeting, list[PlayedRound]] = {}
         self._setup = setup
         self._number = number
+        self._allowance = allowance
         self._players = {entrant: players[entrant] for met in meetings for entrant in met.lineup}
+        self._unstarted = dict(self._players)
         self._unopened: dict[tuple[int, ...], deque[Meeting]] = defaultdict(deque)
         self._opened = 0
         for meeting in meetings:
             self._unopened[meeting.lineup].append(meeting)
 
-    async def start(self) -> None:
+    async def start(self, players: Iterable[Player]) -> None:
+        """Start these bots, a few at a time."""
         gate = asyncio.Semaphore(_STARTS_AT_ONCE)
 
         async def start_one(player: Player) -> None:
+            del self._unstarted[player.entrant]
             async with gate:
                 try:
                     await player.start()
@@ -40,18 +52,17 @@ class Rotation:
                 except HostFaultError:
                     await player.stop()  # its first turn tries again
 
-        await asyncio.gather(*map(start_one, self._players.values()))
+        await asyncio.gather(*map(start_one, players))
 
-    async def play(self, open_for: float, give_up_after: float) -> None:
-        """Open tables for so many seconds. Once one has finished, the others may be given up."""
-        begun = perf_counter()
-        self.open_tables()
-        while await self.serve_all():
-            elapsed = perf_counter() - begun
-            if elapsed > give_up_after and self.finished:
-                return
-            if elapsed < open_for or self._is_nearly_all_open():
-                self.open_tables()
+    async def play(self, between_turns: Callable[[], None] = lambda: None) -> None:
+        """Play out every table that opens. A bot is started when it first has one."""
+        while True:
+            self.open_tables()
+            if newcomers := [player for player in self._unstarted.values() if player.tables]:
+                await self.start(newcomers)
+            if not await self.serve_all():
+                break
+            between_turns()
         for player in self._players.values():
             if player.results and player.is_running:
                 await self.serve(player, [])
@@ -60,16 +71,16 @@ class Rotation:
         """Ask each bot that has turns, once, and return whether any had."""
         busy = [player for player in self._players.values() if player.waiting]
         for player in busy:
+            begun = perf_counter()
             await self.serve(player, player.next_tables())
+            player.effort.seconds += perf_counter() - begun
         return bool(busy)
 
-    def series_played(self) -> float:
-        """Return the series played. An open one counts by how near its leader is to winning."""
+    def series_open(self) -> float:
+        """Return how much is played at the open tables, each by how near its leader is to a win."""
         tables = {table for player in self._players.values() for table in player.tables}
         points = sum(max(table.series.score) for table in tables)
-        return len(self.finished) + min(
-            points / self._setup.rules.points_to_win, float(len(tables))
-        )
+        return min(points / self._setup.rules.points_to_win, float(len(tables)))
 
     async def stop(self) -> None:
         for player in self._players.values():
@@ -78,12 +89,22 @@ class Rotation:
             await player.stop()
 
     def open_tables(self) -> None:
+        """Open the next tables for which the bots have room and the allowance has time."""
+        allowance, is_reviewed = self._allowance, False
         for lineup, meetings in list(self._unopened.items()):
             players = [self._players[entrant] for entrant in lineup]
             while meetings and all(player.has_room for player in players):
+                if allowance:
+                    if not all(map(allowance.has_earned_a_table, lineup)):
+                        break
+                    if not is_reviewed:
+                        allowance.review()
+                        is_reviewed = True
+                    if not allowance.take(lineup):
+                        return
                 self.open_table(meetings.popleft())
-            if not meetings:
-                del self._unopened[lineup]
+                if not meetings:
+                    del self._unopened[lineup]
 
     def open_table(self, meeting: Meeting) -> Table:
         self._opened += 1
@@ -115,10 +136,6 @@ class Rotation:
                 self._charge(player, fault, table)
             self._advance(table)
 
-    def _is_nearly_all_open(self) -> bool:
-        """Then the rest would be slow in a job of their own, with few tables in a message."""
-        return 3 * sum(map(len, self._unopened.values())) <= self._opened
-
     async def _blame(self, player: Player, fault: BotFaultError, tables: list[Table]) -> None:
         """Stop a process that has failed, and charge a round only if it alone was asked."""
         await player.stop_after_fault()
@@ -142,10 +159,15 @@ class Rotation:
             for player, result in zip(players, table.end_round(), strict=True):
                 player.results.append(result)
                 player.conduct.rounds += 1
+                player.effort.rounds += 1
             if table.series.is_over:
                 self.finished[table.meeting] = table.played
                 for player in players:
                     player.tables.remove(table)
+                    player.effort.series += 1
+                    player.effort.rounds_of_series += len(table.played)
+                if self._allowance:
+                    self._allowance.finish(table.meeting.lineup)
                 return
             table.deal()
         self._players[table.entrants[table.engine.to_move]].waiting.append(table)

@@ -6,7 +6,8 @@ from arena.durak.position import engine_of
 from arena.durak.records.packing import pack
 from arena.durak.series import Series
 from arena.referee.blame import BotFaultError
-from arena.referee.job import Meeting, PlayedRound, Setup
+from arena.referee.job import Meeting, Setup
+from arena.referee.results import PlayedRound
 from arena.referee.tables import turns
 from arena.v1 import bot_pb2 as pb
 from arena.wire import CARD_NUMBERS, MOVES_BY_FIELDS

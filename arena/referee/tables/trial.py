@@ -6,7 +6,8 @@ from itertools import islice
 from time import perf_counter
 
 from arena.referee.confine.watch import INTERVAL_SECONDS
-from arena.referee.job import MAX_TRIAL_ROUNDS, JobResult, TrialJob, bucket_seconds
+from arena.referee.job import MAX_TRIAL_ROUNDS, TrialJob
+from arena.referee.results import JobResult, bucket_seconds
 from arena.referee.system import processes
 from arena.referee.tables.play import players_of
 from arena.referee.tables.player import Player
@@ -28,7 +29,7 @@ async def play_trial(job: TrialJob) -> JobResult:
     conduct = players[CANDIDATE].conduct
     rotation = Rotation(job.setup, 0, job.meetings, players)
     try:
-        await rotation.start()
+        await rotation.start(players.values())
         deadline = perf_counter() + SECONDS
         while not conduct.incidents and (perf_counter() < deadline or conduct.rounds < 2):
             rotation.open_tables()
@@ -44,7 +45,7 @@ async def play_trial(job: TrialJob) -> JobResult:
     finally:
         await rotation.stop()
         processes.kill_descendants()
-    return JobResult({}, {CANDIDATE: conduct}, 0.0, 0.0)
+    return JobResult({}, {CANDIDATE: conduct})
 
 
 async def _crowd(job: TrialJob, rotation: Rotation, players: Mapping[int, Player]) -> None:

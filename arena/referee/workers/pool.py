@@ -19,7 +19,8 @@ from typing import Protocol
 
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
 from arena.referee.capacity import cores_for, memory_for_bots
-from arena.referee.job import GuestJob, Job, JobResult
+from arena.referee.job import GuestJob, Job
+from arena.referee.results import JobResult, Listener
 from arena.referee.system import processes
 
 _DEATHS = (EOFError, OSError, ValueError, pickle.UnpicklingError)
@@ -36,11 +37,8 @@ class Executor(Protocol):
     def memory_for_job(self) -> int:
         """Return how many bytes the bots of one job may take together."""
 
-    @property
-    def series_in_flight(self) -> float:
-        """Return about how many series the running jobs have played so far."""
-
-    def submit(self, job: Job) -> Future[JobResult]: ...
+    def submit(self, job: Job, listener: Listener | None = None) -> Future[JobResult]:
+        """Begin a job. Its future holds whatever of its result the listener has not been told."""
 
     def close(self) -> None:
         """Stop at once, giving up any jobs in flight."""
@@ -50,25 +48,34 @@ class Worker:
     """This owns one worker process, which it starts when needed and again if it dies."""
 
     def __init__(self, core: int | None = None) -> None:
-        self.series_in_flight = 0.0
         self._core = core
         self._lock = threading.Lock()
         self._closed = False
         self._process: subprocess.Popen[bytes] | None = None
         self._folder = ""
 
-    def play(self, job: Job) -> JobResult:
-        """Return the job's result, or raise `HostFaultError` if the process keeps dying on it."""
+    def play(self, job: Job, listener: Listener | None = None) -> JobResult:
+        """Return what the listener has not been told of the job's result.
+
+        If the process dies, the job is tried again, or ends if the listener has had some meetings.
+        Raise `HostFaultError` if it keeps dying.
+        """
         for _ in range(HOST_FAULT_TRIES):
+            rest, has_delivered = JobResult(), False
             try:
                 answer = self._exchange(job)
+                while isinstance(answer, list):
+                    (listener or rest.add)(answer[0])
+                    has_delivered = has_delivered or bool(listener and answer[0].played)
+                    answer = self._exchange(None)
             except _DEATHS:
                 self._stop()
+                if has_delivered:
+                    return rest
                 continue
-            finally:
-                self.series_in_flight = 0.0
             assert isinstance(answer, JobResult)
-            return answer
+            rest.add(answer)
+            return answer if listener else rest
         raise HostFaultError(f"a worker process died {HOST_FAULT_TRIES} times on one job")
 
     def with_guest(self, job: GuestJob) -> Generator[bytes, bytes, None]:
@@ -84,14 +91,13 @@ class Worker:
         self._closed = True
         self._stop()
 
-    def _exchange(self, message: Job | bytes) -> JobResult | bytes:
+    def _exchange(self, message: Job | bytes | None) -> JobResult | list[JobResult] | bytes:
         process = self._running()
         assert process.stdin and process.stdout
-        pickle.dump(message, process.stdin)
-        process.stdin.flush()
-        while isinstance(answer := pickle.load(process.stdout), float):
-            self.series_in_flight = answer
-        if isinstance(answer, JobResult | bytes):
+        if message is not None:
+            pickle.dump(message, process.stdin)
+            process.stdin.flush()
+        if isinstance(answer := pickle.load(process.stdout), JobResult | list | bytes):
             return answer
         raise answer
 
@@ -142,21 +148,17 @@ class WorkerPool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(self.slots)
 
-    @property
-    def series_in_flight(self) -> float:
-        return sum(worker.series_in_flight for worker in self._workers)
-
-    def submit(self, job: Job) -> Future[JobResult]:
-        return self._threads.submit(self._play, job)
+    def submit(self, job: Job, listener: Listener | None = None) -> Future[JobResult]:
+        return self._threads.submit(self._play, job, listener)
 
     def close(self) -> None:
         for worker in self._workers:
             worker.close()
         self._threads.shutdown(cancel_futures=True)
 
-    def _play(self, job: Job) -> JobResult:
+    def _play(self, job: Job, listener: Listener | None) -> JobResult:
         worker = self._idle.get()
         try:
-            return worker.play(job)
+            return worker.play(job, listener)
         finally:
             self._idle.put(worker)

@@ -17,8 +17,12 @@ from typing import Any, NoReturn
 
 from arena.errors import ArenaError
 from arena.referee.confine import cgroup
-from arena.referee.job import GuestJob, Job, JobResult, MeetingsJob, StartupJob, TrialJob
+from arena.referee.job import GuestJob, Job, MeetingsJob, StartupJob, TrialJob
+from arena.referee.results import JobResult
 from arena.referee.system import processes
+
+Message = JobResult | list[JobResult] | bytes | ArenaError
+"""A job ends in a result or an error. Before that come results in a list, or a guest's requests."""
 
 
 def main(folder: str, core: str = "") -> None:
@@ -35,7 +39,7 @@ def main(folder: str, core: str = "") -> None:
     from arena.referee.tables.play import play_meetings, start_bots
     from arena.referee.tables.trial import play_trial
 
-    def send(message: float | bytes | JobResult | ArenaError) -> None:
+    def send(message: Message) -> None:
         try:
             pickle.dump(message, sys.stdout.buffer)
             sys.stdout.buffer.flush()
@@ -49,7 +53,7 @@ def main(folder: str, core: str = "") -> None:
     async def play(job: Job) -> JobResult:
         match job:
             case MeetingsJob():
-                return await play_meetings(job, send)
+                return await play_meetings(job, lambda part: send([part]))
             case TrialJob():
                 return await play_trial(job)
             case GuestJob():

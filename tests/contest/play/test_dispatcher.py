@@ -1,13 +1,16 @@
-"""Which meetings the dispatcher sends where, with an executor that answers at once."""
+"""Which meetings the dispatcher sends where, and what comes of that on a virtual clock."""
 
 from concurrent.futures import Future
+
+import pytest
 
 from arena.contest.play.agenda import Agenda
 from arena.contest.play.dispatcher import Dispatcher
 from arena.contest.tournament.stop_rules import StopRule
-from arena.referee.job import JobResult
+from arena.referee.results import JobResult
 from arena.store.results import read_results
 from tests.referee.jobs import job_of
+from tests.virtual_clock import round_robin, steady
 
 RESULTS = read_results("12|21")
 
@@ -16,15 +19,14 @@ class Prompt:
     """Plays at most `most` meetings of each job, and hands back the rest."""
 
     memory_for_job = 2**40
-    series_in_flight = 0.0
 
     def __init__(self, slots, most=None):
         self.slots, self.most, self.jobs = slots, most, []
 
-    def submit(self, job):
+    def submit(self, job, listener):
         self.jobs.append(job)
         played = {meeting: [] for meeting in job.meetings[: self.most]}
-        (answer := Future()).set_result(JobResult(played, {}, 0.1, 1.0))
+        (answer := Future()).set_result(JobResult(played))
         return answer
 
 
@@ -33,8 +35,8 @@ def dispatched(executor, rule=None, played_before=()):
     job, played = job_of(["a", "b", "c", "d"], meetings=10), []
     stored = [(it, RESULTS if it.number in played_before else None) for it in job.meetings]
     agenda = Agenda(stored, rule or StopRule())
-    for results in Dispatcher(job.setup, agenda, executor).results():
-        for meeting in (meeting for result in results for meeting in result.played):
+    for result in Dispatcher(job.setup, agenda, executor).results():
+        for meeting in result.played:
             played.append(meeting.number)
             agenda.settle(meeting, RESULTS)
     return sorted(played)
@@ -67,3 +69,25 @@ def test_nothing_is_sent_after_the_deadline():
         deadline = 0
 
     assert dispatched(Prompt(slots=2), Late()) == []
+
+
+FIELDS = {
+    "5 ms": ([steady(0.005)] * 16, 0.8),
+    "20 ms": ([steady(0.02)] * 16, 0.9),
+    "100 ms": ([steady(0.1)] * 16, 0.9),
+    "400 ms": ([steady(0.4)] * 16, 0.9),
+    "slow in the endgame": ([lambda how_far: 0.08 if how_far > 0.6 else 0.0001] * 16, 0.9),
+    "one slow bot": ([steady(0.005)] * 9 + [steady(0.4)] + [steady(0.005)] * 6, 0.9),
+    "one slow bot, met last": ([steady(0.0001)] * 15 + [steady(0.4)], 0.9),
+}
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("field", FIELDS)
+def test_thinking_is_never_wasted_and_soon_stored_and_its_end_foreseen(field, workers):
+    bots, busy = FIELDS[field]
+    played = round_robin(bots, workers)
+    assert played.wasted == 0
+    assert played.most_at_risk <= max(33, played.longest_meeting + 1)
+    assert played.busy >= busy
+    assert played.worst_forecast() <= 0.25

@@ -1,30 +1,47 @@
-"""How many meetings go into a job."""
+"""Which meetings go into a job."""
 
-from arena.contest.play.job_size import MAX_BOTS, MIN_SECONDS, JobSizer
-from arena.referee.job import Conduct, JobResult, Meeting
+from itertools import product
+
+from arena.contest.play.job_size import MAX_BOTS, JobCutter, job_seconds
+from arena.contest.play.speeds import Speeds
+from arena.durak import Rules
+from arena.referee.job import Effort, Meeting
+from arena.referee.results import Conduct, JobResult
 
 GB = 2**30
 ONE_PAIRING = [Meeting(number, (0, 1)) for number in range(1, 1001)]
 ONE_AGAINST_ALL = [Meeting(number, (0, number)) for number in range(1, 41)]
 
 
+def cutter(memory=100 * GB, peaks=(), **seconds_a_round):
+    """Series have one round, so two bots of half a second make a meeting of two seconds."""
+    speeds = Speeds(Rules(points_to_win=1))
+    efforts = {int(bot[1:]): Effort(seconds, 1, 1, 1) for bot, seconds in seconds_a_round.items()}
+    conduct = {bot: Conduct(peak_memory=peak) for bot, peak in enumerate(peaks)}
+    speeds.learn(JobResult(conduct=conduct, efforts=efforts))
+    return JobCutter(speeds, GB, memory)
+
+
 def test_a_job_lasts_as_long_as_it_should_at_the_measured_speed():
-    sizer = JobSizer(GB)
-    sizer.learn(JobResult(dict.fromkeys(ONE_PAIRING[:20]), {}, 0.1, 10.0))
-    assert len(sizer.cut(ONE_PAIRING, 1000, 8 * GB)) == 2 * MIN_SECONDS
+    assert cutter(b0=0.5, b1=0.5).in_order(ONE_PAIRING, 30) == ONE_PAIRING[:15]
+    assert cutter(b0=0.5, b1=0.5).among_few_bots(ONE_PAIRING, 30) == ONE_PAIRING[:15]
+    assert cutter(b0=100, b1=0.5).in_order(ONE_PAIRING, 30) == ONE_PAIRING[:1]
 
 
-def test_a_job_takes_its_share_and_any_small_rest():
-    assert len(JobSizer(GB).cut(ONE_PAIRING, 500, 8 * GB)) == 500
-    sizer = JobSizer(GB)
-    sizer.learn(JobResult(dict.fromkeys(ONE_PAIRING), {}, 1.0, 10.0))
-    assert len(sizer.cut(ONE_PAIRING, 900, 8 * GB)) == 1000
+def test_a_job_takes_a_square_of_pairings_and_not_a_row():
+    block = [Meeting(*each) for each in enumerate(product(range(8), range(8, 16)), 1)]
+    chosen = cutter(b0=0.5).among_few_bots(block, 24)
+    assert (len(chosen), len({bot for each in chosen for bot in each.lineup})) == (12, 7)
 
 
 def test_a_job_has_no_more_bots_than_may_start_or_than_fit_in_memory():
-    sizer = JobSizer(GB)
-    assert len(sizer.cut(ONE_AGAINST_ALL, 40, 100 * GB)) == MAX_BOTS - 1
-    assert len(sizer.cut(ONE_AGAINST_ALL, 40, 2 * GB)) == 3
-    sizer.learn(JobResult({ONE_PAIRING[0]: []}, {0: Conduct(peak_memory=GB)}, 0.1, 0.1))
-    assert len(sizer.cut(ONE_AGAINST_ALL, 40, 2 * GB)) == 2
-    assert len(sizer.cut(ONE_AGAINST_ALL, 40, 1)) == 1
+    for choose in (JobCutter.in_order, JobCutter.among_few_bots):
+        assert len(choose(cutter(), ONE_AGAINST_ALL, 30)) == MAX_BOTS - 1
+        assert len(choose(cutter(2 * GB), ONE_AGAINST_ALL, 30)) == 3
+        assert len(choose(cutter(2 * GB, peaks=[GB]), ONE_AGAINST_ALL, 30)) == 2
+        assert len(choose(cutter(1), ONE_AGAINST_ALL, 30)) == 1
+
+
+def test_jobs_grow_until_a_stop_would_lose_half_a_minute():
+    assert [job_seconds(2, elapsed) for elapsed in (0, 20, 1000)] == [16, 40, 56]
+    assert job_seconds(5, 1000) == 35

@@ -16,7 +16,8 @@ from arena.contest.ranking.tally import Tally, overall_tally
 from arena.contest.roster.entrants import Entrant
 from arena.contest.tournament.catalog import find
 from arena.ratings.model import Environment, RatedRound, rate_in_order
-from arena.referee.job import Meeting, time_bucket
+from arena.referee.job import Meeting
+from arena.referee.results import time_bucket
 from arena.store.home import database_of
 from arena.store.results import read_results
 from arena.store.tables import EntrantRow, MeetingRow

@@ -8,7 +8,7 @@ import pytest
 from arena import contest
 from arena.contest.roster import submitted
 from arena.contest.roster.entrants import enter, labels
-from arena.referee.job import Conduct, JobResult
+from arena.referee.results import Conduct, JobResult
 from arena.store.home import files_of
 
 BOT = "def play(view):\n    return view.legal_moves[0]\n"

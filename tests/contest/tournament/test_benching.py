@@ -12,7 +12,8 @@ from arena.contest.tournament.catalog import find, meetings_of
 from arena.contest.tournament.stop_rules import StopRule
 from arena.durak import DECK, Deal, Reason, Round
 from arena.durak.records.packing import pack
-from arena.referee.job import Conduct, Incident, JobResult, Meeting, PlayedRound
+from arena.referee.job import Meeting
+from arena.referee.results import Conduct, Incident, JobResult, PlayedRound
 from arena.store.home import database_of
 from arena.store.results import read_results
 

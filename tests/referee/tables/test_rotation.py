@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from itertools import pairwise
-from math import inf
 from typing import NamedTuple
 
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from arena.durak import Reason, Rules
 from arena.referee.blame import HostFaultError
 from arena.referee.bot.process import BotProcess
-from arena.referee.job import Meeting
+from arena.referee.tables.allowance import Allowance
 from arena.referee.tables.play import players_of
 from arena.referee.tables.rotation import Rotation
 from arena.v1 import bot_pb2 as pb
@@ -58,15 +57,16 @@ def heard(monkeypatch):
     return exchanges
 
 
-def rotate(job, give_up_after=inf, open_for=inf):
+def rotate(job, seconds=None):
     """The rounds of each finished series of the first rotation, and the second bot's incidents."""
 
     async def play():
         players = players_of(job.setup)
-        rotation = Rotation(job.setup, 0, job.meetings, players)
+        efforts = {entrant: player.effort for entrant, player in players.items()}
+        allowance = None if seconds is None else Allowance(seconds, job.setup.rules, efforts)
+        rotation = Rotation(job.setup, 0, job.meetings, players, allowance)
         try:
-            await rotation.start()
-            await rotation.play(open_for, give_up_after)
+            await rotation.play()
         finally:
             await rotation.stop()
         rounds = [round_ for met in job.meetings for round_ in rotation.finished.get(met, [])]
@@ -174,10 +174,10 @@ def test_a_bot_that_cannot_start_is_tried_three_times_and_forfeits_every_round(
     assert len(starts) == 1 + 3
 
 
-def test_a_rotation_that_overruns_finishes_something_before_it_gives_up(tmp_path):
+def test_a_rotation_that_has_no_time_still_finishes_one_table(tmp_path):
     job = job_of([written(tmp_path), written(tmp_path, name="second")], meetings=40)
-    rounds, incidents = rotate(job, give_up_after=0)
-    assert 0 < len(rounds) < 40
+    rounds, incidents = rotate(job, seconds=0)
+    assert len(rounds) == 1
     assert incidents == []
 
 
@@ -210,11 +210,9 @@ def test_three_host_faults_on_one_turn_stop_the_job(tmp_path, monkeypatch):
         rotate(job_of([written(tmp_path), written(tmp_path, name="second")]))
 
 
-@pytest.mark.parametrize(("pairs", "series"), [(3, 4), (2, 2)])
-def test_a_job_out_of_time_still_plays_a_small_rest(tmp_path, pairs, series):
-    """Each pair opens one table at once, and the first pair has one more meeting."""
-    programs = [written(tmp_path, name=f"bot{number}") for number in range(2 * pairs)]
-    lineups = [(0, 1), *((bot, bot + 1) for bot in range(0, len(programs), 2))]
-    meetings = [Meeting(number, lineup) for number, lineup in enumerate(lineups, 1)]
-    rounds, _ = rotate(job_of(programs)._replace(meetings=meetings), open_for=0)
-    assert len(rounds) == series
+def test_every_table_that_opens_is_played_out_and_no_other_bot_is_started(tmp_path, heard):
+    programs = [written(tmp_path, SLOW, name) for name in ("host", "met", "spared")]
+    rounds, _ = rotate(job_of(programs, meetings=40), seconds=1.5)
+    tables = {turn.table_id for each in heard["host"] for turn in each.request.turns}
+    assert 0 < len(rounds) == len(tables) < 40
+    assert sorted(heard) == ["host", "met"]

@@ -9,7 +9,7 @@ import pytest
 from arena.durak import Reason
 from arena.referee.blame import HostFaultError
 from arena.referee.workers.pool import WorkerPool
-from tests.referee.jobs import UNCONFINED, bad, confined_or_not, job_of, played, written
+from tests.referee.jobs import FIRST, UNCONFINED, bad, confined_or_not, job_of, played, written
 from tests.referee.watching import alive, family_with_daemon, running, wait_until
 
 linux_only = pytest.mark.skipif(
@@ -34,6 +34,25 @@ def test_a_job_out_of_time_hands_back_whole_meetings_only(tmp_path):
     job = job_of([written(tmp_path), written(tmp_path, name="second")], meetings=50, seconds=0)
     result = played(job)
     assert {met: len(series) for met, series in result.played.items()} == {job.meetings[0]: 2}
+    assert result.handed_back == job.meetings[1:]
+
+
+def test_meetings_come_back_once_each_while_the_job_runs_with_the_faults_of_their_own(
+    tmp_path, pool
+):
+    slow = written(tmp_path, "import time\n" + FIRST.replace("return", "time.sleep(0.006); return"))
+    job, parts = job_of([slow, bad(tmp_path, "sloppy")], meetings=24), []
+    parts.append(pool.submit(job, parts.append).result())
+    assert sorted(meeting for part in parts for meeting in part.played) == job.meetings
+    assert sum(bool(part.played) for part in parts) > 1
+    for part in filter(lambda part: part.played, parts):
+        faulty = {
+            meeting.series_number(rotation)
+            for meeting, series in part.played.items()
+            for rotation, (round_,) in enumerate(series)
+            if round_.faults
+        }
+        assert {each.series for each in part.conduct[1].incidents} == faulty
 
 
 def test_a_folder_too_deep_for_a_unix_socket_is_no_obstacle(tmp_path, monkeypatch):
