@@ -2,7 +2,7 @@
 
 The dispatcher, the jobs, their rotations and their allowances are the real ones. The bots and the
 cards are not: a round is four turns, each of which stands for a quarter of its moves, and a coin
-decides it. `make bench FIGURES=thinking` checks the costs below against a real run.
+decides it. `make bench FIGURES=thinking-real` checks the costs below against a real run.
 """
 
 import asyncio

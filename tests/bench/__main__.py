@@ -2,13 +2,15 @@
 
 import sys
 
-from tests.bench import champion, playouts, scale, site, tournaments, writer
+from tests.bench import champion, playouts, scale, site, thinking, tournaments, writer
 from tests.bench.ratings import accuracy, ladder, real_bots, speed
 
 FIGURES = {
     "speed": tournaments.speed,
     "one-table": tournaments.one_table,
     "wide-field": tournaments.wide_field,
+    "thinking": thinking.virtual_runs,
+    "thinking-real": thinking.real_run,
     "workers": tournaments.workers,
     "sandbox": tournaments.sandbox,
     "start-up": tournaments.start_up,
