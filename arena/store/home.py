@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DatabaseError
+from arena.store import sqlite
 from arena.store.database import REVISION, Database
 from arena.store.files import Files
 from arena.text import typed_path
@@ -46,10 +47,16 @@ class Home:
             raise ArenaError(
                 f"The home {self.path} cannot be made: {error.strerror}. Choose another --home."
             ) from None
-        url = self.database_url
-        database = Database(url) if url else Database.in_file(self.path / "arena.db")
+        url, file = self.database_url, self.path / "arena.db"
+        # Bots are stored only once the database is whole, so they are looked for first.
+        must_exist = not url and _holds_own_bots(self.path)
+        if must_exist and (damage := sqlite.damage_to(file)):
+            raise _damaged(file, damage)
+        database = Database(url) if url else Database.in_file(file)
         try:
-            if database.revision() != REVISION:
+            if (revision := database.revision()) != REVISION:
+                if must_exist and revision is None:
+                    raise _damaged(file, "without its tables")
                 from arena.store.upgrade import upgrade
 
                 with lock(self, "upgrade"):
@@ -62,6 +69,20 @@ class Home:
 
 class SandboxedHome(Home):
     """A SandboxedHome runs bots in the sandbox or not at all, whatever its configuration says."""
+
+
+def _holds_own_bots(folder: Path) -> bool:
+    """Return whether a home holds bots, and not as a cluster's worker, which has no database."""
+    return not (folder / "incoming").is_dir() and any(folder.glob(f"bots/{'?' * 64}"))
+
+
+def _damaged(file: Path, how: str) -> DatabaseError:
+    elsewhere = " If it is kept elsewhere, set ARENA_DATABASE_URL." if how == "missing" else ""
+    return DatabaseError(
+        f"The database {file} is damaged: it is {how}, though this home holds bots. Nothing has"
+        f" been changed.{elsewhere} {sqlite.RESTORE}. To begin again here, move the folder"
+        f" {file.with_name('bots')} and any {file.name}* away."
+    )
 
 
 def database_of(home: Home) -> Database:

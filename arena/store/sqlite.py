@@ -7,6 +7,9 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
+RESTORE = "Restore it from a backup, or choose another --home"
+_PAGE_BYTES = 4096
+
 
 def open_engine(url: URL, busy_seconds: int) -> Engine:
     engine = create_engine(url, connect_args={"timeout": busy_seconds})
@@ -19,7 +22,25 @@ def explain(url: URL, error: BaseException) -> str:
     cause = str(error).strip()
     if "full" in cause or "disk I/O" in cause:  # it says either of a full disk
         cause += ". Free some disk space and try again: what was stored is safe"
+    elif "malformed" in cause or "not a database" in cause:
+        cause += f". It is damaged. {RESTORE}"
     return f"The database {url.database} failed: {cause}."
+
+
+def damage_to(file: Path) -> str | None:
+    """Return what is plainly wrong with a database's file, without opening it.
+
+    SQLite would take an empty file for a new database, and delete its write-ahead log.
+    """
+    if not file.exists():
+        return "missing"
+    size = file.stat().st_size
+    if not size:
+        return "empty"
+    # A full disk can leave part of a page at the end, which the log then makes good.
+    if size < _PAGE_BYTES or (size % _PAGE_BYTES and not Path(f"{file}-wal").exists()):
+        return "cut short"
+    return None
 
 
 def copy(connection: Connection, file: Path | str) -> None:
