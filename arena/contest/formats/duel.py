@@ -6,6 +6,7 @@ from arena.contest.formats.interface import Bots, Format, Plan
 from arena.contest.formats.match import Match
 from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.settings import Settings
+from arena.contest.tournament.benching import is_void
 from arena.contest.tournament.catalog import entrants_of, find, meetings_of
 from arena.contest.tournament.stop_rules import StopRule
 from arena.contest.tournament.stored_settings import stored_settings
@@ -68,7 +69,7 @@ class Duel(Format):
         if it.verdict != "undecided":
             headline = f"{it.a} is {it.verdict} than {it.b}."
         elif it.ended_by == "benching":
-            headline = "Undecided: both bots were benched."
+            headline = "Undecided: both bots were benched, or failed to start."
         elif it.ended_by == "test":
             headline = f"Undecided: neither wins as much as {0.5 + it.margin:.1%} of rounds."
         else:
@@ -91,7 +92,7 @@ class _Judge(StopRule):
         self._judged = 0
 
     def settle(self, meeting: Meeting, results: Results) -> None:
-        if self.duel.verdict is None and len(results) == 2:
+        if self.duel.verdict is None and len(results) == 2 and not is_void(results):
             losers = [
                 None if (seat := Outcome(round_.places).loser) is None else meeting.seats(at)[seat]
                 for at, rounds in enumerate(results)
@@ -124,12 +125,13 @@ def duel_result(home: Home, name: str) -> DuelResult:
         row = find(session, name)
         if row.format != Duel.name:
             raise ArenaError(f"{row.name} is not a duel.")
-        judge, ended_by = _Judge(row), "cap"
+        judge, ended_by, has_void = _Judge(row), "cap", False
         for meeting, results in meetings_of(session, row):
             if results is None:
                 ended_by = "unfinished"
                 break
             judge.settle(meeting, results)
+            has_void = has_void or is_void(results)
         entrants = entrants_of(session, row)
     duel, benched = judge.duel, [each.benched_after is not None for each in entrants]
     verdict = duel.verdict or "undecided"
@@ -137,7 +139,8 @@ def duel_result(home: Home, name: str) -> DuelResult:
         ended_by = "test"
     elif any(benched):
         ended_by = "benching"
-        verdict = "undecided" if all(benched) else "weaker" if benched[0] else "stronger"
+        both_failed = all(benched) or (has_void and not duel.share.pairs)
+        verdict = "undecided" if both_failed else "weaker" if benched[0] else "stronger"
     a, b = labels([Entrant.of(each) for each in entrants])
     low, high = duel.share.interval()
     return DuelResult(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from sqlmodel import Session, col, select
 
 from arena.contest.roster.entrants import Entrant
+from arena.contest.tournament.benching import is_void, without_winners
 from arena.contest.tournament.catalog import IS_PLAYED, entrants_of
 from arena.durak import Rules
 from arena.ratings.circles import from_lowest
@@ -61,7 +62,7 @@ class Tally:
     rated: list[Played] = field(default_factory=list)
     """The rated meetings are in schedule order."""
     unrated: list[Played] = field(default_factory=list)
-    """These are the meetings of benched bots."""
+    """These are the meetings of benched bots, and the void ones."""
     benched: set[int] = field(default_factory=set)
     """These bots were benched wherever they played, or are disqualified."""
     disqualified: set[int] = field(default_factory=set)
@@ -80,7 +81,9 @@ class Tally:
         """Return one tournament's tally, with no database. Meetings come in schedule order."""
         tally = cls(rules, list(entrants), benched=set(benched))
         for meeting, results in meetings:
-            if results:
+            if results and is_void(results):
+                tally.unrated.append((meeting.lineup, without_winners(results)))
+            elif results:
                 kept = tally.rated if tally.benched.isdisjoint(meeting.lineup) else tally.unrated
                 kept.append((meeting.lineup, results))
         return tally
@@ -154,6 +157,8 @@ def gather(
         seed = tournament.seed
         for number, lineup, results in _played(session, tournament, bots):
             kept = rated if benched.isdisjoint(lineup) else unrated
+            if is_void(results):
+                kept, results = unrated, without_winners(results)
             if seeds[seed] > 1:  # on the same decks, a lineup's rotations play the same series
                 kept.setdefault((seed, number, from_lowest(lineup)), (lineup, results))
             else:

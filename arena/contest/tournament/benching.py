@@ -1,4 +1,4 @@
-"""Decides when a bot that keeps faulting stops playing.
+"""Decides when a bot that keeps faulting stops playing, and which meetings are void.
 
 It goes strictly by schedule order, whatever order the results came in, so that the verdict does
 not depend on workers or on being resumed.
@@ -6,10 +6,35 @@ not depend on workers or on being resumed.
 
 from collections import Counter, defaultdict, deque
 
+from arena.durak import Reason
 from arena.referee.job import Meeting
 from arena.store.results import Results
 
 FAULTS, OF_LAST = 20, 40
+_FAILED_STARTS = (Reason.STARTUP, Reason.MEMORY)
+"""A bot that goes over the memory limit as it starts is stored with the second."""
+
+
+def is_void(results: Results) -> bool:
+    """Return whether two or more bots failed to start, and forfeited all of a meeting's rounds.
+
+    Such rounds show only whose turn came first, so they are not rated.
+    """
+    failed: set[int] = set()
+    for rotation, rounds in enumerate(results):
+        for places, faults in rounds:
+            seats = faults and [seat for seat, reason in faults if reason in _FAILED_STARTS]
+            if not seats:
+                return False
+            failed.update((seat + rotation) % len(places) for seat in seats)
+    return len(failed) > 1
+
+
+def without_winners(results: Results) -> Results:
+    """Return a void meeting's results with its faults, and with every round drawn."""
+    return tuple(
+        tuple(it._replace(places=(1,) * len(it.places)) for it in rounds) for rounds in results
+    )
 
 
 class Bench:
