@@ -15,4 +15,12 @@ class HostFaultError(ArenaError):
     """The arena or the machine failed. It costs no bot anything."""
 
 
+class DamageError(HostFaultError):
+    """A bot's stored files do not have their hash. Only the same files can repair them."""
+
+
+class ChangedFilesError(HostFaultError):
+    """A bot's files changed during a job, so its latest rounds are void. It can be tried again."""
+
+
 HOST_FAULT_TRIES = 3

@@ -56,6 +56,8 @@ class Program(NamedTuple):
     python: str | None = None
     """This is its author's own interpreter, if it is not to run on the arena's."""
     parameters: Mapping[str, str] | None = None
+    digest: str = ""
+    """Its files must have this hash, if there is one."""
 
 
 class Meeting(NamedTuple):

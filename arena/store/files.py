@@ -1,6 +1,5 @@
-"""Keeps bots' files by content hash. A stored folder never changes."""
+"""Keeps bots' files by content hash. A stored folder changes only to be repaired."""
 
-import hashlib
 import os
 import shutil
 import tempfile
@@ -8,17 +7,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from arena.seals import digest_of_hashes, has_digest, hash_of_file, listing_of
+
 _READ_AND_RUN = 0o555  # archives lose run bits, so every file has them
 
 
 def digest_of(files: Mapping[str, Path]) -> str:
     """Return the hash of these files, given by their relative names with forward slashes."""
-    return _digest_of_hashes({name: _hash_file(path) for name, path in files.items()})
+    return digest_of_hashes({name: hash_of_file(path) for name, path in files.items()})
 
 
 def files_in(folder: Path) -> dict[str, Path]:
     """Return the files below `folder`, in order, by their relative names with forward slashes."""
-    found = sorted(path for path in folder.rglob("*") if path.is_file())
+    found = sorted(path for name in listing_of(folder) if (path := folder / name).is_file())
     return {path.relative_to(folder).as_posix(): path for path in found}
 
 
@@ -29,27 +30,35 @@ class Files:
         self._root = root
 
     def folder(self, digest: str) -> Path:
+        """Return where the files with this digest are kept."""
         return self._root / digest
 
+    def has(self, digest: str) -> bool:
+        """Return whether the files with this digest are here, and undamaged."""
+        return has_digest(self.folder(digest), digest)
+
     def add(self, files: Mapping[str, Path]) -> str:
-        """Store the files, unless they are already here, and return their digest."""
+        """Store the files, unless they are already here and undamaged, and return their digest."""
         digest = digest_of(files)
-        if self.folder(digest).is_dir():
+        if self.has(digest):
             return digest
         self._root.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self._root, prefix="incoming-") as incoming:
             draft = Path(incoming, "bot")
             # The copies are hashed again, in case a file is being edited.
             hashes = {name: self._copy(path, draft / name) for name, path in files.items()}
-            digest = _digest_of_hashes(hashes)
+            digest = digest_of_hashes(hashes)
             # Only now, so that a copy that fills the disk leaves nothing behind.
             for name, content in hashes.items():
                 self._share(draft / name, self._root / "by-content" / content)
                 (draft / name).chmod(_READ_AND_RUN)
+            if not self.has(digest):
+                with suppress(FileNotFoundError):
+                    self.folder(digest).rename(Path(incoming, "damaged"))
             try:
                 draft.rename(self.folder(digest))
             except OSError:
-                if not self.folder(digest).is_dir():  # or another command was first
+                if not self.has(digest):  # or it is mended, or another command was first
                     raise
         return digest
 
@@ -59,24 +68,20 @@ class Files:
             shutil.copyfileobj(original, copy)
             copy.flush()
             os.fsync(copy.fileno())
-        return _hash_file(target)
+        return hash_of_file(target)
 
     def _share(self, target: Path, shared: Path) -> None:
         shared.parent.mkdir(exist_ok=True)
         with suppress(OSError):  # a disk without hard links keeps the copy
+            if shared.is_symlink():
+                shared.unlink()
             if shared.exists():
+                if hash_of_file(shared) != shared.name:
+                    shared.chmod(0o755)
+                    shutil.copyfile(target, shared)  # in place, which mends every bot that has it
+                    shared.chmod(_READ_AND_RUN)
                 link = target.with_name(shared.name)
                 link.hardlink_to(shared)
                 link.replace(target)
             else:
                 shared.hardlink_to(target)
-
-
-def _hash_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _digest_of_hashes(hashes: Mapping[str, str]) -> str:
-    listing = "".join(f"{content} {name}\0" for name, content in sorted(hashes.items()))
-    return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()

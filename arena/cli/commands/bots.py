@@ -64,6 +64,8 @@ def _say_submitted(submission: contest.Submission) -> None:
         say(f"These files are already {version}, which is withdrawn. Bring it back with: {cure}")
     else:
         say(f"These files are already {version}, which is the version that plays.")
+    if submission.repaired:
+        say("The stored copy was damaged, and is now repaired.")
 
 
 def _submit_all(
@@ -82,6 +84,7 @@ def _submit_all(
                 listing.add_row(shown, "refused", printable(result.summary))
             else:
                 same = "the same files" + ", still withdrawn" * result.withdrawn
+                same += ", which repair the stored copy" * result.repaired
                 why = "" if result.is_new else same
                 listing.add_row(shown, f"accepted as {result.name}@{result.version}", why)
     for shown, reason in refusals:

@@ -33,7 +33,10 @@ def submit(server: Server, path: str, name: str | None) -> contest.Submission:
             note(f"--name is left aside: your entry goes by its alias, {entry.alias}.", "yellow")
     upload = hand_in(server, path, name, only_check=False)
     is_new = upload.version > latest.get(upload.bot, 0)
-    return contest.Submission(name=upload.bot, version=upload.version, digest="", is_new=is_new)
+    repaired = upload.log.endswith("is now repaired.")
+    return contest.Submission(
+        name=upload.bot, version=upload.version, digest="", is_new=is_new, repaired=repaired
+    )
 
 
 def hand_in(server: Server, path: str, name: str | None, only_check: bool) -> pb.Upload:

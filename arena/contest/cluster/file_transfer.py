@@ -47,12 +47,13 @@ class BotStore:
         return self._files.folder(digest)
 
     def has(self, digest: str) -> bool:
-        return self.folder(digest).is_dir()
+        return self._files.has(digest)
 
     def receive(self, digest: str, batch: list[Piece]) -> None:
         with self._lock:
             if self.has(digest):
                 return
+            shutil.rmtree(self.folder(digest), ignore_errors=True)  # or each batch would hash it
             for name, offset, content in batch:
                 path = self._incoming / digest / name
                 path.parent.mkdir(parents=True, exist_ok=True)

@@ -19,6 +19,8 @@ from arena.contest.cluster.address import PATIENCE_SECONDS, is_exposed
 from arena.contest.cluster.file_transfer import batches_of
 from arena.contest.cluster.release import release
 from arena.contest.cluster.worker_tasks import Offer, without_paths
+from arena.referee.blame import DamageError
+from arena.referee.building.damage import require_whole
 from arena.referee.capacity import jobs_that_fit
 from arena.referee.job import Job, Setup
 from arena.referee.results import JobResult
@@ -43,6 +45,7 @@ class Machine:
         self.slots = threads
         self.memory_for_job: int | None = None
         self._client = client
+        self._sending = asyncio.Lock()
 
     async def prepare(self, setup: Setup) -> Offer:
         """See that the worker is fit, and that it has every bot, built."""
@@ -53,20 +56,18 @@ class Machine:
                 raise UnfitError(
                     f"It has release {its_release}, and the coordinator has {release()}."
                 )
-        portable = without_paths(setup)
-        offer = await self._ask_aside(worker_tasks.offer, portable)
+        offer = await self._send_bots(setup)
         self.slots = jobs_that_fit(self.slots, offer.memory, setup.rules, setup.limits)
         self.memory_for_job = offer.memory // self.slots
-        for folder in {program.folder for program in setup.programs.values()}:
-            if folder.name in offer.lacks:
-                for batch in batches_of(folder):
-                    await self._ask_aside(worker_tasks.receive, folder.name, batch)
-                await self._ask_aside(worker_tasks.keep, folder.name)
-        await self._ask(worker_tasks.build_all, portable)
+        with contextlib.suppress(DamageError):  # the first job with that bot has it sent again
+            await self._ask(worker_tasks.build_all, without_paths(setup))
         return offer
 
     async def play(self, job: Job) -> AsyncGenerator[JobResult, None]:
-        """Play a job on the worker, and yield its results, which are fetched every second."""
+        """Play a job on the worker, and yield its results, which are fetched every second.
+
+        If the worker's copy of a bot is damaged, the job ends early and the bot is sent again.
+        """
         portable, key = job._replace(setup=without_paths(job.setup)), secrets.token_hex(16)
         playing, fetched = asyncio.create_task(self._ask(worker_tasks.play, portable, key)), 0
         try:
@@ -78,6 +79,10 @@ class Machine:
                     yield result
             for result in playing.result()[fetched:]:
                 yield result
+        except DamageError:
+            notice = f"The worker {self.address} had a damaged copy of a bot, and gets a new one."
+            warnings.warn(notice, stacklevel=1)
+            await self._send_bots(job.setup)
         finally:
             playing.cancel()
 
@@ -94,6 +99,19 @@ class Machine:
         """Show the reason on the worker, in a way that needs no particular release there."""
         with contextlib.suppress(Exception):
             await self._interrupt(partial(warnings.warn, f"This worker was turned away. {reason}"))
+
+    async def _send_bots(self, setup: Setup) -> Offer:
+        """Send the bots that the worker lacks. Raise `DamageError` if ours are damaged too."""
+        async with self._sending:
+            offer = await self._ask_aside(worker_tasks.offer, without_paths(setup))
+            programs = {it.folder: it for it in setup.programs.values()}
+            for folder, program in programs.items():
+                if folder.name in offer.lacks:
+                    await asyncio.to_thread(require_whole, [program])
+                    for batch in batches_of(folder):
+                        await self._ask_aside(worker_tasks.receive, folder.name, batch)
+                    await self._ask_aside(worker_tasks.keep, folder.name)
+        return offer
 
     async def _ask(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a task on the worker, once one of its slots is free."""
@@ -140,6 +158,8 @@ def _as_gone_or_unfit() -> Iterator[None]:
 async def _attempt(send: Callable[[bytes], Awaitable[object]], task: Callable[[], T]) -> T:
     with _as_gone_or_unfit():
         answer = await send(pickle.dumps(_Call(worker_tasks.attempt, task)))
+    if isinstance(answer, DamageError):
+        raise answer
     if isinstance(answer, str):
         raise UnfitError(answer)
     return cast(T, answer)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from queue import SimpleQueue
 from typing import NamedTuple, TypeVar, cast
@@ -17,6 +18,7 @@ from arena.contest.cluster.file_transfer import BotStore, Piece
 from arena.contest.configuration import confinement, host_of
 from arena.contest.roster.preflight import build_or_refuse
 from arena.errors import ArenaError
+from arena.referee.blame import DamageError
 from arena.referee.capacity import cores_for, memory_for_bots
 from arena.referee.job import Job, Setup
 from arena.referee.results import JobResult
@@ -41,10 +43,12 @@ class Offer(NamedTuple):
     """It must be sent the bots with these hashes."""
 
 
-def attempt(task: Callable[[], T]) -> T | str:
+def attempt(task: Callable[[], T]) -> T | str | DamageError:
     """Return the task's result, or the reason why this worker cannot do it."""
     try:
         return task()
+    except DamageError as damage:
+        return damage
     except (ArenaError, OSError) as error:
         return str(error)
 
@@ -60,10 +64,11 @@ def without_paths(setup: Setup) -> Setup:
 
 
 def offer(setup: Setup) -> Offer:
-    """Return what this worker has for a tournament, and which bots it lacks."""
+    """Return what this worker has for a tournament, and which bots it lacks or has damaged."""
     _home().path.mkdir(mode=0o700, parents=True, exist_ok=True)
     own = _with_paths(setup)
-    lacks = {it.folder.name for it in own.programs.values() if not it.folder.is_dir()}
+    digests = {it.folder.name for it in own.programs.values()}
+    lacks = set(filterfalse(BotStore(_home()).has, digests))
     return Offer(confinement(own.host), memory_for_bots(), lacks)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from arena.contest.roster.entrants import Entrant
+from arena.contest.roster.entrants import Entrant, program_of
 from arena.durak import Rules
 from arena.errors import ArenaError
+from arena.referee.building.damage import require_whole
 from arena.referee.manifest import read_manifest
 from arena.store.home import Home, files_of
 
@@ -35,7 +36,8 @@ def plays(folder: Path, rules: Rules) -> bool:
 
 
 def require_declared(home: Home, entrants: Sequence[Entrant], rules: Rules) -> None:
-    """Raise ArenaError if one of the entrants does not play these rules."""
+    """Raise ArenaError if one of the entrants is damaged, or does not play these rules."""
+    require_whole(program_of(entrant, files_of(home)) for entrant in entrants)
     for entrant in entrants:
         folder = files_of(home).folder(entrant.digest)
         if not plays(folder, rules):

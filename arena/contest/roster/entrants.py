@@ -1,5 +1,6 @@
 """Works out which bot is meant by a name, a `name@version` or a path."""
 
+import warnings
 from collections import Counter
 from collections.abc import Container, Sequence
 from contextlib import ExitStack
@@ -9,11 +10,12 @@ from typing import NamedTuple
 from sqlmodel import Session, select
 
 from arena.contest.roster import parameters
-from arena.contest.roster.submitted import find_bot, last_version, version_with
+from arena.contest.roster.submitted import REPAIRED, find_bot, last_version, version_with
 from arena.contest.shipped import SAMPLES
 from arena.errors import ArenaError
 from arena.intake import Upload, open_upload
 from arena.names import key_of
+from arena.referee.building.damage import require_whole
 from arena.referee.job import Program
 from arena.store.files import Files, digest_of
 from arena.store.home import Home, database_of, files_of
@@ -76,31 +78,47 @@ def enter(
         for bot, variants in map(_split, bots):
             found = _look_up(home, bot)
             if isinstance(found, Path):
-                uploads.append(stack.enter_context(open_upload(found)))
-                found = _entrant(home, uploads[-1], None if found in SAMPLES.values() else python)
+                upload = stack.enter_context(open_upload(found))
+                found = _entrant(home, upload, None if found in SAMPLES.values() else python)
+                uploads.append((upload, found.digest))
             entrants += [found._replace(parameters=variant) for variant in variants]
         for entrant, times in Counter([*beside, *entrants]).items():
             if distinct and times > 1:
                 raise ArenaError(
                     f"{entrant.name} is named twice. Only `arena match` plays a bot against itself."
                 )
-        for upload in uploads:
-            if (files or files_of(home)).add(upload.files) not in {it.digest for it in entrants}:
+        for upload, digest in uploads:
+            is_repair = files is None and _is_damaged(home, digest)
+            if (files or files_of(home)).add(upload.files) != digest:
                 raise ArenaError(f"{upload.name} changed while it was being read. Try again.")
+            if is_repair:
+                warnings.warn(f"{upload.name}: {REPAIRED}", stacklevel=1)
     return entrants
 
 
 def program_of(entrant: Entrant, files: Files) -> Program:
     given = parameters.as_dict(entrant.parameters)
-    return Program(entrant.name, files.folder(entrant.digest), entrant.python, given)
+    folder = files.folder(entrant.digest)
+    return Program(entrant.name, folder, entrant.python, given, entrant.digest)
 
 
 def locate(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
     """Return where a bot's files lie, which for a path is that path, and its parameters."""
     name, variants = _split(bot)
     found = _look_up(home, name)
-    path = found if isinstance(found, Path) else files_of(home).folder(found.digest)
-    return path, parameters.as_dict(variants[0])
+    if isinstance(found, Entrant):
+        require_whole([program := program_of(found, files_of(home))])
+        found = program.folder
+    return found, parameters.as_dict(variants[0])
+
+
+def _is_damaged(home: Home, digest: str) -> bool:
+    """Return whether the home has stored these files before, and no longer has them whole."""
+    if files_of(home).has(digest):
+        return False
+    with database_of(home).reading() as session:
+        queries = (select(it.digest).where(it.digest == digest) for it in (VersionRow, EntrantRow))
+        return any(session.exec(query.limit(1)).first() for query in queries)
 
 
 def _split(bot: str | Path) -> tuple[str | Path, list[str]]:

@@ -11,6 +11,7 @@ from arena.contest.settings import Settings
 from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.referee.building.bots import build
+from arena.referee.building.damage import require_whole
 from arena.referee.building.step import BuildError
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
@@ -20,6 +21,8 @@ from arena.store.home import Home, files_of
 def active_bots(home: Home, rules: Rules) -> list[str]:
     """Return the submitted bots that play these rules and are not withdrawn or disqualified."""
     active = [bot for bot in bots(home) if not (bot.withdrawn or bot.disqualified)]
+    # A damaged bot may seem to declare anything.
+    require_whole(program_of(Entrant(it.name, 0, it.digest), files_of(home)) for it in active)
     left_out = [bot.name for bot in active if not plays(files_of(home).folder(bot.digest), rules)]
     if left_out:
         message = f"Left out, since they do not declare {rules}: {', '.join(left_out)}."

@@ -11,6 +11,8 @@ from arena.store.home import Home, database_of
 from arena.store.tables import BotRow, VersionRow
 from arena.text import did_you_mean
 
+REPAIRED = "The stored copy was damaged, and is now repaired."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Bot:
@@ -38,6 +40,8 @@ class Submission:
     """False if these files were already a version of this bot. That version plays again."""
     withdrawn: bool = False
     """Its files have not changed since it was withdrawn, so it stays out."""
+    repaired: bool = False
+    """The stored copy of these files was damaged, and has been replaced."""
 
 
 def bots(home: Home) -> list[Bot]:

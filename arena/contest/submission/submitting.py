@@ -20,6 +20,7 @@ from arena.errors import ArenaError, DatabaseError
 from arena.intake import open_upload
 from arena.names import checked_name, key_of
 from arena.referee.building.bots import build, cached, log_path
+from arena.referee.building.damage import require_whole
 from arena.referee.confine.launch import copy_folder
 from arena.referee.host import Host
 from arena.referee.job import Program
@@ -133,14 +134,16 @@ class _Staging(ExitStack):
                 raise ArenaError(f"{other.name} is also called {name}. Rename one of them.")
             known = submitted.digests(self._home, name)
             files = Files(self.host.caches[0] / "bots")
-            program = Program(name, files.folder(files.add(upload.files)))
-        if program.folder.name in known:
+            digest = files.add(upload.files)
+            program = Program(name, files.folder(digest), digest=digest)
+        if digest in known:
             return _Candidate(program, upload.own_names, None)
         trial = begin_trial(self._pool, program, self.host, self._settings)
         return _Candidate(program, upload.own_names, trial)
 
     def decide(self, candidate: _Candidate) -> Submission:
-        program, trial = candidate.program, None
+        program, trial, files = candidate.program, None, files_of(self._home)
+        is_repair = candidate.trial is None and not files.has(program.digest)
         if candidate.trial is not None:
             trial = trial_from(candidate.trial, program, self._settings, candidate.own_names)
             if not trial.passed:
@@ -154,9 +157,12 @@ class _Staging(ExitStack):
                 raise FailedTrialError("\n".join(lines), trial.summary, log)
             self._keep_files(program)
             self._keep_log(program, log_path(builds_of(self._home), program.folder.name))
-        return submitted.add_version(
-            self._home, program.name, program.folder.name, trial.mean_move if trial else 0.0
+        elif is_repair:
+            self._store(program)
+        submission = submitted.add_version(
+            self._home, program.name, program.digest, trial.mean_move if trial else 0.0
         )
+        return replace(submission, repaired=is_repair)
 
     def _keep_log(self, program: Program, kept: Path) -> Path | None:
         log = log_path(self.host.caches[0], program.folder.name)
@@ -174,8 +180,12 @@ class _Staging(ExitStack):
                 log.unlink()
         return kept
 
-    def _keep_files(self, program: Program) -> None:
+    def _store(self, program: Program) -> None:
+        require_whole([program])
         files_of(self._home).add(files_in(program.folder))
+
+    def _keep_files(self, program: Program) -> None:
+        self._store(program)
         lasting = replace(self.host, caches=(builds_of(self._home),))
         for entry in build(program, self.host, self._settings.limits).entries:
             cached(lasting, entry.name, partial(copy_folder, entry, share=True))

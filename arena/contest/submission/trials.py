@@ -101,7 +101,8 @@ def check(home: Home, path: str | Path, *, settings: Settings | None = None) -> 
         closing(WorkerPool(1)) as pool,
     ):
         files, host = Files(folder / "bots"), host_of(home)
-        program = Program(upload.name, files.folder(files.add(upload.files)), settings.python)
+        digest = files.add(upload.files)
+        program = Program(upload.name, files.folder(digest), settings.python, digest=digest)
         host = replace(host, caches=(folder, *host.caches))
         played = begin_trial(pool, program, host, settings)
         return trial_from(played, program, settings, upload.own_names)

@@ -8,12 +8,13 @@ from sqlmodel import col, select
 
 from arena.contest.configuration import host_of
 from arena.contest.reports.fault_logs import logs
-from arena.contest.roster.submitted import find_bot
+from arena.contest.roster.submitted import REPAIRED, find_bot
 from arena.contest.submission.submitting import FailedTrialError, submit
 from arena.contest.submission.trials import check
 from arena.errors import ArenaError, DatabaseError
 from arena.hosting.contestant.uploads import WAITING, State, folder_of
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
+from arena.seals import hash_of_file
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import UploadRow
 from arena.store.tables import VersionRow
@@ -54,6 +55,11 @@ def judge_next(home: Home) -> bool:
 
 
 def _judge(home: Home, row: UploadRow, file: Path) -> tuple[State, int | None, str]:
+    if not file.is_file() or hash_of_file(file) != row.sha256:
+        raise ArenaError(
+            "The server's copy of this upload was damaged in the queue. That is no fault of your"
+            " bot. Send it again, or tell an organiser."
+        )
     if row.only_check:
         trial = check(home, file)
         if not trial.passed:
@@ -64,7 +70,8 @@ def _judge(home: Home, row: UploadRow, file: Path) -> tuple[State, int | None, s
     submission = submit(home, file, row.bot)
     said = "Accepted as" if submission.is_new else "These files were already"
     build = logs(home, f"{row.bot}@{submission.version}").build
-    return State.ACCEPTED, submission.version, f"{build}{said} {row.bot}@{submission.version}."
+    log = f"{build}{said} {row.bot}@{submission.version}." + f" {REPAIRED}" * submission.repaired
+    return State.ACCEPTED, submission.version, log
 
 
 def _for_its_owner(refusal: ArenaError) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import platform
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import filelock
 
 from arena.referee.building import npm, pip
+from arena.referee.building.damage import require_whole
 from arena.referee.building.step import BUILD_MEMORY, BUILD_PROCESSES, Builder, BuildError
 from arena.referee.confine import cgroup, launch, runtimes
 from arena.referee.confine.launch import Runnable
@@ -18,6 +20,7 @@ from arena.referee.host import Host
 from arena.referee.job import Limits, Program
 from arena.referee.manifest import read_manifest
 from arena.referee.system.processes import shell_command
+from arena.seals import is_as_sealed, seal
 from arena.temp_folder import temp_folder
 from arena.units import size_text
 
@@ -35,7 +38,11 @@ def log_path(cache: Path, digest: str) -> Path:
 
 
 def build(program: Program, host: Host, limits: Limits) -> Built:
-    """Install a bot's packages and run its build, unless cached. Raise BuildError on failure."""
+    """Install a bot's packages and run its build, unless cached.
+
+    Raise BuildError on failure, or DamageError if its stored files are damaged.
+    """
+    require_whole([program])
     builder = Builder(limits, log_path(host.caches[0], program.folder.name))
     manifest = read_manifest(program.folder)
     python = runtimes.python(program.python)
@@ -51,7 +58,10 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
         node_modules = entries[-1] / "node_modules"
 
     def make_folder(folder: Path) -> None:
-        launch.copy_folder(program.folder, folder)
+        try:
+            launch.copy_folder(program.folder, folder)
+        finally:
+            require_whole([program])  # fetching its packages may have taken minutes
         if node_modules:
             # A build may write there, so only a bot without one shares the files.
             launch.copy_folder(node_modules, folder / "node_modules", share=not manifest.build)
@@ -99,20 +109,23 @@ def _entry_name(kind: str, *contents: object) -> str:
 
 
 def cached(host: Host, name: str, make: Callable[[Path], None]) -> Path:
-    """Return the cache's folder of this name, and have `make` fill it if it is new.
+    """Return the cache's folder of this name, and have `make` fill it if it is new or damaged.
 
     `make` gets an empty folder, and may use that folder's parent as it likes.
     """
     for cache in host.caches:
-        if (cache / name).is_dir():
+        if is_as_sealed(cache / name):
             return cache / name
     entry = host.caches[0] / name
     entry.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(f"{entry}.lock"):
-        if not entry.is_dir():
+        if not is_as_sealed(entry):
             with temp_folder(entry.parent, "making-") as folder:
                 made = folder / "made"
                 made.mkdir()
                 make(made)
+                with suppress(FileNotFoundError):
+                    entry.rename(folder / "damaged")
+                seal(made, beside=entry)
                 made.rename(entry)
     return entry

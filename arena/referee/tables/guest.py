@@ -39,8 +39,16 @@ class Guest:
 
 async def play_with_guest(job: GuestJob, exchange: Callable[[bytes], bytes]) -> JobResult:
     """Play the job. `exchange` sends the guest a serialized `Request` and returns its reply."""
-    guest = Player(job.guest, lambda: Guest(exchange), job.setup)
-    players = players_of(job.setup) | {job.guest: guest}
+    players = players_of(job.setup)
+
+    def checked_exchange(request: bytes) -> bytes:
+        """Check the bots' files before the guest is told how a round ended."""
+        if pb.Request.FromString(request).results:
+            for player in players.values():
+                player.check_files()
+        return exchange(request)
+
+    players[job.guest] = Player(job.guest, lambda: Guest(checked_exchange), job.setup)
     rotation = Rotation(job.setup, 0, job.meetings, players)
     try:
         await rotation.play()

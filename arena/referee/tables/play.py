@@ -4,11 +4,12 @@ import contextlib
 from collections import defaultdict
 from functools import partial
 from itertools import islice
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from arena.referee.blame import BotFaultError
 from arena.referee.bot.process import BotProcess
 from arena.referee.building.bots import build
+from arena.referee.building.damage import FileGuard
 from arena.referee.job import Effort, Meeting, MeetingsJob, Setup, StartupJob
 from arena.referee.results import JobResult, Listener, PlayedRound
 from arena.referee.system import processes
@@ -19,6 +20,9 @@ from arena.referee.tables.rotation import Rotation
 LAST_ROTATION_SECONDS = 4.0
 """The last rotation opens only so much at first, so that its meetings finish one after another."""
 _RESULT_SECONDS = 0.5
+_LONGEST_PAUSE_SECONDS = 10.0
+_CHECKING_SHARE = 0.01
+"""Results are sent less often if checking the bots' files would take more of the time."""
 
 
 async def play_meetings(job: MeetingsJob, listener: Listener) -> JobResult:
@@ -62,13 +66,14 @@ class _News:
         self._begun: dict[Meeting, list[list[PlayedRound]]] = defaultdict(list)
         self._efforts = {entrant: it.effort + Effort() for entrant, it in players.items()}
         self._sent_at = perf_counter()
+        self._pause = _RESULT_SECONDS
 
     def follow(self, rotation: Rotation) -> None:
         self._gather()
         self._rotation, self._gathered = rotation, 0
 
     def send_if_due(self) -> None:
-        if perf_counter() > self._sent_at + _RESULT_SECONDS:
+        if perf_counter() > self._sent_at + self._pause:
             self._listener(self.take())
 
     def take(self, is_last: bool = False) -> JobResult:
@@ -77,6 +82,7 @@ class _News:
         result = JobResult({met: self._begun.pop(met) for met in whole})
         result.handed_back, self.handed_back = self.handed_back, []
         if whole or is_last:  # conduct is only stored along with rounds
+            self._check_files()
             series = {met.series_number(at) for met in whole for at in range(self._rotations)}
             result.conduct = {at: it.hand_over_conduct(series) for at, it in self._players.items()}
         for entrant, player in self._players.items():
@@ -88,6 +94,13 @@ class _News:
         assert self._rotation is not None
         result.series_in_play = sum(map(len, self._begun.values())) + self._rotation.series_open()
         return result
+
+    def _check_files(self) -> None:
+        begun = thread_time()
+        for player in self._players.values():
+            player.check_files()
+        pause = (thread_time() - begun) / _CHECKING_SHARE
+        self._pause = min(max(pause, _RESULT_SECONDS), _LONGEST_PAUSE_SECONDS)
 
     def _gather(self) -> None:
         if self._rotation:
@@ -111,8 +124,7 @@ def players_of(setup: Setup) -> dict[int, Player]:
     """Build each bot if need be, and return its player, by entrant number."""
     players = {}
     for entrant, program in setup.programs.items():
-        runnable = build(program, setup.host, setup.limits).runnable
-        players[entrant] = Player(
-            entrant, partial(BotProcess, runnable, setup.host, setup.limits), setup
-        )
+        runnable, entries = build(program, setup.host, setup.limits)
+        new_process = partial(BotProcess, runnable, setup.host, setup.limits)
+        players[entrant] = Player(entrant, new_process, setup, FileGuard(program, entries))
     return players

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from arena.referee.blame import HOST_FAULT_TRIES, BotFaultError, HostFaultError
 from arena.referee.bot.connection import Request
+from arena.referee.building.damage import FileGuard
 from arena.referee.confine.output import Output
 from arena.referee.job import Effort, Setup
 from arena.referee.results import Conduct, Incident, time_bucket
@@ -35,7 +36,13 @@ class Process(Protocol):
 
 
 class Player:
-    def __init__(self, entrant: int, new_process: Callable[[], Process], setup: Setup) -> None:
+    def __init__(
+        self,
+        entrant: int,
+        new_process: Callable[[], Process],
+        setup: Setup,
+        files: FileGuard | None = None,
+    ) -> None:
         self.entrant = entrant
         self.conduct = Conduct()
         self.effort = Effort()
@@ -49,6 +56,7 @@ class Player:
         """So many turns are sent at once: twice as many as were last answered."""
         self._new_process = new_process
         self._setup = setup
+        self._files = files
         self._terms = pb.Request(
             time_limit_ms=round(setup.limits.move_time * 1000), rules=rules_message(setup.rules)
         ).SerializeToString()
@@ -119,6 +127,7 @@ class Player:
         await self.stop()
 
     async def stop_after_host_fault(self, fault: HostFaultError) -> None:
+        self.check_files()
         self._host_faults += 1
         if self._host_faults == HOST_FAULT_TRIES:
             raise HostFaultError(f"{fault} ({HOST_FAULT_TRIES} tries)")
@@ -130,6 +139,11 @@ class Player:
             where = charged.whereabouts() if charged else ()
             incident = Incident(self.entrant, fault.reason, fault.detail, output, *where)
             self.conduct.incidents.append(incident)
+
+    def check_files(self) -> None:
+        """Raise ChangedFilesError if what it has played may be the work of damaged files."""
+        if self._files:
+            self._files.check(before_blame=bool(self.conduct.incidents))
 
     def hand_over_conduct(self, series: Container[int]) -> Conduct:
         """Return the conduct since the last call. Incidents in other series than these stay."""

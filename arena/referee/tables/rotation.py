@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from time import perf_counter
 
-from arena.referee.blame import BotFaultError, HostFaultError
+from arena.referee.blame import BotFaultError, ChangedFilesError, HostFaultError
 from arena.referee.job import Meeting, Setup
 from arena.referee.results import PlayedRound
 from arena.referee.tables.allowance import Allowance
@@ -123,6 +123,8 @@ class Rotation:
         except BotFaultError as fault:
             await self._blame(player, fault, tables)
             return
+        except ChangedFilesError:
+            raise
         except HostFaultError as fault:
             await player.stop_after_host_fault(fault)
             return

@@ -45,6 +45,7 @@ async def play_trial(job: TrialJob) -> JobResult:
     finally:
         await rotation.stop()
         processes.kill_descendants()
+    players[CANDIDATE].check_files()
     return JobResult({}, {CANDIDATE: conduct})
 
 

@@ -17,7 +17,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Protocol
 
-from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
+from arena.referee.blame import HOST_FAULT_TRIES, ChangedFilesError, HostFaultError
 from arena.referee.capacity import cores_for, memory_for_bots
 from arena.referee.job import GuestJob, Job
 from arena.referee.results import JobResult, Listener
@@ -57,8 +57,8 @@ class Worker:
     def play(self, job: Job, listener: Listener | None = None) -> JobResult:
         """Return what the listener has not been told of the job's result.
 
-        If the process dies, the job is tried again, or ends if the listener has had some meetings.
-        Raise `HostFaultError` if it keeps dying.
+        If the process dies or a bot's files change, the job is tried again, or ends if the listener
+        has had some meetings. Raise `HostFaultError` if that keeps happening.
         """
         for _ in range(HOST_FAULT_TRIES):
             rest, has_delivered = JobResult(), False
@@ -68,7 +68,8 @@ class Worker:
                     (listener or rest.add)(answer[0])
                     has_delivered = has_delivered or bool(listener and answer[0].played)
                     answer = self._exchange(None)
-            except _DEATHS:
+            except (*_DEATHS, ChangedFilesError) as error:
+                changed = error if isinstance(error, ChangedFilesError) else None
                 self._stop()
                 if has_delivered:
                     return rest
@@ -76,7 +77,8 @@ class Worker:
             assert isinstance(answer, JobResult)
             rest.add(answer)
             return answer if listener else rest
-        raise HostFaultError(f"a worker process died {HOST_FAULT_TRIES} times on one job")
+        died = f"a worker process died {HOST_FAULT_TRIES} times on one job"
+        raise changed or HostFaultError(died)
 
     def with_guest(self, job: GuestJob) -> Generator[bytes, bytes, None]:
         """Yield each serialized request to the job's guest, and take the guest's message."""

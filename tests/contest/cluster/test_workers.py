@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -152,3 +153,28 @@ def test_unfit_workers_are_turned_away_with_the_reason_and_no_bot_is_charged(
             report = contest.resume(home, "cup", run=cluster.run())
     assert report.tournament.is_finished
     assert [row.faults for row in report.standings] == [0, 0]
+
+
+def test_a_workers_damaged_copy_is_sent_again_before_a_run_and_during_one(pair, home, tmp_path):
+    cluster, worker = pair
+    (tmp_path / "frail").mkdir()
+    (tmp_path / "frail/bot.py").write_text(
+        "open('part').read()\ndef play(view): return view.legal_moves[0]"
+    )
+    (tmp_path / "frail/part").write_text("of frail")
+    bots = [tmp_path / "frail", "lowest"]
+    contest.run_tournament(home, bots, name="cup", settings=SETTINGS, run=cluster.run())
+    (part,) = worker.home.glob("bots/*/part")
+    part.unlink()
+
+    def damage_once_it_is_back(_confinement):
+        part.unlink()
+
+    with (
+        mock.patch("arena.contest.cluster.executor.WorkerSet") as workers,
+        pytest.warns(UserWarning, match="had a damaged copy"),
+    ):
+        workers.side_effect = lambda setup, _: worker_set.WorkerSet(setup, damage_once_it_is_back)
+        report = contest.extend(home, "cup", series=2, run=cluster.run())
+    assert report.tournament.is_finished and not report.faults
+    assert part.read_text() == "of frail"

@@ -119,3 +119,17 @@ def test_someone_with_uploads_stays_in_their_entry(home, student):
     send(home, student)
     with pytest.raises(ArenaError, match="their entry has uploads"):
         people.invite(home, CONSOLE, [people.Invitee(login="student1", team="Red")])
+
+
+def test_the_servers_damage_is_named_as_its_own_and_the_same_upload_repairs_it(home, student):
+    def log_of(queued):
+        assert judge_next(home)
+        return uploads.upload(home, student, queued.id).log
+
+    (home.path / "arena.toml").write_text('move_time = "30s"\n')
+    log_of(send(home, student))
+    next(home.path.glob("bots/*/bot.py")).unlink()
+    queued = send(home, student)
+    next(home.path.glob("uploads/*/bot.py")).write_text("def pl")
+    assert "no fault of your bot" in log_of(queued)
+    assert log_of(send(home, student)).endswith("is now repaired.")
