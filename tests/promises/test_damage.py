@@ -41,6 +41,19 @@ def written(tmp_path, name="mine", **files):
     return tmp_path / name
 
 
+def spoiling(trigger):
+    """A bot that, with no sandbox, deletes the file that `trigger` names, as a failing disk may."""
+    return f"""
+from pathlib import Path
+def play(view):
+    if (trigger := Path({str(trigger)!r})).exists():
+        Path(trigger.read_text()).unlink()
+        trigger.unlink()
+    Path("weights").read_text()
+    return view.legal_moves[0]
+"""
+
+
 @in_process
 @pytest.mark.parametrize("spoil", DAMAGES.values(), ids=DAMAGES)
 def test_a_damaged_bot_is_refused_until_its_files_are_submitted_again(home, tmp_path, cli, spoil):
@@ -77,19 +90,9 @@ def test_repairing_one_bot_repairs_all_that_share_the_damaged_file(tmp_path):
 
 
 def test_damage_in_the_middle_of_a_run_stops_it_and_costs_no_round(home, tmp_path, monkeypatch):
-    """The bot itself stands in for the failing disk, as it can with no sandbox."""
     monkeypatch.setenv("ARENA_SANDBOX", "off")
     trigger = tmp_path / "trigger"
-    source = f"""
-from pathlib import Path
-def play(view):
-    if (trigger := Path({str(trigger)!r})).exists():
-        Path(trigger.read_text()).unlink()
-        trigger.unlink()
-    Path("weights").read_text()
-    return view.legal_moves[0]
-"""
-    mine = written(tmp_path, weights="1", **{"bot.py": source})
+    mine = written(tmp_path, weights="1", **{"bot.py": spoiling(trigger)})
     trigger.write_text(str(home.path / "bots" / contest.submit(home, mine).digest / "weights"))
     with pytest.raises(DamageError, match="copy of mine"):
         contest.run_tournament(home, ["mine", "lowest"], name="cup", settings=SETTINGS)
@@ -97,6 +100,28 @@ def play(view):
     assert contest.submit(home, mine).repaired
     report = contest.resume(home, "cup")
     assert report.tournament.is_finished and not report.faults
+
+
+def test_a_build_that_is_damaged_in_play_is_made_again_and_the_run_goes_on(
+    home, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ARENA_SANDBOX", "off")
+    trigger = tmp_path / "trigger"
+    files = {"bot.py": spoiling(trigger), "bot.toml": 'build = "echo 1 > weights"'}
+    contest.submit(home, written(tmp_path, **files))
+    trigger.write_text(str(*home.path.glob("builds/*/weights")))
+    report = contest.match(home, "mine", "lowest", settings=SETTINGS)
+    assert report.tournament.is_finished and not report.faults and not trigger.exists()
+
+
+def test_a_guest_is_not_told_of_a_round_that_damaged_files_decided(home, tmp_path):
+    digest = contest.submit(home, written(tmp_path)).digest
+    with contest.Game(home, ["mine"], settings=SETTINGS) as game:
+        DAMAGES["changed"](home.path / "bots" / digest)
+        with pytest.raises(ChangedFilesError, match="no fault of the bot"):
+            while game.view:
+                game.play(game.view.legal_moves[0])
+        assert game.results == []
 
 
 @in_process

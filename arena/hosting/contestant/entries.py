@@ -15,6 +15,8 @@ from arena.errors import ArenaError
 from arena.hosting import access
 from arena.hosting.access import ForbiddenError, NotFoundError, Person
 from arena.names import checked_name, key_of
+from arena.referee.building.damage import require_whole
+from arena.referee.job import Program
 from arena.store.files import files_in
 from arena.store.home import Home, database_of, files_of
 from arena.store.hosting_tables import ContestRow, EntryRow, PersonRow, UploadRow
@@ -132,11 +134,14 @@ def write_source(
     if version not in digests:
         raise NotFoundError(f"There is no version {version} of {bot:.80}.")
     with ZipFile(file, "w") as archive:
-        add_source(home, archive, digests[version])
+        add_source(home, archive, bot, digests[version])
 
 
-def add_source(home: Home, archive: ZipFile, digest: str, prefix: str = "") -> None:
-    for name, path in files_in(files_of(home).folder(digest)).items():
+def add_source(home: Home, archive: ZipFile, bot: str, digest: str, prefix: str = "") -> None:
+    """Add a bot's files to the archive, or raise DamageError if they are not as handed in."""
+    folder = files_of(home).folder(digest)
+    require_whole([Program(bot, folder, digest=digest)])
+    for name, path in files_in(folder).items():
         member = ZipInfo(prefix + name, time.localtime()[:6])
         member.file_size, member.compress_type = path.stat().st_size, ZIP_DEFLATED
         member.external_attr = (stat.S_IFREG | 0o755) << 16  # in the store it is read-only

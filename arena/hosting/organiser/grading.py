@@ -93,7 +93,7 @@ def write_final_sources(home: Home, by: Person | None, file: IO[bytes]) -> int:
     with ZipFile(file, "w") as archive:
         archive.writestr("grades.csv", grades_csv(graded).encode("utf-8-sig"))
         for folder, version in folders.items():
-            entries.add_source(home, archive, version.digest, folder)
+            entries.add_source(home, archive, folder.removesuffix("/"), version.digest, folder)
     return len(folders)
 
 

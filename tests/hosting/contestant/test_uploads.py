@@ -1,3 +1,4 @@
+import io
 import time
 from datetime import UTC, datetime
 
@@ -129,6 +130,8 @@ def test_the_servers_damage_is_named_as_its_own_and_the_same_upload_repairs_it(h
     (home.path / "arena.toml").write_text('move_time = "30s"\n')
     log_of(send(home, student))
     next(home.path.glob("bots/*/bot.py")).unlink()
+    with pytest.raises(ArenaError, match=r"copy of mine .* is damaged"):
+        entries.write_source(home, student, "mine", 1, io.BytesIO())
     queued = send(home, student)
     next(home.path.glob("uploads/*/bot.py")).write_text("def pl")
     assert "no fault of your bot" in log_of(queued)
