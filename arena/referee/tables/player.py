@@ -63,7 +63,7 @@ class Player:
         self._process: Process | None = None
         self._failed_starts: list[BotFaultError] = []
         self._requests = 0
-        self._host_faults = 0
+        self._faults = self._host_faults = 0
         self._single_turns = setup.keep_prints
 
     @property
@@ -134,7 +134,8 @@ class Player:
         await self.stop()
 
     def log(self, fault: BotFaultError, charged: Table | None) -> None:
-        if len(self.conduct.incidents) < MAX_INCIDENTS:
+        self._faults += 1
+        if self._faults <= MAX_INCIDENTS:
             output = self._process.output.tail() if self._process else self.conduct.output
             where = charged.whereabouts() if charged else ()
             incident = Incident(self.entrant, fault.reason, fault.detail, output, *where)
