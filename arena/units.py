@@ -38,3 +38,12 @@ def duration_text(seconds: float) -> str:
             amount = seconds / length
             return f"{amount:.{int(amount < 10)}f} {unit}".replace(".0 ", " ")
     return f"{seconds * 1000:.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.2g} ms"
+
+
+def outlook_text(series_in_play: float, seconds_left: float | None) -> str:
+    """Return what follows a count of series, such as ", 3 more in play, about 2 min left"."""
+    in_play = f"{series_in_play:,.{int(series_in_play < 100)}f}".removesuffix(".0")
+    text = "" if in_play == "0" else f", {in_play} more in play"
+    if seconds_left is not None:
+        text += f", about {duration_text(max(seconds_left, 2))} left"
+    return text

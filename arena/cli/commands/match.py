@@ -34,7 +34,7 @@ then run
 @app.add("workers")
 def demo(options: Options) -> None:
     """Submit the sample bots and play a round robin, leaving your own bots and rankings alone."""
-    with showing_progress(options.run(), resumable=False) as run:
+    with showing_progress(None, options.run()) as run:
         report = contest.demo(run)
     show_report(report, cross_table=True)
     say(_WHAT_NEXT)
@@ -58,7 +58,8 @@ def match(
         options = replace(options, players=2 + len(others))
     settings = options.settings()
     settings = replace(settings, series=series or settings.series_unit)
-    with showing_progress(replace(options.run(), keep_prints=prints), settings) as run:
+    how = replace(options.run(), keep_prints=prints)
+    with showing_progress(options.home, how, settings) as run:
         report = contest.match(options.home, a, b, *others or (), settings=settings, run=run)
     if prints:
         for stored in contest.export(options.home, report.tournament.name):

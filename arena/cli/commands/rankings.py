@@ -47,7 +47,7 @@ def duel(
         test = contest.Sprt(margin=margin, alpha=alpha, beta=beta)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
-    with showing_progress(options.run(), settings) as run:
+    with showing_progress(options.home, options.run(), settings) as run:
         result = contest.duel(options.home, a, b, test=test, settings=settings, run=run)
     report = contest.report(options.home, result.name)
     if as_json:
@@ -67,7 +67,7 @@ def ladder(
 ) -> None:
     """Play where it most reduces doubt about the overall ranking, until that is settled."""
     settings = options.settings()
-    with showing_progress(options.run(), resumable=False) as run:
+    with showing_progress(options.home, options.run(), is_ladder=True) as run:
         result = contest.ladder(
             options.home, bots or (), top=top, max_series=max_series, settings=settings, run=run
         )

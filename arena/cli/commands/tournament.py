@@ -24,7 +24,7 @@ from arena.cli.show.progress import showing_progress, waiting
 from arena.cli.show.standings import show_conclusion, show_report
 from arena.cli.show.terminal import note, say, say_json, table
 from arena.text import counted
-from arena.units import duration_text
+from arena.units import duration_text, outlook_text
 
 app = Commands(no_args_is_help=True, help="Run, resume and look at tournaments.")
 
@@ -70,7 +70,7 @@ def run(
             )
         _show_estimate(estimate, settings.budget)
         return
-    with showing_progress(options.run(), settings) as how:
+    with showing_progress(options.home, options.run(), settings) as how:
         report = contest.run_tournament(
             options.home, bots, against=against, name=name, settings=settings, run=how
         )
@@ -103,7 +103,7 @@ def resume(
     """Play what a stopped tournament still lacks."""
     if wrap_up:
         contest.wrap_up(options.home, name)
-    with showing_progress(options.run()) as how:
+    with showing_progress(options.home, options.run()) as how:
         report = contest.resume(options.home, name, run=how)
     _show(report)
     show_conclusion(options.home, name, after_blank=True)
@@ -117,7 +117,7 @@ def extend(
     series: Annotated[int, typer.Option(min=0, help="This many more for each pairing.")] = 0,
 ) -> None:
     """Add late entrants, more series or more time. Nothing is played again."""
-    with showing_progress(options.run()) as how:
+    with showing_progress(options.home, options.run()) as how:
         report = contest.extend(
             options.home, name, bots or (), series=series, budget=options.budget, run=how
         )
@@ -164,9 +164,23 @@ def _as_json(report: contest.Report) -> dict[str, Any]:
 
 def _show(report: contest.Report, cross_table: bool = False) -> None:
     show_report(report, cross_table=cross_table)
-    if not report.tournament.is_finished:
-        go_on = command("tournament", "resume", report.tournament.name)
-        note(f"\nNot finished. If it has stopped: {go_on}")
+    it = report.tournament
+    if it.is_playing:
+        say(f"\nPlaying now: {_series_text(it)}.")
+    elif not it.is_finished:
+        why = "It waits for the server. To play it here" if it.queued else "Go on with"
+        note(f"\nNot finished. {why}: {command('tournament', 'resume', it.name)}")
+
+
+def _series_text(it: contest.Tournament) -> str:
+    outlook = outlook_text(it.series_in_play, it.seconds_left)
+    return f"{it.series_done:,} of {it.series:,} series{outlook}"
+
+
+def _state(it: contest.Tournament) -> str:
+    if it.is_finished:
+        return "closed" if it.seed else "finished"
+    return "playing" if it.is_playing else "queued" if it.queued else "unfinished"
 
 
 def _show_seed(tournament: contest.Tournament) -> None:
@@ -191,8 +205,11 @@ def list_all(options: Options, as_json: Json = False) -> None:
                 each.format,
                 str(each.rules),
                 f"{each.created_at.astimezone():%Y-%m-%d %H:%M}",
-                "closed" if each.seed else "finished" if each.is_finished else "unfinished",
+                _state(each),
                 str(each.entrants),
                 f"{each.series_done:,} of {each.series:,}",
             )
         say(listing)
+        for each in found:
+            if each.is_playing:
+                say(f"\n{each.name} is playing now: {_series_text(each)}.")

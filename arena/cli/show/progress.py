@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from time import monotonic
 
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.table import Column
 
 from arena import contest
 from arena.cli.show.hints import command
 from arena.cli.show.terminal import console, note
 from arena.errors import ArenaError
-from arena.units import duration_text
+from arena.units import outlook_text
 
 _GUESSABLE_SEED_LENGTH = 32
-_LOG_SECONDS = 10
+_LOG_SECONDS = 5
 """Without a terminal, progress is a plain line about this often."""
 
 
@@ -27,8 +30,8 @@ class _Display:
         terminal = console(stderr=True)
         self.bar = Progress(
             SpinnerColumn("line"),
-            BarColumn(bar_width=24),
-            TextColumn("{task.description}", markup=False),
+            BarColumn(bar_width=12),
+            TextColumn("{task.description}", markup=False, table_column=Column()),
             TimeElapsedColumn(),
             console=terminal,
             transient=True,
@@ -36,42 +39,61 @@ class _Display:
             refresh_per_second=4,
         )
         self._task = self.bar.add_task("starting", total=None)
-        self._begun = self._logged = monotonic()
-        self._done_before = 0
+        self._logged = monotonic()
 
     def update(self, progress: contest.Progress) -> None:
         first = self.latest is None or self.latest.tournament != progress.tournament
         self.latest, now = progress, monotonic()
         if first:
-            self._begun, self._done_before = now, progress.series_done
             for caution in self._cautions:
                 note(caution)
             if progress.seed_hash:
                 note(f"{progress.tournament}: its seed has the hash {progress.seed_hash}")
             self.bar.start()
-        done = min(progress.series_done + progress.series_in_flight, progress.series)
-        text = f"{progress.tournament}: {int(done):,} of {progress.series:,} series"
-        fraction = done / progress.series
+        text, fraction = _line(progress), progress.series_done / progress.series
         if progress.status:
-            fraction, status = progress.status
-            so_far = int(done) - progress.series_dropped
-            text = f"{progress.tournament}: {so_far:,} series, {status}"
-        elif played := done - self._done_before:
-            left = (progress.series - done) * (now - self._begun) / played
-            text += f", about {duration_text(max(left, 2))} left"
+            fraction = max(fraction, progress.status[0])
         self.bar.update(self._task, description=text, completed=fraction, total=1)
         if self.bar.disable and (first or now - self._logged > _LOG_SECONDS):
             self._logged = now
             note(text)
 
-    def how_to_go_on(self, run: contest.Run) -> str:
-        if self.latest is None or self.latest.series_done == self.latest.series:
-            return ""
-        cluster = ["--scheduler", run.scheduler] if run.scheduler else []
-        tls = ["--tls", str(run.tls)] if run.tls else []
-        resume = command("tournament", "resume", self.latest.tournament, *cluster, *tls)
-        stored = self.latest.series_done - self.latest.series_dropped
-        return f"{stored:,} series are stored. Go on with: {resume}"
+
+def _line(progress: contest.Progress) -> str:
+    """Return the progress in words, with what is stored apart from what a stop would lose."""
+    stored = progress.series_done - progress.series_dropped
+    # A run with a status may stop early, so its schedule is only a cap.
+    of_all = "" if progress.status else f" of {progress.series - progress.series_dropped:,}"
+    outlook = outlook_text(progress.series_in_flight, progress.seconds_left)
+    text = f"{progress.tournament}: {stored:,}{of_all} series stored{outlook}"
+    if progress.status is None:
+        return text
+    status = progress.status[1]
+    if status.startswith("at most"):  # a budget's own words, which may say the same time
+        text = text.removesuffix(f", about{status.removeprefix('at most')}")
+    return f"{text}, {status}"
+
+
+def _how_to_go_on(
+    home: contest.Home, run: contest.Run, latest: contest.Progress, is_ladder: bool
+) -> str:
+    """Return what is kept and what to type next. The latest report may be a commit behind."""
+    from arena.contest.tournament.catalog import what_is_kept
+
+    name, stored = latest.tournament, latest.series_done - latest.series_dropped
+    is_finished = latest.series_done == latest.series
+    with suppress(ArenaError, OSError):  # the database's failure may be what stopped the run
+        stored, is_finished = what_is_kept(home, name)
+    if is_ladder:
+        kept = f"{stored:,} series of {name} are stored, and so is every rung before it."
+        return f"{kept} To go on, run the same command."
+    if is_finished:
+        show = command("tournament", "show", name)
+        return f"All {stored:,} series are stored. See them with: {show}"
+    cluster = ["--scheduler", run.scheduler] if run.scheduler else []
+    tls = ["--tls", str(run.tls)] if run.tls else []
+    resume = command("tournament", "resume", name, *cluster, *tls)
+    return f"{stored:,} series are stored. Go on with: {resume}"
 
 
 def _cautions(settings: contest.Settings) -> Iterator[str]:
@@ -84,25 +106,36 @@ def _cautions(settings: contest.Settings) -> Iterator[str]:
 
 @contextmanager
 def showing_progress(
-    run: contest.Run, settings: contest.Settings | None = None, resumable: bool = True
+    home: contest.Home | None,
+    run: contest.Run,
+    settings: contest.Settings | None = None,
+    is_ladder: bool = False,
 ) -> Iterator[contest.Run]:
-    """Yield the run with a progress display, and say how to resume it if it stops.
+    """Yield the run with a progress display. If it stops, say what `home` keeps and how to go on.
 
     Nothing shows until play begins, not even cautions of `settings`, so a refusal stands alone.
+    SIGTERM stops the run as Ctrl-C does, but raises `SystemExit`.
     """
     display = _Display(_cautions(settings) if settings else ())
+
+    def hint() -> str:
+        latest = display.latest
+        return _how_to_go_on(home, run, latest, is_ladder) if home and latest else ""
+
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         try:
             yield replace(run, on_progress=display.update)
         finally:
+            signal.signal(signal.SIGTERM, before)
             if display.bar.live.is_started:
                 display.bar.stop()
-    except KeyboardInterrupt:
-        note(f"Stopped. {display.how_to_go_on(run) if resumable else ''}".strip())
+    except (KeyboardInterrupt, SystemExit):
+        note(f"Stopped. {hint()}".strip())
         raise
     except (ArenaError, OSError) as error:
-        if resumable and (hint := display.how_to_go_on(run)):
-            error.add_note(hint)
+        if text := hint():
+            error.add_note(text)
         raise
 
 

@@ -111,6 +111,14 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
     )
 
 
+def what_is_kept(home: Home, name: str) -> tuple[int, bool]:
+    """Return how many of a tournament's series have their rounds stored, and if it is finished."""
+    with database_of(home).reading() as session:
+        row = find(session, name)
+        firsts = select(func.count()).where(RoundRow.tournament_id == row.id, RoundRow.number == 1)
+        return session.exec(firsts).one(), describe(session, row).is_finished
+
+
 def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
     """Return the tournament's entrants in the order of their numbers."""
     query = select(EntrantRow).where(EntrantRow.tournament_id == row.id)
