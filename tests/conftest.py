@@ -26,6 +26,7 @@ SLOWEST_FILES = [
     "server/test_journey.py",
     "server/test_restarting.py",
     "server/test_deploying.py",
+    "server/pages/test_progress.py",
     "server/pages/test_replay.py",
     "server/pages/test_game.py",
     "server/pages/test_public.py",

@@ -22,6 +22,9 @@ PASSWORD = "a long enough password"
 CHEAP_HASHER = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
 """The arena's own takes a quarter of a second for each password, and as long for each check."""
 GOOD_BOT = "def play(view):\n    return view.legal_moves[0]\n"
+THINKING_BOT = (
+    "import time\ndef play(view):\n    time.sleep(0.001)\n    return view.legal_moves[0]\n"
+)
 BAD_BOT = "def play(view):\n    raise ValueError('<b>my own words</b>')\n"
 
 

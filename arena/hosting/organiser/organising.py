@@ -164,12 +164,19 @@ def start_tournament(
 
 
 def set_playing(home: Home, by: Person | None, name: str, playing: bool) -> None:
-    """Pause a tournament, or have it go on."""
+    """Pause a tournament, or have it go on. Raise `ArenaError` if a command is playing it."""
     with database_of(home).writing() as session:
         log_act(session, by, f"{'resumed' if playing else 'paused'} the tournament {name}")
         row = _own_tournament(session, name)
+        if not row.queued and catalog.describe(session, row).is_playing:
+            raise ArenaError(
+                f"{row.name} is being played by a command, and not by the server."
+                " Stop it there with Ctrl-C, and you can then resume it here."
+            )
         if playing:
             require_secret(session, row.seed, row)
+        else:
+            row.heard_at = None  # or, until the server has stopped, a command would seem to play it
         row.queued, row.problem = playing, None
 
 

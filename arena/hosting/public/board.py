@@ -79,15 +79,28 @@ class BotFigures:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Board:
-    at: float
+class Listing:
+    """A Listing holds the public tournaments and how far each is. It needs no ratings."""
+
     terms: Terms
+    tournaments: list[catalog.Tournament]
+    """The latest comes first. Of the ladder's, only the last few are listed."""
+
+    @property
+    def rungs(self) -> list[catalog.Tournament]:
+        """Return the tournaments that the arena started by itself."""
+        return [each for each in self.tournaments if each.format in RUNG_FORMATS]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board(Listing):
+    """A Board holds the contest's ranking and its bots, as they stood `at` one moment."""
+
+    at: float
     standings: list[Standing]
     """These rank the current versions, on their rounds against each other."""
     bots: dict[str, BotFigures]
     """The keys are `key_of` the bots' names."""
-    tournaments: list[catalog.Tournament]
-    """The latest comes first. Of the ladder's, only the last few are listed."""
     playable: list[str]
     """A guest may play these bots."""
 
@@ -96,23 +109,35 @@ class Board:
         bots = {key: replace(bot, history=history[bot.name]) for key, bot in self.bots.items()}
         return replace(self, bots=bots)
 
-    @property
-    def rungs(self) -> list[catalog.Tournament]:
-        """Return the tournaments that the arena started by itself."""
-        return [each for each in self.tournaments if each.format in RUNG_FORMATS]
+
+class Stamp(NamedTuple):
+    """A Stamp changes whenever the board, or a tournament's report, would."""
+
+    in_play: object
+    """This part changes each time that a running tournament stores results."""
+    settled: object
+    """This part changes with all else, such as the start or the end of play."""
 
 
-def change_stamp(home: Home, tournament: str | None = None) -> object:
-    """Return a cheap value that changes whenever the board, or this tournament's report, would."""
+def change_stamp(home: Home, tournament: str | None = None) -> Stamp:
+    """Return the stamp of this tournament's report, or of the board. It is cheap."""
     query = select(func.count(), func.sum(TournamentRow.seconds_played))
     query = query.where(TournamentRow.name == tournament) if tournament else query
+    at_rest = col(TournamentRow.heard_at).is_(None)
     with database_of(home).reading() as session:
-        states = [
+        playing, resting, closed, queued = (
             tuple(session.exec(query.where(flag)).one())
-            for flag in (True, col(TournamentRow.closed), col(TournamentRow.queued))
-        ]
+            for flag in (~at_rest, at_rest, col(TournamentRow.closed), col(TournamentRow.queued))
+        )
         roster = roster_stamp(session)
-    return states, roster, terms(home)
+    return Stamp((playing, queued), (resting, closed, playing[0], queued[0], roster, terms(home)))
+
+
+def listing(home: Home) -> Listing:
+    """Return the public tournaments as they stand."""
+    in_force = terms(home)
+    with database_of(home).reading() as session:
+        return Listing(terms=in_force, tournaments=_tournaments(session))
 
 
 def board(home: Home) -> Board:

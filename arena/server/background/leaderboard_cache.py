@@ -19,6 +19,8 @@ from arena.server.background.side_process import SideProcess
 LEAST_AGE_SECONDS = 1.0
 REST_FACTOR = 4
 """A value rests this many times as long as it took to compute, so that play goes on."""
+PLAY_AGE_SECONDS = 10.0
+"""Results come twice a second, and alone renew no value that is younger than this."""
 MAX_REPORTS = 32
 
 T = TypeVar("T")
@@ -37,7 +39,8 @@ class _Refreshing:
     """A _Refreshing holds the latest value of the board or a report, and when to renew it."""
 
     cached: Cached[Any] | None = None
-    stamp: object = None
+    stamp: board.Stamp | None = None
+    computed_at: float = -math.inf
     due: float = 0.0
     """It may be refreshed from this time on, which is never while a refresh is under way."""
     refreshed: Future[None] = field(default_factory=Future)
@@ -49,6 +52,26 @@ class LeaderboardCache:
         self._lock = threading.RLock()
         self._kept: dict[str | None, _Refreshing] = {}
         self._process = SideProcess()
+        self._listing: Cached[board.Listing] | None = None
+        self._listing_due = 0.0
+
+    async def listing(self) -> Cached[board.Listing]:
+        """Return how far the tournaments are now, without waiting for any ratings.
+
+        The reader who finds it too old waits for a new one, and others have the old meanwhile.
+        """
+        cached, begun = self._listing, monotonic()
+        if cached is None or begun >= self._listing_due:
+            self._listing_due = math.inf
+            try:
+                cached = self._listing = Cached(await run_in_threadpool(board.listing, self._home))
+            except DatabaseError as error:
+                if cached is None:
+                    raise
+                _log.error("%s", error)
+            finally:
+                self._listing_due = _due_after(monotonic() - begun)
+        return cached
 
     async def latest(self, tournament: str | None) -> Cached[Any]:
         """Return a tournament's report, or with None the board. It takes a thread only to wait."""
@@ -70,6 +93,7 @@ class LeaderboardCache:
         """Drop everything after an act that must show at once. The next readers wait."""
         with self._lock:
             self._kept.clear()
+            self._listing = None
 
     def close(self) -> None:
         self._process.close()
@@ -84,15 +108,17 @@ class LeaderboardCache:
         return kept
 
     def _refresh(self, kept: _Refreshing, tournament: str | None) -> None:
-        work = self._process.submit(partial(_compute, self._home, tournament, kept.stamp))
+        is_young = monotonic() - kept.computed_at < PLAY_AGE_SECONDS
+        work = self._process.submit(partial(_compute, self._home, tournament, kept.stamp, is_young))
         refreshed: Future[None] = Future()
         kept.refreshed, kept.due = refreshed, math.inf
 
         def keep(_: object) -> None:
             try:
                 kept.stamp, value, seconds = work.result()
-                kept.cached = Cached(value) if value else kept.cached
-                kept.due = monotonic() + max(LEAST_AGE_SECONDS, REST_FACTOR * seconds)
+                if value:
+                    kept.cached, kept.computed_at = Cached(value), monotonic()
+                kept.due = _due_after(seconds)
                 refreshed.set_result(None)
             except BaseException as error:
                 if isinstance(error, DatabaseError):
@@ -105,15 +131,21 @@ class LeaderboardCache:
         work.add_done_callback(keep)
 
 
-def _compute(home: Home, tournament: str | None, known: object) -> tuple[object, Any, float]:
-    """Return the stamp, the value unless the stamp is `known`, and the seconds that it took.
+def _due_after(seconds_of_work: float) -> float:
+    return monotonic() + max(LEAST_AGE_SECONDS, REST_FACTOR * seconds_of_work)
+
+
+def _compute(
+    home: Home, tournament: str | None, known: board.Stamp | None, is_young: bool
+) -> tuple[board.Stamp, Any, float]:
+    """Return the stamp, the value unless the `known` one will do, and the seconds that it took.
 
     A new board's ratings go into the history here, so the history is what the site showed.
     """
     begun = monotonic()
     stamp = board.change_stamp(home, tournament)
-    if stamp == known:
-        return stamp, None, 0.0
+    if known and (stamp.settled == known.settled if is_young else stamp == known):
+        return known, None, 0.0
     if tournament is not None:
         return stamp, board.public_report(home, tournament), monotonic() - begun
     current = board.board(home)

@@ -1,13 +1,14 @@
 """Renders the bodies of public pages. They are the same for every reader, so can be cached."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from arena.contest import EndgameReview, Report, StoredRound
-from arena.hosting.public.board import Board, BotFigures
+from arena.contest import EndgameReview, Report, StoredRound, Tournament
+from arena.hosting.public.board import Board, BotFigures, Listing
 from arena.hosting.public.replays import Replay
 from arena.server.html import charts
 from arena.server.html.frames import replay_frames
@@ -15,13 +16,21 @@ from arena.server.html.links import SITE, Links
 from arena.server.html.rendering import render
 from arena.text import seat_names
 
+PROGRESS = Markup("<!--progress-->")
+"""A body holds this where its `progress` goes, which is renewed more often than its ratings."""
+
 
 def ranking(board: Board) -> str:
     return _body("ranking", SITE, board=board)
 
 
-def tournaments(board: Board) -> str:
-    return _body("tournaments", SITE, board=board)
+def tournaments(listing: Listing) -> str:
+    return _body("tournaments", SITE, listing=listing)
+
+
+def progress(shown: Sequence[Tournament], named: bool) -> str:
+    """Return a line for each tournament that says how far it is, with its name if `named`."""
+    return _body("progress", SITE, tournaments=shown, named=named)
 
 
 def bot(board: Board, figures: BotFigures) -> str:
@@ -66,4 +75,5 @@ def as_attribute(data: object) -> Markup:
 
 
 def _body(name: str, links: Links, **values: Any) -> str:
-    return render(f"public/{name}.html", links=links, Scale=charts.Scale, **values)
+    shared: dict[str, Any] = {"links": links, "Scale": charts.Scale, "PROGRESS": PROGRESS}
+    return render(f"public/{name}.html", **shared | values)

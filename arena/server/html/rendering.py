@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from arena.text import counted
-from arena.units import duration_text, size_text
+from arena.units import duration_text, outlook_text, size_text
 
 STATIC = Path(__file__).parents[1] / "static"
 
@@ -20,6 +20,7 @@ TEMPLATES = jinja2.Environment(
     auto_reload=False,
 )
 TEMPLATES.filters |= {"counted": counted, "duration": duration_text, "size": size_text}
+TEMPLATES.globals["outlook"] = outlook_text
 
 
 def render(template: str, *, csrf: str = "", **values: Any) -> str:

@@ -4,18 +4,19 @@ Most are coroutines that hand out a cached body: a thread for each would cost mo
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
-from arena.contest import Report
+from arena.contest import Report, Tournament
 from arena.contest.first_run.starters import starter_archive
 from arena.contest.shipped import STARTERS
 from arena.hosting import terms
 from arena.hosting.access import NotFoundError
 from arena.hosting.public import replays
-from arena.hosting.public.board import Board
+from arena.hosting.public.board import Board, Listing
 from arena.names import key_of
 from arena.server.background.leaderboard_cache import Cached
 from arena.server.html import bodies
@@ -28,19 +29,23 @@ router = APIRouter()
 @router.get("/")
 async def ranking(visit: Visit) -> Response:
     board: Cached[Board] = await visit.site.leaderboard.latest(None)
-    return _page(visit, "Ranking", "/", board, bodies.ranking)
+    listing = await visit.site.leaderboard.listing()
+    progress = _rendered(listing, "progress", _progress_of_all)
+    return _page(visit, "Ranking", "/", board, bodies.ranking, progress)
 
 
 @router.get("/tournaments")
 async def tournaments(visit: Visit) -> Response:
-    board: Cached[Board] = await visit.site.leaderboard.latest(None)
-    return _page(visit, "Tournaments", "/tournaments", board, bodies.tournaments)
+    listing = await visit.site.leaderboard.listing()
+    return _page(visit, "Tournaments", "/tournaments", listing, bodies.tournaments)
 
 
 @router.get("/tournaments/{name}")
 async def tournament(visit: Visit, name: str) -> Response:
     report: Cached[Report] = await visit.site.leaderboard.latest(name)
-    return _page(visit, report.value.tournament.name, "/tournaments", report, bodies.tournament)
+    it, listing = report.value.tournament, await visit.site.leaderboard.listing()
+    progress = _rendered(listing, f"progress {it.name}", partial(_progress_of_one, it))
+    return _page(visit, it.name, "/tournaments", report, bodies.tournament, progress)
 
 
 @router.get("/tournaments/{name}/series")
@@ -90,10 +95,32 @@ def starter(language: str) -> Response:
     return Response(starter_archive(language), media_type="application/zip")
 
 
+def _progress_of_all(listing: Listing) -> str:
+    rungs = listing.rungs
+    unfinished = [it for it in listing.tournaments if not (it.is_finished or it in rungs)]
+    return bodies.progress([it for it in unfinished if it.is_playing or it.queued], named=True)
+
+
+def _progress_of_one(reported: Tournament, listing: Listing) -> str:
+    """Return its line as it is listed now, or for an old rung as it was reported."""
+    now = next((it for it in listing.tournaments if it.name == reported.name), reported)
+    return bodies.progress([now], named=False)
+
+
+def _rendered(cached: Cached[Any], key: str, render: Callable[[Any], str]) -> str:
+    if (html := cached.rendered.get(key)) is None:
+        html = cached.rendered[key] = render(cached.value)
+    return html
+
+
 def _page(
-    visit: Visit, heading: str, tab: str | None, cached: Cached[Any], render: Callable[[Any], str]
+    visit: Visit,
+    heading: str,
+    tab: str | None,
+    cached: Cached[Any],
+    render: Callable[[Any], str],
+    progress: str = "",
 ) -> Response:
     """Show a page of figures, whose body is rendered once for each cached value."""
-    if (body := cached.rendered.get(f"{tab} {heading}")) is None:
-        body = cached.rendered[f"{tab} {heading}"] = render(cached.value)
+    body = _rendered(cached, f"{tab} {heading}", render).replace(bodies.PROGRESS, progress, 1)
     return visit.page("public/figures_page.html", heading=heading, here=tab, body=body)
