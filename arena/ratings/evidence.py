@@ -1,6 +1,6 @@
 """Holds results in the form that the fit takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,12 +28,8 @@ class Evidence(NamedTuple):
 
     def pairings(self) -> tuple[Integers, Integers]:
         """Return the distinct rows of `bots`, and which of them each row is."""
-        which = np.zeros(len(self.bots), dtype=np.int64)
-        for column in self.bots.T:  # many times quicker than np.unique along an axis
-            which = np.unique(which * (column.max(initial=0) + 1) + column, return_inverse=True)[1]
-        distinct = np.zeros((which.max(initial=-1) + 1, self.bots.shape[1]), dtype=np.int64)
-        distinct[which] = self.bots
-        return distinct, which
+        firsts, which = distinct_rows(self.bots.T)
+        return self.bots[firsts], which
 
     def facing_one_way(self) -> "Evidence":
         """Return the same evidence with the same side first whenever two sides meet."""
@@ -41,3 +37,17 @@ class Evidence(NamedTuple):
         turned = bots[:, 0, :1] > bots[:, 1, :1]
         bots = np.where(turned[..., None], bots[:, ::-1], bots).reshape(self.bots.shape)
         return Evidence(bots, np.where(turned, self.scores[:, ::-1], self.scores), self.sides)
+
+
+def distinct_rows(columns: Iterable[Integers]) -> tuple[Integers, Integers]:
+    """Return where each distinct row first is, in sorted order, and which of them each row is.
+
+    The columns hold no negative number. This is many times quicker than np.unique along an axis.
+    """
+    keys = np.zeros(1, np.int64)
+    for column in columns:
+        base = int(column.max(initial=0)) + 1
+        if (int(keys.max(initial=0)) + 1) * base >= 2**63:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * base + column
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]

@@ -7,9 +7,11 @@ which comes to the same resting point in a dozen or two passes.
 """
 
 import math
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.ratings import normal
 from arena.ratings.evidence import Evidence, Floats, Integers
@@ -21,6 +23,8 @@ _SETTLED = 1e-9
 _DAMPING = 0.8
 _SMALLEST_MARGIN = 1e-3
 """A draw that the environment calls impossible is taken as a dead heat."""
+_BLOCK = 8192
+"""So many pairings are worked on at once, which keeps the arrays in the processor's cache."""
 _WON, _DRAWN, _LOST = range(3)
 
 
@@ -33,6 +37,7 @@ class Fit(NamedTuple):
 
 
 def fit(evidence: Evidence, bots: int, environment: Environment) -> Fit:
+    """Return the ratings that fit the evidence best, with their errors."""
     evidence = evidence.facing_one_way()
     pairings, which = evidence.pairings()
     graph = _Graph(pairings, bots, environment)
@@ -63,69 +68,116 @@ class _Graph:
 
     def __init__(self, pairings: Integers, bots: int, environment: Environment) -> None:
         seats = pairings.shape[1]
-        self.pairings, self.bots = pairings, bots
+        self.seated, self.bots = np.ascontiguousarray(pairings.T), bots
         self.signs = np.repeat([1.0, -1.0], seats // 2)
         self.luck = seats * environment.beta**2
         self.prior = environment.sigma**-2
-        self._cells = pairings[:, :, None] * bots + pairings[:, None, :]
-        self._cell_signs = np.outer(self.signs, self.signs)
+        self._couples = [
+            (self.seated[one] * bots + self.seated[other], self.signs[one] * self.signs[other])
+            for one, other in combinations(range(seats), 2)
+        ]
+        """For each two seats, these are the cells of their bots in a matrix, and their sign."""
 
     def precision(self, weights: Floats) -> Floats:
         """Return the precision matrix of all skills, given the precision of each lead."""
-        terms = weights[:, None, None] * self._cell_signs
-        sums = _sums(self._cells, terms, self.bots**2)
-        return sums.reshape(self.bots, self.bots) + self.prior * np.eye(self.bots)
+        half = np.zeros((self.bots, self.bots))
+        for cells, sign in self._couples:
+            np.add.at(half.ravel(), cells, sign * weights)
+        matrix = half + half.T
+        own = sum(_sums(seat, weights, self.bots) for seat in self.seated)
+        matrix[np.diag_indices(self.bots)] += own + self.prior
+        return matrix
 
     def doubts(self, covariance: Floats) -> Floats:
         """Return the variance of each pairing's lead."""
-        variances: Floats = (covariance.ravel()[self._cells] * self._cell_signs).sum((1, 2))
+        variances: Floats = np.diag(covariance)[self.seated].sum(0)
+        for cells, sign in self._couples:
+            variances += 2 * sign * covariance.ravel()[cells]
         return variances
+
+
+class _Block:
+    """A _Block holds the messages of some pairings: one for each result that each has had."""
+
+    def __init__(self, graph: _Graph, counts: Floats, span: slice, margin: float) -> None:
+        self._graph, self._span, self._margin = graph, span, margin
+        pairing, result = np.nonzero(counts[span])
+        self._times = counts[span][pairing, result]
+        self._pairing, self._result = pairing.astype(np.int16), result.astype(np.int8)
+        self._messages = np.zeros((len(graph.signs), len(pairing)))
+        # A pull is kept as a line in the lead, so that it follows each step of the skills.
+        self._level_pull, self._firmness = np.zeros((2, len(pairing)))
+
+    def update(
+        self, skill: Floats, precision: Floats, stiffness: Floats, sums: Floats
+    ) -> np.float64:
+        """Send the messages anew, and return their largest relative change.
+
+        This sets its pairings' `stiffness`, and adds each bot's pull and precision to `sums`.
+        """
+        graph, times, pairing = self._graph, self._times, self._pairing.astype(np.int64)
+        seated = graph.seated[:, self._span].take(pairing, 1)
+        # What is believed of the bots without one round of the tally.
+        variances = 1 / (precision.take(seated) - self._messages)
+        doubt, lead = variances.sum(0), graph.signs @ skill.take(seated)
+        pull = self._level_pull - self._firmness * lead
+        square = graph.luck + doubt
+        spread = np.sqrt(square)
+        v, w = _corrections((lead - doubt * pull) / spread, self._margin / spread, self._result)
+        self._firmness[:] = firmness = w / (square - doubt * w)
+        pull += (v / spread - pull) * (1 + doubt * firmness)
+        self._level_pull[:] = pull + firmness * lead
+        change = w / (square - variances * w) - self._messages
+        self._messages += _DAMPING * change
+        stiffness[self._span] = np.bincount(pairing, times * firmness, len(stiffness[self._span]))
+        for seat, sign, messages in zip(seated, graph.signs, self._messages, strict=True):
+            sums[0] += sign * np.bincount(seat, times * pull, graph.bots)
+            sums[1] += np.bincount(seat, times * messages, graph.bots)
+        largest: np.float64 = np.abs(change * variances).max(initial=0)
+        return largest
+
+    def set_pulls(self, skill: Floats, pulls: Floats) -> None:
+        """Set in `pulls` how one win, draw and loss pulls on each of its pairings' leads."""
+        lead = (self._graph.signs @ skill[self._graph.seated[:, self._span]])[self._pairing]
+        pulls[self._span][self._pairing, self._result] = self._level_pull - self._firmness * lead
 
 
 def _settle(
     graph: _Graph, counts: Floats, environment: Environment
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Return mu, sigma, each lead's pull from one win, draw and loss, and its precision."""
-    pairing, result = np.nonzero(counts)
-    times, seated = counts[pairing, result], graph.pairings[pairing]
-    margin = max(draw_margin(environment, len(graph.signs)), _SMALLEST_MARGIN * (_DRAWN in result))
-
-    def by_bot(amounts: Floats) -> Floats:
-        return _sums(seated, times[:, None] * amounts, graph.bots)
-
-    skill = np.zeros(graph.bots)
-    messages, pull = np.zeros(seated.shape), np.zeros(len(times))
+    least_margin = _SMALLEST_MARGIN if counts[:, _DRAWN].any() else 0.0
+    margin = max(draw_margin(environment, len(graph.signs)), least_margin)
+    blocks = [
+        _Block(graph, counts, slice(start, start + _BLOCK), margin)
+        for start in range(0, len(counts), _BLOCK)
+    ]
+    skill, precision = np.zeros(graph.bots), np.full(graph.bots, graph.prior)
+    stiffness = np.zeros(len(counts))
     for _ in range(_MOST_PASSES):
-        # What is believed of the bots without one round of the tally.
-        variances = 1 / ((graph.prior + by_bot(messages))[seated] - messages)
-        doubt, lead = variances.sum(1), skill[seated] @ graph.signs
-        spread = np.sqrt(graph.luck + doubt)
-        v, w = _corrections((lead - doubt * pull) / spread, margin / spread, result)
-        firmness = w / (spread**2 - doubt * w)
-        pull = pull + (v / spread - pull) * (1 + doubt * firmness)
-        stiffness = _sums(pairing, times * firmness, len(counts))
-        unbalanced = by_bot(pull[:, None] * graph.signs) - graph.prior * skill
-        step = np.linalg.solve(graph.precision(stiffness), unbalanced)
+        sums = np.zeros((2, graph.bots))
+        changes = [block.update(skill, precision, stiffness, sums) for block in blocks]
+        step = np.linalg.solve(graph.precision(stiffness), sums[0] - graph.prior * skill)
         skill += step
-        pull -= firmness * (step[seated] @ graph.signs)
-        change = w[:, None] / (spread[:, None] ** 2 - variances * w[:, None]) - messages
-        messages += _DAMPING * change
-        if max(np.abs(step).max(initial=0), np.abs(change * variances).max(initial=0)) < _SETTLED:
+        precision = graph.prior + sums[1]
+        if max([np.abs(step).max(initial=0), *changes]) < _SETTLED:
             break
     pulls = np.zeros(counts.shape)
-    pulls[pairing, result] = pull
-    return environment.mu + skill, (graph.prior + by_bot(messages)) ** -0.5, pulls, stiffness
+    for block in blocks:
+        block.set_pulls(skill, pulls)
+    return environment.mu + skill, precision**-0.5, pulls, stiffness
 
 
 def _sums(bins: Integers, amounts: Floats, length: int) -> Floats:
-    return np.bincount(bins.ravel(), amounts.ravel(), length).astype(np.float64)
+    return np.bincount(bins, amounts, length).astype(np.float64, copy=False)
 
 
-def _corrections(lead: Floats, margin: Floats, result: Integers) -> tuple[Floats, Floats]:
+def _corrections(lead: Floats, margin: Floats, result: NDArray[np.int8]) -> tuple[Floats, Floats]:
     """Return TrueSkill's v and w, from the first side's point of view."""
     sign, drawn = np.where(result == _LOST, -1.0, 1.0), result == _DRAWN
     v, w = normal.after_win(sign * lead, margin)
-    v[drawn], w[drawn] = normal.after_draw(lead[drawn], margin[drawn])
+    if drawn.any():
+        v[drawn], w[drawn] = normal.after_draw(lead[drawn], margin[drawn])
     return sign * v, w
 
 

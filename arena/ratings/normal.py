@@ -4,6 +4,7 @@ The package's own take one number at a time, which would cost a field of 100 bot
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from arena.ratings.evidence import Floats
 
 _FAR = 30.0
 """Standard deviations beyond which the tail underflows."""
+_STEPS = 2048
+"""The table of v has so many points in a standard deviation."""
 
 
 def pdf(x: Floats) -> Floats:
@@ -25,8 +28,19 @@ def cdf(x: Floats) -> Floats:
 def after_win(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
     """Return how far a win moves the winner's mean lead (v), and shrinks its variance (w)."""
     x = np.clip(lead - margin, -_FAR, _FAR)
-    v = pdf(x) / cdf(x)
+    # Taylor's series from the nearest tabled point is true to 1e-12, and spares a call for each.
+    steps = np.rint(x * _STEPS)
+    near = steps / _STEPS
+    v = _tabled_v().take((steps + _FAR * _STEPS).astype(np.int64))
+    w, gap = v * (v + near), x - near
+    v -= gap * (w + gap / 2 * (v - w * (2 * v + near)))
     return v, v * (v + x)
+
+
+@cache
+def _tabled_v() -> Floats:
+    x = np.arange(-_FAR * _STEPS, _FAR * _STEPS + 1) / _STEPS
+    return pdf(x) / cdf(x)
 
 
 def after_draw(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:

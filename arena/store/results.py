@@ -5,7 +5,7 @@ its places by seat and then any faults as seat and reason. Only this module know
 million rounds hold only some hundreds of distinct series, so each is read once and then shared.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -30,7 +30,6 @@ Lineup = tuple[int, ...]
 SeriesSummary = tuple[RoundSummary, ...]
 Results = tuple[SeriesSummary, ...]
 """A meeting's results are its series by rotation. A dropped meeting has none."""
-Played = tuple[Lineup, Results]
 
 
 class LineupText(TypeDecorator[Lineup]):
@@ -60,7 +59,20 @@ class ResultsText(TypeDecorator[Results]):
 @lru_cache(maxsize=2**14)
 def read_results(text: str) -> Results:
     """Return the results that are stored as this text."""
-    return tuple(map(_read_series, text.split("|"))) if text else ()
+    return tuple(map(read_series, text.split("|"))) if text else ()
+
+
+def split_results(texts: Sequence[str], seats: int) -> list[str]:
+    """Return the text of each rotation of these stored results, empty if it was not played."""
+    series = "|".join(texts).split("|")
+    if len(series) < seats * len(texts):  # a bot was benched in the middle of a meeting
+        return [each for text in texts for each in (text + "|" * seats).split("|")[:seats]]
+    return series
+
+
+def split_lineups(texts: Sequence[str]) -> list[str]:
+    """Return the entrants' numbers in these stored lineups, one after another."""
+    return ",".join(texts).split(",")
 
 
 @lru_cache(maxsize=2**16)
@@ -69,7 +81,8 @@ def _read_lineup(text: str) -> Lineup:
 
 
 @lru_cache(maxsize=2**14)
-def _read_series(text: str) -> SeriesSummary:
+def read_series(text: str) -> SeriesSummary:
+    """Return the series that is stored as this text."""
     return tuple(map(_read_round, text.split()))
 
 

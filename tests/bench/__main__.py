@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.bench import champion, playouts, scale, site, thinking, tournaments, writer
+from tests.bench import champion, playouts, scale, site, thinking, tournaments, wide, writer
 from tests.bench.ratings import accuracy, ladder, real_bots, speed
 
 FIGURES = {
@@ -24,6 +24,7 @@ FIGURES = {
     "ladder": ladder.ladder,
     "real-bots": real_bots.real,
     "rankings": speed.rankings,
+    "wide": wide.wide,
     "site": site.site,
 }
 ONLY_BY_NAME = {

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from arena.ratings.circles import circles
+from arena.ratings.circles import circles, clearly_beats
 from arena.ratings.share import Share
 from tests.bench.ratings import world
 
@@ -19,6 +19,13 @@ def share_of(scores):
 
 def beating(*pairs):
     return {pair: share_of([(10, 0, 4)] * 20) for pair in pairs}
+
+
+def circles_of(shares, bots):
+    beats = np.zeros((bots, bots), bool)
+    for pair, share in shares.items():
+        beats[pair] = clearly_beats(share, bots)
+    return circles(beats)
 
 
 def test_a_draw_counts_half():
@@ -48,12 +55,12 @@ def test_the_interval_holds_the_true_share(mirror):
 
 def test_circles_of_any_length_are_found_the_shortest_first():
     shares = beating((0, 1), (1, 2), (2, 3), (3, 0), (4, 6), (6, 5), (5, 4))
-    assert circles(shares, 7) == [(4, 6, 5), (0, 1, 2, 3)]
+    assert circles_of(shares, 7) == [(4, 6, 5), (0, 1, 2, 3)]
 
 
 def test_an_unclear_upset_makes_no_circle():
     upset = {(2, 0): share_of([(10, 0, 5), (6, 0, 10)] * 10)}
-    assert circles(beating((0, 1), (1, 2)) | upset, 3) == []
+    assert circles_of(beating((0, 1), (1, 2)) | upset, 3) == []
 
 
 def test_chance_makes_no_circles_in_a_large_field_of_equals():
@@ -62,4 +69,4 @@ def test_chance_makes_no_circles_in_a_large_field_of_equals():
     for pair, scores in zip(combinations(range(60), 2), by_pairing, strict=True):
         shares[pair] = share_of(scores.tolist())
         shares[pair[::-1]] = share_of(scores[:, ::-1].tolist())
-    assert circles(shares, 60) == []
+    assert circles_of(shares, 60) == []

@@ -15,6 +15,7 @@ from arena.cli.options import CLUSTER, LIMITS, Bot, Bots, Commands, Json, Option
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress
 from arena.cli.show.standings import (
+    MOST_LISTED,
     show_benched,
     show_conclusion,
     show_details,
@@ -72,7 +73,7 @@ def ladder(
             options.home, bots or (), top=top, max_series=max_series, settings=settings, run=run
         )
     if standings := contest.rankings(options.home, rules=settings.rules):
-        show_standings(standings)
+        show_standings(standings, command("rankings", "--rules", str(settings.rules), "--all"))
     why = "there is nothing left to learn" if result.is_settled else "its budget is spent"
     note(f"\nThe ladder played {result.series:,} series, and rests: {why}.")
 
@@ -90,6 +91,9 @@ def rankings(
     details: Annotated[
         bool,
         typer.Option("--details", help="Add answer times, faults by reason and the versions."),
+    ] = False,
+    everyone: Annotated[
+        bool, typer.Option("--all", help=f"List every bot, not just the first {MOST_LISTED}.")
     ] = False,
     as_json: Json = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
@@ -110,9 +114,9 @@ def rankings(
     elif as_csv:
         _say_as_csv(standings, keys)
     elif standings:
-        show_standings(standings)
+        show_standings(standings, None if everyone else "add --all, --csv or --json")
         if details:
-            show_details(standings)
+            show_details(standings if everyone else standings[:MOST_LISTED])
     if server and not standings:
         note("Nothing is rated yet.")
     elif tournament is None and not server:

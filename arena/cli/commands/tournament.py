@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -20,7 +20,8 @@ from arena.cli.options import (
     TournamentName,
 )
 from arena.cli.show.hints import command
-from arena.cli.show.progress import showing_progress, waiting
+from arena.cli.show.progress import showing_progress
+from arena.cli.show.report_json import say_report_as_json
 from arena.cli.show.standings import show_conclusion, show_report
 from arena.cli.show.terminal import note, say, say_json, table
 from arena.text import counted
@@ -64,10 +65,14 @@ def run(
     if dry_run:
         if options.scheduler and not options.workers:
             raise typer.BadParameter("To time a cluster, give its jobs at once as --workers.")
-        with waiting("Timing the bots"):
-            estimate = contest.estimate(
-                options.home, bots, against=against, settings=settings, workers=options.workers
-            )
+        estimate = contest.estimate(
+            options.home,
+            bots,
+            against=against,
+            settings=settings,
+            workers=options.workers,
+            on_progress=note,
+        )
         _show_estimate(estimate, settings.budget)
         return
     with showing_progress(options.home, options.run(), settings) as how:
@@ -143,23 +148,13 @@ def show(options: Options, name: TournamentName, as_json: Json = False) -> None:
     """Show a tournament's ranking and cross table."""
     report = contest.report(options.home, name)
     if as_json:
-        say_json(_as_json(report))
+        say_report_as_json(report)
         return
     _show(report, cross_table=True)
     say()
     _show_seed(report.tournament)
     if report.tournament.confinements:
         say(f"Sandbox: {', then '.join(report.tournament.confinements)}")
-
-
-def _as_json(report: contest.Report) -> dict[str, Any]:
-    """Return the report for JSON, whose keys are text: the cross table's cells become a list."""
-    data = asdict(report)
-    data["cross_table"]["cells"] = [
-        {"row": row, "column": column, **cell._asdict()}
-        for (row, column), cell in sorted(report.cross_table.cells.items())
-    ]
-    return data
 
 
 def _show(report: contest.Report, cross_table: bool = False) -> None:

@@ -6,31 +6,42 @@ import math
 from collections.abc import Sequence
 
 from arena import contest
+from arena.cli.show.hints import command
 from arena.cli.show.terminal import say, table
 
 _COLUMNS_AT_ONCE = 4
 """So many fit in 80 characters. A larger field is shown in several blocks."""
+_WHOLE_UP_TO = 32
+_BEST_SHOWN = 12
+"""Of a field too wide to show whole, so many rows and columns are shown."""
 _CIRCLES_SHOWN = 5
 
 
 def show_cross_table(report: contest.Report) -> None:
-    standings, cells = report.standings, report.cross_table.cells
-    if not cells:
+    """Print the cross table, or its best corner in a wide field, and the circles in it."""
+    from arena.contest.ranking.cross_table import corner
+
+    standings, bots = report.standings, len(report.standings)
+    rows, shown = corner(report.cross_table, bots, bots if bots <= _WHOLE_UP_TO else _BEST_SHOWN)
+    if not any(rows):
         return
     say("The row's share of the rounds against the column, in %, with its 95% interval:")
-    for start in range(0, len(standings), _COLUMNS_AT_ONCE):
-        columns = range(len(standings))[start : start + _COLUMNS_AT_ONCE]
+    for start in range(0, len(shown), _COLUMNS_AT_ONCE):
+        columns = shown[start : start + _COLUMNS_AT_ONCE]
         listing = table(
             ["#", "Bot"],
             [f"v {standings[column].rank or standings[column].label}" for column in columns],
         )
-        for row, each in enumerate(standings):
-            results = [cells.get((row, column)) for column in columns]
+        for each, row in zip(standings, rows, strict=False):
+            results = [row.get(column) for column in columns]
             if any(results):
                 listing.add_row(each.place, each.label, *map(_cell, results))
         if listing.row_count:
             say()
             say(listing)
+    if len(rows) < bots:
+        say(f"\nThese are the first {len(rows)} of {bots:,} bots, against their best opponents.")
+        say(f"For every pairing: {command('tournament', 'show', report.tournament.name, '--json')}")
     _show_circles(report.cross_table.circles, standings)
 
 

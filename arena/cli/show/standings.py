@@ -17,6 +17,10 @@ from arena.text import counted
 
 _WIDTH = 79
 _LONGEST_LABEL = 24
+MOST_LISTED = 100
+"""A ranking lists so many bots, unless all are asked for."""
+_MOST_NAMED = 10
+"""So many benched bots are named, and the first faults of so many bots are shown."""
 
 
 def record(won: int, drawn: int, lost: int) -> str:
@@ -32,8 +36,12 @@ def records(standing: contest.Standing) -> tuple[str, str]:
     )
 
 
-def show_standings(standings: Sequence[contest.Standing]) -> None:
-    """Print the ranking, a plot of the ratings, and which places are settled."""
+def show_standings(everyone: Sequence[contest.Standing], for_all: str | None = None) -> None:
+    """Print the ranking, a plot of the ratings, and which places are settled.
+
+    Given the command that lists them all, this lists only the best of a wide field.
+    """
+    standings = everyone[:MOST_LISTED] if for_all else everyone
     listing = table(["#", "Bot"], ["Version", "Rating", "Places", "Rounds", "Series", "Faults"])
     for _, section in groupby(standings, lambda each: each.group):
         listing.add_section()
@@ -49,7 +57,9 @@ def show_standings(standings: Sequence[contest.Standing]) -> None:
                 each.place, each.label, version, *rating, *records(each), str(each.faults)
             )
     say(listing)
-    show_benched(standings)
+    if len(standings) < len(everyone):
+        say(f"These are the first {len(standings)} of {len(everyone):,} bots. For all: {for_all}")
+    show_benched(everyone, _MOST_NAMED if for_all else None)
     rated = [each for each in standings if each.group is not None]
     groups = [list(group) for _, group in groupby(rated, lambda each: each.group)]
     for group in groups:
@@ -94,12 +104,16 @@ def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
-def show_benched(standings: Sequence[contest.Standing]) -> None:
-    for each in standings:
+def show_benched(standings: Sequence[contest.Standing], most: int | None = None) -> None:
+    """Print why each benched or disqualified bot is out, or the first `most` and a count."""
+    benched = [each for each in standings if each.benched]
+    for each in benched[:most]:
         if each.benched == "disqualified":
             say(f"{each.label} is disqualified.")
-        elif each.benched:
+        else:
             say(f"{each.label} was benched: {each.benched}.")
+    if most and len(benched) > most:
+        say(f"{len(benched):,} bots are out in all. `arena rankings --all` says why of each.")
 
 
 def show_heading(tournament: contest.Tournament) -> None:
@@ -114,7 +128,9 @@ def show_heading(tournament: contest.Tournament) -> None:
 def show_report(report: contest.Report, cross_table: bool = False) -> None:
     show_heading(report.tournament)
     say()
-    show_standings(report.standings)
+    show_standings(
+        report.standings, command("rankings", "--tournament", report.tournament.name, "--all")
+    )
     if cross_table:
         say()
         show_cross_table(report)
@@ -122,20 +138,27 @@ def show_report(report: contest.Report, cross_table: bool = False) -> None:
 
 
 def warn_of_faults(report: contest.Report) -> None:
-    """Note each bot's first fault, with the bot's own words and how to replay it."""
+    """Note the first fault of each of the best bots, in its own words, and how to replay it."""
     charged: Counter[str] = Counter()
     for standing in report.standings:  # a bot that plays itself has two
         charged[standing.label] += standing.faults
-    for bot, count in charged.items():
-        faults = [fault for fault in report.faults if fault.bot == bot]
-        if not faults:
-            continue
+    by_bot: dict[str, list[contest.LoggedFault]] = defaultdict(list)
+    for fault in report.faults:
+        by_bot[fault.bot].append(fault)
+    faulty = [bot for bot in charged if bot in by_bot]
+    for bot in faulty[:_MOST_NAMED]:
+        count, faults = charged[bot], by_bot[bot]
         fault = next((fault for fault in faults if fault.round_id), faults[0])
         cost = counted(count, "fault") if count else "a fault that cost no round"
         note(f"\n{bot} had {cost}. The first was {fault.reason}:", "yellow")
         note(textwrap.indent(fault.explanation, "  "))
         if fault.round_id:
             note(f"  See it with: {command('replay', fault.round_id)}")
+    if others := faulty[_MOST_NAMED:]:
+        logs = command("logs", others[0], "--tournament", report.tournament.name)
+        note(
+            f"\n{counted(len(others), 'more bot')} had faults. See each like this: {logs}", "yellow"
+        )
 
 
 def show_conclusion(home: contest.Home, name: str, after_blank: bool = False) -> None:

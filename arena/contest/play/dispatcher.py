@@ -11,15 +11,13 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 
 from arena.contest.play.agenda import Agenda
-from arena.contest.play.job_size import MAX_SIZE, JobCutter, job_seconds
+from arena.contest.play.job_size import FILL, MAX_SIZE, JobCutter, job_seconds
 from arena.contest.play.speeds import Speeds
 from arena.referee.job import Meeting, MeetingsJob, Setup
 from arena.referee.results import JobResult
 from arena.referee.workers.pool import Executor
 
 _WAIT_SECONDS = 0.5
-_FILL = 0.88
-"""A job is cut a little short of its time, so that it seldom has to hand a meeting back."""
 _SMALL_REST_SECONDS = 3.0
 """So little play is not worth a job of its own, and goes with the one before."""
 
@@ -129,9 +127,9 @@ class Dispatcher:
             share = (due_seconds - self._unstored_seconds()) / slots
         else:
             share = math.inf
-        seconds = min(most * _FILL, share)
+        seconds = min(most * FILL, share)
         if speeds.measured and free_seconds - seconds < min(seconds / 2, _SMALL_REST_SECONDS):
-            seconds, most = free_seconds, max(most, free_seconds / _FILL)
+            seconds, most = free_seconds, max(most, free_seconds / FILL)
         cutter = JobCutter(speeds, self._setup.limits.memory, self._executor.memory_for_job)
         if horizon < math.inf:  # the schedule may be cut, so it must be played without gaps
             meetings = cutter.in_order(free, seconds)

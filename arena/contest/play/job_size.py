@@ -13,6 +13,8 @@ UNSTORED_SECONDS = 28.0
 """A job plays at most so long before its last rotation, in which its meetings become whole."""
 FIRST_SECONDS = 16.0
 """The first jobs are short, so that a run soon has something to show."""
+FILL = 0.88
+"""A job is cut a little short of its time, so that it seldom has to hand a meeting back."""
 LOOK_AHEAD = 6
 """A job may choose among so many times the meetings that it would take in schedule order."""
 

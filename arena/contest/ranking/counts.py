@@ -5,15 +5,18 @@ done on arrays.
 """
 
 from collections import Counter
-from itertools import chain, combinations
+from collections.abc import Sequence
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
+from arena.contest.ranking.played import Played
 from arena.durak import Outcome, Reason, Rules
 from arena.durak.series import series_winners
 from arena.ratings.evidence import Evidence, Integers
-from arena.store.results import Played, SeriesSummary
+from arena.referee.job import Meeting
+from arena.store.results import SeriesSummary
 
 
 class Score(NamedTuple):
@@ -26,24 +29,12 @@ class Score(NamedTuple):
 
 
 class Counts:
-    def __init__(
-        self, rules: Rules, bots: int, rated: list[Played], unrated: list[Played], benched: set[int]
-    ) -> None:
+    """Counts adds up played meetings by bot, and by each two opponents."""
+
+    def __init__(self, rules: Rules, bots: int, played: Played, benched: set[int]) -> None:
         self._rules, self._seats, self._bots, self._benched = rules, rules.players, bots, benched
-        played = [*rated, *unrated]
-        lineups = chain.from_iterable(lineup for lineup, _ in played)
-        self._lineups = np.fromiter(lineups, np.int64).reshape(-1, self._seats)
-        series = list(chain.from_iterable(results for _, results in played))
-        if len(series) < self._lineups.size:  # a bot was benched in the middle of a meeting
-            gaps = ((),) * self._seats
-            series = [it for _, results in played for it in (results + gaps)[: len(gaps)]]
-        # The store shares equal series, so their identity finds them without comparing rounds.
-        identities = np.fromiter(map(id, series), np.uint64)
-        _, firsts, numbers = np.unique(identities, return_index=True, return_inverse=True)
-        self._distinct = [series[at] for at in firsts]
-        self._series = numbers.reshape(self._lineups.shape)
-        """This says, by meeting and rotation, which of the distinct series it was."""
-        self._is_rated = np.arange(len(played)) < len(rated)
+        self._numbers, lineups, self._series, self._is_rated, self._distinct = played
+        self._lineups = lineups.astype(np.int64)
 
     def scores(self) -> list[Score]:
         """Return each bot's score. Series against a benched bot count in that bot's alone."""
@@ -53,6 +44,7 @@ class Counts:
         return [Score(*each) for each in totals]
 
     def faults(self) -> list[Counter[Reason]]:
+        """Return each bot's faults by their reason."""
         reasons = list(Reason)
         by_seat = np.zeros((len(self._distinct), self._seats, len(reasons)), np.int64)
         for number, series in enumerate(self._distinct):
@@ -62,6 +54,26 @@ class Counts:
         has_faults = by_seat.sum((1, 2))[self._series].sum(1, keepdims=True) > 0
         totals = self._totals(by_seat, len(reasons), has_faults)
         return [+Counter(dict(zip(reasons, each, strict=True))) for each in totals]
+
+    def first_losses(self) -> dict[int, tuple[int, int]]:
+        """Return the series and the round that each bot first lost, in a single tournament."""
+        first_round = np.zeros((len(self._distinct), self._seats), np.int64)
+        for at, series in enumerate(self._distinct):
+            for number, round_ in reversed(list(enumerate(series, 1))):
+                first_round[at, list(Outcome(round_.places).losers)] = number
+        found = []
+        for position, rotation in product(range(self._seats), repeat=2):
+            rounds = first_round[self._series[:, rotation], position - rotation]
+            rows = np.flatnonzero(rounds)
+            firsts = np.full(self._bots, len(rounds))
+            np.minimum.at(firsts, self._lineups[rows, position], rows)
+            for bot, row in enumerate(firsts.tolist()):
+                if row < len(rounds):
+                    number = Meeting(
+                        int(self._numbers[row]), tuple(self._lineups[row])
+                    ).series_number(rotation)
+                    found.append((number, int(rounds[row]), bot))
+        return {bot: (series, round_) for series, round_, bot in sorted(found, reverse=True)}
 
     def evidence(self) -> Evidence:
         """Return the rated results, as the fit and the ladder take them."""
@@ -83,6 +95,16 @@ class Counts:
         bots = np.vstack([self._lineups[:, pair] for pair in opponents])
         return Evidence(bots, self._head_to_head(opponents), self._seats)
 
+    def rounds_ahead(self, order: Sequence[int]) -> list[list[int]]:
+        """Return the rounds in which the row was placed before the column, for bots in order."""
+        bots, scores, _ = self.encounters()
+        one, other = np.argsort(order)[bots].T
+        ahead = np.zeros((len(order), len(order)), np.int64)
+        np.add.at(ahead, (one, other), scores[:, 0])
+        np.add.at(ahead, (other, one), scores[:, 2])
+        rows: list[list[int]] = ahead.tolist()
+        return rows
+
     def _head_to_head(self, pairs: list[tuple[int, int]]) -> Integers:
         """Return each meeting's rounds ahead, level and behind, for each pair of positions."""
         rounds = self._distinct
@@ -99,7 +121,7 @@ class Counts:
 
     def _totals(self, by_seat: Integers, width: int, counted: np.ndarray) -> list[list[int]]:
         """Add up by bot what each distinct series gives each seat, where `counted` allows."""
-        by_seat = by_seat.reshape(-1, self._seats, width)
+        by_seat = by_seat.reshape(-1, self._seats, width).astype(np.float64)
         totals = np.zeros((width, self._bots))
         for position, rows in enumerate(np.broadcast_to(counted, self._lineups.shape).T):
             bots, series = self._lineups[rows, position], self._series[rows]

@@ -5,24 +5,23 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sqlmodel import Session, col, select
 
 from arena.contest.roster.entrants import Entrant
-from arena.contest.tournament.benching import is_void, without_winners
-from arena.contest.tournament.catalog import IS_PLAYED, entrants_of
+from arena.contest.tournament.catalog import entrants_of
 from arena.durak import Rules
-from arena.ratings.circles import from_lowest
 from arena.ratings.model import RatedRound
 from arena.referee.job import Meeting
 from arena.referee.results import bucket_seconds
-from arena.store.results import Lineup, Played, Results
-from arena.store.tables import BotRow, MeetingRow, TournamentRow
+from arena.store.results import Results
+from arena.store.tables import BotRow, TournamentRow
 
 if TYPE_CHECKING:
     from arena.contest.ranking.counts import Counts
+    from arena.contest.ranking.played import Played
 
 
 @dataclass
@@ -59,10 +58,7 @@ class Tally:
 
     rules: Rules
     entrants: list[Entrant] = field(default_factory=list)
-    rated: list[Played] = field(default_factory=list)
-    """The rated meetings are in schedule order."""
-    unrated: list[Played] = field(default_factory=list)
-    """These are the meetings of benched bots, and the void ones."""
+    played: Played = field(init=False)
     benched: set[int] = field(default_factory=set)
     """These bots were benched wherever they played, or are disqualified."""
     disqualified: set[int] = field(default_factory=set)
@@ -79,28 +75,28 @@ class Tally:
         benched: Iterable[int] = (),
     ) -> Tally:
         """Return one tournament's tally, with no database. Meetings come in schedule order."""
+        from arena.contest.ranking.played import Played  # NumPy is slow to import
+
         tally = cls(rules, list(entrants), benched=set(benched))
-        for meeting, results in meetings:
-            if results and is_void(results):
-                tally.unrated.append((meeting.lineup, without_winners(results)))
-            elif results:
-                kept = tally.rated if tally.benched.isdisjoint(meeting.lineup) else tally.unrated
-                kept.append((meeting.lineup, results))
+        tally.played = Played.of(meetings, rules.players, tally.benched)
         return tally
 
     @cached_property
     def counts(self) -> Counts:
+        """Return the counts of its rounds, series and faults."""
         from arena.contest.ranking.counts import Counts  # NumPy is slow to import
 
-        return Counts(self.rules, len(self.entrants), self.rated, self.unrated, self.benched)
+        return Counts(self.rules, len(self.entrants), self.played, self.benched)
 
     def games(self) -> Iterator[RatedRound]:
         """Yield the rated rounds in order, as the classic method takes them."""
-        for lineup, results in self.rated:
-            for rotation, series in enumerate(results):
+        played = self.played
+        for at in played.is_rated.nonzero()[0]:
+            lineup = tuple(played.lineups[at].tolist())
+            for rotation, series in enumerate(played.series[at].tolist()):
                 seats = lineup[rotation:] + lineup[:rotation]
                 sides = (seats[::2], seats[1::2]) if self.rules.teams else tuple(zip(seats))
-                for round_ in series:
+                for round_ in played.distinct[series]:
                     yield RatedRound(sides, round_.places[: len(sides)])
 
 
@@ -127,12 +123,12 @@ def gather(
     only: Sequence[Entrant] | None = None,
 ) -> Tally:
     """Return the tally of these tournaments. The same bots on the same decks count once."""
+    from arena.contest.ranking.played import Played, Source  # NumPy is slow to import
+
     tally = Tally(rules, list(only or ()))
     numbers: dict[object, int] = {entrant: bot for bot, entrant in enumerate(tally.entrants)}
     in_good_standing: set[int] = set()
-    rated: dict[object, Played] = {}
-    unrated: dict[object, Played] = {}
-    seeds = Counter(tournament.seed for tournament in tournaments)
+    sources = []
     disqualified = set(session.exec(select(BotRow.name).where(col(BotRow.disqualified))))
     staff = set(session.exec(select(BotRow.name).where(col(BotRow.is_staff))))
     for tournament in tournaments:
@@ -154,40 +150,11 @@ def gather(
             )
             (benched if is_out else in_good_standing).add(bot)
         tally.benched |= benched
-        seed = tournament.seed
-        for number, lineup, results in _played(session, tournament, bots):
-            kept = rated if benched.isdisjoint(lineup) else unrated
-            if is_void(results):
-                kept, results = unrated, without_winners(results)
-            if seeds[seed] > 1:  # on the same decks, a lineup's rotations play the same series
-                kept.setdefault((seed, number, from_lowest(lineup)), (lineup, results))
-            else:
-                kept[len(rated) + len(unrated)] = lineup, results
-    tally.rated = list(rated.values())
-    tally.unrated = [played for deals, played in unrated.items() if deals not in rated]
+        sources.append(Source(tournament, bots, benched))
+    tally.played = Played.read(session, sources, rules.players)
     tally.benched -= in_good_standing
     tally.disqualified = {
         bot for bot in tally.benched if tally.entrants[bot].is_one_of(disqualified)
     }
     tally.staff = {bot for bot, entrant in enumerate(tally.entrants) if entrant.is_one_of(staff)}
     return tally
-
-
-def _played(
-    session: Session, tournament: TournamentRow, bots: dict[int, int]
-) -> Iterator[tuple[int, Lineup, Results]]:
-    """Yield the number, lineup and results of each meeting among `bots`, renumbered by it."""
-
-    @cache
-    def renumbered(lineup: Lineup) -> Lineup:
-        return tuple(bots[each] for each in lineup) if bots.keys() >= set(lineup) else ()
-
-    query = (
-        select(MeetingRow.number, MeetingRow.lineup, MeetingRow.results)
-        .where(MeetingRow.tournament_id == tournament.id, IS_PLAYED)
-        .order_by(col(MeetingRow.number))
-    )
-    for rows in session.connection().execute(query).partitions(500):
-        for number, stored, results in rows:
-            if lineup := renumbered(stored):
-                yield number, lineup, results

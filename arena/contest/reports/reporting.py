@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from arena.contest.ranking.cross_table import CrossTable, cross_table
 from arena.contest.ranking.standings import Standing, standings
 from arena.contest.ranking.tally import gather
-from arena.contest.rounds.records import lost_rounds, round_id
-from arena.contest.tournament.catalog import Tournament, describe, find, played_meetings
+from arena.contest.rounds.records import round_id
+from arena.contest.tournament.catalog import Tournament, describe, find
 from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Reason
 from arena.store.home import Home, database_of
-from arena.store.tables import IncidentRow, TournamentRow
+from arena.store.tables import IncidentRow
 
 _SHOWN_LINES = 12
 
@@ -63,18 +63,19 @@ def report(home: Home, name: str) -> Report:
         row = find(session, name)
         tournament = describe(session, row)
         tally = gather(session, [row], tournament.rules)
-        losses = _first_losses(session, row, tournament.entrants)
         query = select(IncidentRow).where(IncidentRow.tournament_id == row.id)
         incidents = session.exec(query.order_by(col(IncidentRow.id))).all()
     ranked = standings(tally, tournament.method, stored_settings(row).trueskill)
-    crossed, ahead = cross_table(tally, list(ranked))
+    order, losses = list(ranked), tally.counts.first_losses()
     return Report(
         tournament=tournament,
         standings=list(ranked.values()),
-        rounds_ahead=ahead,
-        cross_table=crossed,
-        first_losses=[losses.get(bot) for bot in ranked],
-        entry_order=[list(ranked).index(bot) for bot in sorted(ranked)],
+        rounds_ahead=tally.counts.rounds_ahead(order),
+        cross_table=cross_table(tally, order),
+        first_losses=[
+            round_id(row.name, *losses[bot]) if bot in losses else None for bot in ranked
+        ],
+        entry_order=sorted(range(len(order)), key=order.__getitem__),
         faults=[logged_fault(each, ranked[each.entrant].label, row.name) for each in incidents],
     )
 
@@ -88,14 +89,3 @@ def logged_fault(row: IncidentRow, bot: str, tournament: str) -> LoggedFault:
         round_id=round_id(tournament, row.series, row.round) if row.series and row.round else None,
         move=row.move or 0,
     )
-
-
-def _first_losses(session: Session, row: TournamentRow, entrants: int) -> dict[int, str]:
-    losses: dict[int, str] = {}
-    for meeting, results in played_meetings(session, row):
-        if len(losses) == entrants:
-            break
-        if not all(entrant in losses for entrant in meeting.lineup):
-            for entrant, lost in lost_rounds(row.name, meeting, results):
-                losses.setdefault(entrant, lost)
-    return losses

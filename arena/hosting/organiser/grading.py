@@ -113,8 +113,9 @@ def _ranking(session: Session, now: Terms) -> _Ranking:
     ranked = standings(tally, method, environment)
     names = [standing.name for standing in ranked.values()]
     shares: dict[str, dict[str, float]] = {name: {} for name in names}
-    for (one, other), cell in cross_table(tally, list(ranked))[0].cells.items():
-        shares[names[one]][names[other]] = cell.share
+    crossed = cross_table(tally, list(ranked))
+    for at, name in enumerate(names):
+        shares[name] |= {names[other]: cell.share for other, cell in crossed.row(at).items()}
     return _Ranking(source, dict(zip(names, ranked.values(), strict=True)), shares)
 
 

@@ -10,7 +10,6 @@ from sqlalchemy import delete
 from sqlmodel import Session, col, func, select
 
 from arena.contest.formats import RUNG_FORMATS
-from arena.contest.ranking.cross_table import cross_table
 from arena.contest.ranking.standings import Standing, standings
 from arena.contest.ranking.tally import overall_tally, rated_tournaments
 from arena.contest.reports.reporting import Report, report
@@ -73,9 +72,21 @@ class BotFigures:
     disqualified: bool
     versions: list[Version]
     history: list[RatingPoint]
-    opponents: list[Opponent]
-    """The best opponent comes first."""
+    field: list[str]
+    """These are the ranked bots, best first, in which order the next two count rounds."""
+    rounds_ahead: list[int]
+    rounds_behind: list[int]
     losses: list[Loss]
+
+    @property
+    def opponents(self) -> list[Opponent]:
+        """Return its record against each bot that it has met, the best opponent first."""
+        records = zip(self.field, self.rounds_ahead, self.rounds_behind, strict=False)
+        return [
+            Opponent(name=name, rounds_ahead=ahead, rounds_behind=behind)
+            for name, ahead, behind in records
+            if ahead or behind
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,16 +169,12 @@ def board(home: Home) -> Board:
         tournaments = _tournaments(session)
     ranked = standings(tally, "fit", environment_for(rules)) if field else {}
     best_first = list(ranked.values())
-    ahead = cross_table(tally, list(ranked))[1] if field else []
+    ahead = tally.counts.rounds_ahead(list(ranked)) if field else []
+    names = [each.name for each in best_first]
     history, places = rating_history(home), {it.name: at for at, it in enumerate(best_first)}
 
     def figures(bot: BotRow) -> BotFigures:
         own = places.get(bot.name)
-        opponents = [
-            Opponent(name=other.name, rounds_ahead=ahead[own][at], rounds_behind=ahead[at][own])
-            for at, other in enumerate(best_first)
-            if own is not None and ahead[own][at] + ahead[at][own]
-        ]
         return BotFigures(
             name=bot.name,
             standing=None if own is None else best_first[own],
@@ -175,7 +182,9 @@ def board(home: Home) -> Board:
             disqualified=bot.disqualified,
             versions=versions[bot.name],
             history=history[bot.name],
-            opponents=opponents,
+            field=names,
+            rounds_ahead=[] if own is None else ahead[own],
+            rounds_behind=[] if own is None else [row[own] for row in ahead],
             losses=losses[bot.name],
         )
 

@@ -8,6 +8,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from arena.contest import EndgameReview, Report, StoredRound, Tournament
+from arena.contest.ranking.cross_table import corner
 from arena.hosting.public.board import Board, BotFigures, Listing
 from arena.hosting.public.replays import Replay
 from arena.server.html import charts
@@ -38,7 +39,9 @@ def bot(board: Board, figures: BotFigures) -> str:
 
 
 def tournament(report: Report, links: Links = SITE) -> str:
-    return _body("tournament", links, report=report, rows=list(charts.cross_rows(report, links)))
+    shown = corner(report.cross_table, len(report.standings), charts.MOST_CROSSED)
+    rows = list(charts.cross_rows(report, shown, links)) if any(shown.rows) else []
+    return _body("tournament", links, report=report, rows=rows, columns=shown.columns)
 
 
 def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = None) -> str:

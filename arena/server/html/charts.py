@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from arena.contest import HeadToHead, Report, Standing
+from arena.contest.ranking.cross_table import Corner
 from arena.hosting.public.board import RatingPoint
 from arena.server.html.links import Links
 
 DETAILED_UP_TO = 16
 """A cross table of more bots has bare numbers, so that even 100 by 100 is light."""
+MOST_CROSSED = 100
+"""A cross table shows at most so many rows, and as many columns."""
 _MOST_TICKS = 5
 _SHADES = 3
 """The cross table has this many shades on each side of an even share."""
@@ -39,12 +42,12 @@ class Scale:
         return [step * at for at in range(math.ceil(self.low / step), int(self.high // step) + 1)]
 
 
-def cross_rows(report: Report, links: Links) -> Iterator[Markup]:
+def cross_rows(report: Report, shown: Corner, links: Links) -> Iterator[Markup]:
     """Yield each bot's cells as HTML. A template takes ten times as long over 10,000 cells."""
-    bots, cells = report.standings, report.cross_table.cells
+    bots = report.standings
 
     def cell(row: int, column: int) -> str:
-        if (result := cells.get((row, column))) is None:
+        if (result := shown.rows[row].get(column)) is None:
             return "<td class=self>" if row == column else "<td>"
         text = f"{result.share * 100:.0f}"
         text = text if result.low <= 0.5 <= result.high else f"<b>{text}</b>"
@@ -55,8 +58,8 @@ def cross_rows(report: Report, links: Links) -> Iterator[Markup]:
                 text = str(Markup('<a href="{}">{}</a>').format(link, Markup(text)))
         return f"<td class=s{_shade(result)}>{text}"
 
-    for row in range(len(bots)):
-        yield Markup("".join([cell(row, column) for column in range(len(bots))]))
+    for row in range(len(shown.rows)):
+        yield Markup("".join([cell(row, column) for column in shown.columns]))
 
 
 def _shade(result: HeadToHead) -> int:
