@@ -21,6 +21,8 @@ from arena.ratings.share import PRIOR_PAIRS
 _MOST_PASSES = 200
 _SETTLED = 1e-9
 _DAMPING = 0.8
+_UNDAMPED_FROM_PAIRINGS, _UNDAMPED_PASSES = 65_536, 10
+"""Among so many pairings one message moves little, so the first passes need no damping."""
 _SMALLEST_MARGIN = 1e-3
 """A draw that the environment calls impossible is taken as a dead heat."""
 _BLOCK = 8192
@@ -109,7 +111,7 @@ class _Block:
         self._level_pull, self._firmness = np.zeros((2, len(pairing)))
 
     def update(
-        self, skill: Floats, precision: Floats, stiffness: Floats, sums: Floats
+        self, skill: Floats, precision: Floats, stiffness: Floats, sums: Floats, damping: float
     ) -> np.float64:
         """Send the messages anew, and return their largest relative change.
 
@@ -128,7 +130,7 @@ class _Block:
         pull += (v / spread - pull) * (1 + doubt * firmness)
         self._level_pull[:] = pull + firmness * lead
         change = w / (square - variances * w) - self._messages
-        self._messages += _DAMPING * change
+        self._messages += damping * change
         stiffness[self._span] = np.bincount(pairing, times * firmness, len(stiffness[self._span]))
         for seat, sign, messages in zip(seated, graph.signs, self._messages, strict=True):
             sums[0] += sign * np.bincount(seat, times * pull, graph.bots)
@@ -154,9 +156,11 @@ def _settle(
     ]
     skill, precision = np.zeros(graph.bots), np.full(graph.bots, graph.prior)
     stiffness = np.zeros(len(counts))
-    for _ in range(_MOST_PASSES):
+    for done in range(_MOST_PASSES):
+        is_undamped = len(counts) >= _UNDAMPED_FROM_PAIRINGS and done < _UNDAMPED_PASSES
+        damping = 1.0 if is_undamped else _DAMPING
         sums = np.zeros((2, graph.bots))
-        changes = [block.update(skill, precision, stiffness, sums) for block in blocks]
+        changes = [block.update(skill, precision, stiffness, sums, damping) for block in blocks]
         step = np.linalg.solve(graph.precision(stiffness), sums[0] - graph.prior * skill)
         skill += step
         precision = graph.prior + sums[1]

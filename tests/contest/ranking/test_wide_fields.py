@@ -99,13 +99,14 @@ def test_cells_and_first_losses_are_those_of_a_plain_count(home):
     assert report.first_losses == [losses[bot] for bot in range(6)]
 
 
-def test_the_fit_does_not_depend_on_the_size_of_its_blocks(monkeypatch):
+def test_the_fit_does_not_depend_on_its_blocks_or_its_damping(monkeypatch):
     rng = np.random.default_rng(0)
     evidence = world.play(rng, world.field(rng, 12, world.WIDE), world.all_pairings(12, 2))
     whole = fit.fit(evidence, 12, world.ENVIRONMENT)
     monkeypatch.setattr(fit, "_BLOCK", 7)
+    monkeypatch.setattr(fit, "_UNDAMPED_FROM_PAIRINGS", 0)
     for one, other in zip(whole, fit.fit(evidence, 12, world.ENVIRONMENT), strict=True):
-        assert one == pytest.approx(other, abs=1e-9)
+        assert one == pytest.approx(other, abs=1e-8)
 
 
 def test_the_tabled_v_is_the_exact_one():
