@@ -20,8 +20,8 @@ from arena.contest.play.agenda import Agenda
 from arena.contest.play.dispatcher import Dispatcher
 from arena.contest.settings import Settings
 from arena.contest.tournament import groups
-from arena.contest.tournament.schedule import schedule
-from arena.contest.tournament.stop_rules import StopRule
+from arena.contest.tournament.schedule import pass_size, schedule
+from arena.contest.tournament.stop_rules import PassEnds, StopRule, TimeBudget
 from arena.referee.job import Meeting, Setup
 from arena.referee.tables.play import play_meetings
 from arena.referee.tables.player import Player
@@ -67,8 +67,8 @@ class Played:
         )
 
 
-def round_robin(bots, workers, series=2):
-    return _World(bots, workers).play(Settings(series=series))
+def round_robin(bots, workers, series=2, budget=None):
+    return _World(bots, workers).play(Settings(series=series, budget=budget))
 
 
 class _World:
@@ -87,14 +87,15 @@ class _World:
         self._coming, self._inbox, self._order = [], [], count()
 
     def play(self, settings):
-        lineups = schedule(groups.everyone(len(self.bots), 2), settings)
-        agenda = Agenda([(Meeting(*it), None) for it in enumerate(lineups, 1)], StopRule())
+        passes = groups.everyone(len(self.bots), 2)
+        lineups, rule = schedule(passes, settings), StopRule()
         programs = dict(enumerate(self.bots))
         setup = Setup(
             programs=programs, rules=settings.rules, limits=settings.limits, host=None, seed=""
         )
         stand_ins = {
             "contest.play.dispatcher.monotonic": lambda: self.now,
+            "contest.tournament.stop_rules.monotonic": lambda: self.now,
             "contest.play.dispatcher.SimpleQueue": lambda: self,
             "referee.tables.play.players_of": self._players,
             "referee.tables.rotation.Table": _Table,
@@ -107,6 +108,9 @@ class _World:
             self._loop = stack.enter_context(asyncio.Runner())
             for name, stand_in in stand_ins.items():
                 stack.enter_context(mock.patch(f"arena.{name}", stand_in))
+            if settings.budget:
+                rule = TimeBudget(settings.budget, 0, PassEnds(pass_size(passes)))
+            agenda = Agenda([(Meeting(*it), None) for it in enumerate(lineups, 1)], rule)
             dispatcher = Dispatcher(setup, agenda, self)
             for result in dispatcher.results():
                 for meeting in result.played:
@@ -114,7 +118,8 @@ class _World:
                     agenda.settle(meeting, read_results("12|21"))
                 if self.now > 1.01 * (self.played.forecasts or [(0,)])[-1][0]:
                     self.played.forecasts.append((self.now, dispatcher.seconds_left or 0))
-        assert not agenda.unplayed
+        last = rule.last_meeting(agenda.last_played) or len(lineups)
+        assert all(number > last for number in agenda.unplayed), "it is left unfinished"
         self.played.seconds = self.now
         return self.played
 

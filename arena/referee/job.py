@@ -1,7 +1,7 @@
 """Defines the jobs that go to a worker. They are plain values, as their results are."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from operator import add, sub
 from pathlib import Path
@@ -109,12 +109,14 @@ class Effort:
     def __sub__(self, other: "Effort") -> "Effort":
         return Effort(*map(sub, vars(self).values(), vars(other).values()))
 
-    def a_series(self, rules: Rules) -> float | None:
+    def seconds_per_series(self, rules: Rules) -> float | None:
         """Return the bot's seconds in a series, or None until it has seen a round to its end."""
         if not self.rounds:
             return None
-        guess = (rules.points_to_win - 1) * rules.players * 0.8 + 1
-        return self.seconds / self.rounds * (self.rounds_of_series + guess) / (self.series + 1)
+        # Until series have ended, one is taken to be four fifths as long as it can be.
+        usual_rounds = (rules.points_to_win - 1) * rules.players * 0.8 + 1
+        rounds_per_series = (self.rounds_of_series + usual_rounds) / (self.series + 1)
+        return self.seconds / self.rounds * rounds_per_series
 
 
 class MeetingsJob(NamedTuple):
@@ -126,6 +128,10 @@ class MeetingsJob(NamedTuple):
     """Meetings that would not fit in so much play are handed back. At least one is played."""
     efforts: Mapping[int, Effort] = {}
     """This is what the bots have taken so far, by entrant. The job measures the others itself."""
+
+    def without(self, handed_back: Container[Meeting]) -> "MeetingsJob":
+        """Return the job as it is tried again, after it has handed these meetings back."""
+        return self._replace(meetings=[it for it in self.meetings if it not in handed_back])
 
 
 class TrialJob(NamedTuple):

@@ -84,6 +84,12 @@ class JobResult:
             self.conduct.setdefault(entrant, Conduct()).add(conduct)
 
 
+class Interim(NamedTuple):
+    """A worker sends this for a result that is not its job's last."""
+
+    result: JobResult
+
+
 Listener = Callable[[JobResult], None]
 """A listener is told each result of a job but the last, on some other thread."""
 

@@ -14,7 +14,7 @@ from arena.contest.cluster.machine import GoneError, Machine, UnfitError
 from arena.contest.cluster.startup_check import StartupCheck
 from arena.errors import ArenaError
 from arena.referee.blame import HostFaultError
-from arena.referee.job import Job, Setup
+from arena.referee.job import Job, MeetingsJob, Setup
 from arena.referee.results import JobResult, Listener
 
 MAX_LOSSES = 5
@@ -110,6 +110,8 @@ class WorkerSet:
                         await self._startup_check.require_fit(result, started)
                         (ticket.listener or rest.add)(result)
                         ticket.has_delivered |= bool(ticket.listener and result.played)
+                        if ticket.listener and isinstance(ticket.job, MeetingsJob):
+                            ticket.job = ticket.job.without(set(result.handed_back))
             except BaseException as error:
                 self._take_back(ticket, machine, lost=not isinstance(error, UnfitError))
                 raise

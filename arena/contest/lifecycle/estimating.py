@@ -96,7 +96,7 @@ def estimate_from(
             bot: rounds * moves * (min(each, limit) + _ARENA_SECONDS_A_MOVE)
             for bot, each in enumerate(a_move)
         }
-        play = speeds.of_all(Counter(chain.from_iterable(lineups)))
+        play = speeds.seconds_of_all(Counter(chain.from_iterable(lineups)))
         starts = _starts(lineups, speeds, settings, workers, play / workers)
         return _COMMAND_SECONDS + (play + starts * players * _START_SECONDS) / workers
 
@@ -130,7 +130,7 @@ def _starts(
             return sum(starts)
         job = set(cut(free, min(job_seconds(settings.rules.players, elapsed) * FILL, share)))
         free = [meeting for meeting in free if meeting not in job]
-        elapsed += sum(speeds.of_meeting(meeting.lineup) for meeting in job) / workers
+        elapsed += sum(speeds.seconds_of(meeting.lineup) for meeting in job) / workers
         starts.append(len({bot for meeting in job for bot in meeting.lineup}))
         meetings.append(len(job))
     later = slice(_SAMPLED_JOBS // 3, None)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import chain, islice, takewhile
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -18,6 +19,8 @@ from arena.referee.results import JobResult
 from arena.referee.workers.pool import Executor
 
 _WAIT_SECONDS = 0.5
+_IN_SIGHT = 3 * MAX_SIZE
+"""A job is chosen from at most so many of the meetings that no job has."""
 _SMALL_REST_SECONDS = 3.0
 """So little play is not worth a job of its own, and goes with the one before."""
 
@@ -29,6 +32,8 @@ class _Flight:
     meetings: set[Meeting]
     """These are still the job's to play."""
     meetings_by_entrant: Counter[int]
+    last: int
+    """This is the highest number among the meetings that it has not handed back."""
     unstored_seconds: float = 0.0
     series_in_play: float = 0.0
 
@@ -43,7 +48,6 @@ class Dispatcher:
         self._speeds = Speeds(setup.rules)
         self._flights: set[_Flight] = set()
         self._inbox: SimpleQueue[tuple[_Flight, JobResult | Future[JobResult]]] = SimpleQueue()
-        self._last_begun = agenda.last_played
         self._begun_at = monotonic()
 
     @property
@@ -57,11 +61,13 @@ class Dispatcher:
         if not self._speeds.measured:
             return None
         speeds = self._speeds
-        play = speeds.of_all(self._agenda.meetings_by_entrant) - self._unstored_seconds()
+        play = speeds.seconds_of_all(self._agenda.meetings_by_entrant) - self._unstored_seconds()
         play /= min(self._executor.slots, len(self._agenda.unplayed)) or 1
         for flight in self._flights:  # no other worker can help with a running job
-            play = max(play, speeds.of_all(flight.meetings_by_entrant) - flight.unstored_seconds)
-        return speeds.with_starts(max(play, 0.0))
+            play = max(
+                play, speeds.seconds_of_all(flight.meetings_by_entrant) - flight.unstored_seconds
+            )
+        return speeds.seconds_with_starts(max(play, 0.0))
 
     def results(self) -> Iterator[JobResult]:
         """Yield what is new at least twice a second. The caller settles it on the agenda."""
@@ -83,9 +89,8 @@ class Dispatcher:
             yield news
 
     def _submit(self, job: MeetingsJob) -> None:
-        flight = _Flight(set(job.meetings), _by_entrant(job.meetings))
+        flight = _Flight(set(job.meetings), _by_entrant(job.meetings), max(job.meetings).number)
         self._flights.add(flight)
-        self._last_begun = max(self._last_begun, max(job.meetings).number)
         last = self._executor.submit(job, lambda result: self._inbox.put((flight, result)))
         last.add_done_callback(lambda _: self._inbox.put((flight, last)))
 
@@ -98,45 +103,57 @@ class Dispatcher:
         self._speeds.learn(result)
         flight.meetings.difference_update(result.played, result.handed_back)
         flight.meetings_by_entrant.subtract(_by_entrant([*result.played, *result.handed_back]))
+        if result.handed_back:
+            flight.last = max((meeting.number for meeting in flight.meetings), default=0)
         flight.series_in_play = result.series_in_play
         flight.unstored_seconds += sum(effort.seconds for effort in result.efforts.values())
-        flight.unstored_seconds -= sum(self._speeds.of_meeting(it.lineup) for it in result.played)
+        flight.unstored_seconds -= sum(self._speeds.seconds_of(it.lineup) for it in result.played)
         news.add(result)
 
     def _unstored_seconds(self) -> float:
         return sum(max(flight.unstored_seconds, 0.0) for flight in self._flights)
 
     def _horizon(self) -> float:
-        done, left = next(iter(self._agenda.unplayed)) - 1, self.seconds_left
-        rate = len(self._agenda.unplayed) / left if left else None
-        return self._agenda.rule.horizon(done, max(self._last_begun, done), rate)
+        agenda, left = self._agenda, self.seconds_left
+        rate = len(agenda.unplayed) / left if left else None
+        if rate:  # more workers do not shorten the longest meeting, which must also end in time
+            longest = sum(nlargest(self._setup.rules.players, self._speeds.measured.values()))
+            rate *= max(0.0, 1 - 3 * longest / max(agenda.rule.deadline - monotonic(), 1e-3))
+        done = next(iter(agenda.unplayed)) - 1
+        begun = max(done, agenda.last_played, *(flight.last for flight in self._flights))
+        return agenda.rule.horizon(done, begun, rate)
 
     def _next_job(self) -> MeetingsJob | None:
-        horizon, slots, speeds = self._horizon(), self._executor.slots, self._speeds
+        horizon = self._horizon()
         taken = {meeting for flight in self._flights for meeting in flight.meetings}
-        nearest = islice(self._agenda.unplayed.values(), len(taken) + 3 * MAX_SIZE)
-        due = list(takewhile(lambda meeting: meeting.number <= horizon, nearest))
+        nearest = islice(self._agenda.unplayed.values(), len(taken) + _IN_SIGHT)
+        due = takewhile(lambda meeting: meeting.number <= horizon, nearest)
         free = [meeting for meeting in due if meeting not in taken]
         if not free:
             return None
-        # A job that the deadline cuts off loses all that it has not stored.
-        most = job_seconds(self._setup.rules.players, monotonic() - self._begun_at)
-        most = min(most, (self._agenda.rule.deadline - monotonic()) / 2)
-        due_seconds, free_seconds = (speeds.of_all(_by_entrant(each)) for each in (due, free))
-        if len(due) < len(taken) + 3 * MAX_SIZE:  # near the end, so that all workers end together
-            share = (due_seconds - self._unstored_seconds()) / slots
-        else:
-            share = math.inf
-        seconds = min(most * FILL, share)
-        if speeds.measured and free_seconds - seconds < min(seconds / 2, _SMALL_REST_SECONDS):
-            seconds, most = free_seconds, max(most, free_seconds / FILL)
-        cutter = JobCutter(speeds, self._setup.limits.memory, self._executor.memory_for_job)
+        wanted, allowed = self._job_seconds(free, taken)
+        cutter = JobCutter(self._speeds, self._setup.limits.memory, self._executor.memory_for_job)
         if horizon < math.inf:  # the schedule may be cut, so it must be played without gaps
-            meetings = cutter.in_order(free, seconds)
+            meetings = cutter.in_order(free, wanted)
         else:
-            meetings = cutter.among_few_bots(self._unmeasured_first(free, taken), seconds)
+            meetings = cutter.among_few_bots(self._unmeasured_first(free, taken), wanted)
         setup = self._setup.of_entrants(_by_entrant(meetings))
-        return MeetingsJob(setup, meetings, most, {at: speeds.efforts[at] for at in setup.programs})
+        efforts = {entrant: self._speeds.efforts[entrant] for entrant in setup.programs}
+        return MeetingsJob(setup, meetings, allowed, efforts)
+
+    def _job_seconds(self, free: list[Meeting], taken: set[Meeting]) -> tuple[float, float]:
+        """Return how long the next job is meant to play, and the longest that it may."""
+        allowed = job_seconds(self._setup.rules.players, monotonic() - self._begun_at)
+        # A job that the deadline cuts off loses all that it has not stored.
+        allowed = min(allowed, (self._agenda.rule.deadline - monotonic()) / 2)
+        wanted = allowed * FILL
+        if len(free) < _IN_SIGHT:  # the end is near, and all workers should reach it together
+            untaken = self._speeds.seconds_of_all(_by_entrant(free))
+            running = self._speeds.seconds_of_all(_by_entrant(taken)) - self._unstored_seconds()
+            wanted = min(wanted, (untaken + running) / self._executor.slots)
+            if self._speeds.measured and untaken - wanted < min(wanted / 2, _SMALL_REST_SECONDS):
+                return untaken, max(allowed, untaken / FILL)
+        return wanted, allowed
 
     def _unmeasured_first(self, free: list[Meeting], taken: set[Meeting]) -> list[Meeting]:
         """Begin at the first bot that has not played, since the time left depends on each."""

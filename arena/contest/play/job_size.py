@@ -72,7 +72,7 @@ class JobCutter:
     def _count_in(self, meetings: Sequence[Meeting], seconds: float) -> int:
         """Return how many of the first meetings come nearest to so many seconds, at least one."""
         for count, meeting in enumerate(meetings[:MAX_SIZE]):
-            cost = self._speeds.of_meeting(meeting.lineup)
+            cost = self._speeds.seconds_of(meeting.lineup)
             if count and cost / 2 > seconds:
                 return count
             seconds -= cost

@@ -31,7 +31,7 @@ class Speeds:
             self.peak_memory[entrant] = max(self.peak_memory[entrant], conduct.peak_memory)
         for entrant, effort in result.efforts.items():
             self.efforts[entrant] += effort
-            if (seconds := self.efforts[entrant].a_series(self._rules)) is not None:
+            if (seconds := self.efforts[entrant].seconds_per_series(self._rules)) is not None:
                 self.measured[entrant] = seconds * self._rules.players
         played = sum(effort.seconds for effort in result.efforts.values())
         fading = 0.5 ** (played / _HALF_LIFE_SECONDS)
@@ -40,14 +40,14 @@ class Speeds:
         if self.measured:
             self._typical = median(self.measured.values())
 
-    def of_meeting(self, lineup: tuple[int, ...]) -> float:
+    def seconds_of(self, lineup: tuple[int, ...]) -> float:
         """Return the seconds of play in a meeting. A bot not yet measured counts as the median."""
         return sum(self.measured.get(entrant, self._typical) for entrant in lineup)
 
-    def of_all(self, meetings_by_entrant: Mapping[int, int]) -> float:
+    def seconds_of_all(self, meetings_by_entrant: Mapping[int, int]) -> float:
         """Return the seconds of play in which each entrant has so many meetings."""
-        return sum(self.of_meeting((at,)) * count for at, count in meetings_by_entrant.items())
+        return sum(self.seconds_of((at,)) * count for at, count in meetings_by_entrant.items())
 
-    def with_starts(self, play_seconds: float) -> float:
+    def seconds_with_starts(self, play_seconds: float) -> float:
         """Return a worker's time for so much play, with bots started as often as of late."""
         return play_seconds * (1 + self._start_seconds / (self._play_seconds or 1))

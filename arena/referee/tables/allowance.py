@@ -4,6 +4,7 @@ A table that is opened is played out, so this is the only place where a job's le
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
 
@@ -14,35 +15,21 @@ TABLES_FOR_A_SERIES = 8
 """Each series that a bot finishes earns it so many more tables at once, in case it was a fluke."""
 
 
-class Allowance:
-    """An allowance lets tables open for as long as their expected time fits in `seconds`.
+class Allowance(ABC):
+    """An allowance lets tables open for as long as their expected play fits in `seconds`."""
 
-    Each finished table gives its time back `refund` times over. With no refund, the tables that do
-    not fit stay unopened. With one, they wait for others to finish.
-    """
-
-    def __init__(
-        self, seconds: float, rules: Rules, efforts: Mapping[int, Effort], refund: int = 0
-    ) -> None:
+    def __init__(self, seconds: float, rules: Rules, efforts: Mapping[int, Effort]) -> None:
         self._seconds = seconds
         self._rules = rules
         self._efforts = efforts
-        self._refund = refund
         self._opened: Counter[int] = Counter()
         self._finished: Counter[int] = Counter()
-        self._begun_at = sum(effort.seconds for effort in efforts.values())
+        self._spent_before = self._spent()
         self._left = 0.0
 
     def review(self) -> None:
         """Work out the time that is left, by the latest efforts."""
-        charged = sum(
-            (count - self._refund * self._finished[entrant]) * self._a_series(entrant, math.inf)
-            for entrant, count in self._opened.items()
-        )
-        if not self._refund:  # what has been spent counts, whatever was expected
-            spent = sum(effort.seconds for effort in self._efforts.values()) - self._begun_at
-            charged = max(charged, spent)
-        self._left = self._seconds - charged
+        self._left = self._seconds - self._charged()
 
     def has_earned_a_table(self, entrant: int) -> bool:
         """Return whether a bot has finished enough series to sit at one more table."""
@@ -54,19 +41,55 @@ class Allowance:
 
         A bot that has not been measured takes all that is left, until it has finished a round.
         """
-        must = self._opened == self._finished if self._refund else not self._opened
-        # Nothing is stored until one table has been played again, so room is kept for that too.
-        needs = sum(self._a_series(entrant, 0.0) for entrant in lineup) * (1 if self._refund else 2)
-        if not must and needs >= self._left:
+        tables = dict.fromkeys(lineup, 1)
+        if not self._admits(self._expected(tables, unmeasured=0.0)):
             return False
         self._opened.update(lineup)
-        self._left -= sum(self._a_series(entrant, math.inf) for entrant in lineup)
+        self._left -= self._expected(tables)
         return True
 
     def finish(self, lineup: tuple[int, ...]) -> None:
         """Take note that a table has finished."""
         self._finished.update(lineup)
 
-    def _a_series(self, entrant: int, unmeasured: float) -> float:
-        seconds = self._efforts[entrant].a_series(self._rules)
-        return unmeasured if seconds is None else seconds
+    @abstractmethod
+    def _charged(self) -> float:
+        """Return the seconds that the tables so far count for."""
+
+    @abstractmethod
+    def _admits(self, seconds: float) -> bool:
+        """Return whether a table of so many seconds may open."""
+
+    def _expected(self, tables: Mapping[int, int], unmeasured: float = math.inf) -> float:
+        total = 0.0
+        for entrant, count in tables.items():
+            seconds = self._efforts[entrant].seconds_per_series(self._rules)
+            total += count * (unmeasured if seconds is None else seconds)
+        return total
+
+    def _spent(self) -> float:
+        return sum(effort.seconds for effort in self._efforts.values())
+
+
+class FirstRotation(Allowance):
+    """The first rotation opens at least one table. Those that do not fit stay unopened."""
+
+    def _charged(self) -> float:
+        return max(self._expected(self._opened), self._spent() - self._spent_before)
+
+    def _admits(self, seconds: float) -> bool:
+        # Nothing is stored before a table of the last rotation ends, so room is kept for one more.
+        return not self._opened or 2 * seconds < self._left
+
+
+class LastRotation(Allowance):
+    """The last rotation opens every table in the end, but only a few at first.
+
+    Each table that finishes has its whole meeting stored, which makes room for as much play.
+    """
+
+    def _charged(self) -> float:
+        return self._expected(self._opened) - self._rules.players * self._expected(self._finished)
+
+    def _admits(self, seconds: float) -> bool:
+        return self._opened == self._finished or seconds < self._left

@@ -13,12 +13,12 @@ from arena.referee.building.damage import FileGuard
 from arena.referee.job import Effort, Meeting, MeetingsJob, Setup, StartupJob
 from arena.referee.results import JobResult, Listener, PlayedRound
 from arena.referee.system import processes
-from arena.referee.tables.allowance import Allowance
+from arena.referee.tables.allowance import FirstRotation, LastRotation
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
 
-LAST_ROTATION_SECONDS = 4.0
-"""The last rotation opens only so much at first, so that its meetings finish one after another."""
+_OPENING_SECONDS = 4.0
+"""The last rotation begins with tables for so much play, so that meetings end one by one."""
 _RESULT_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 10.0
 _CHECKING_SHARE = 0.01
@@ -36,8 +36,8 @@ async def play_meetings(job: MeetingsJob, listener: Listener) -> JobResult:
         player.effort += job.efforts.get(entrant, Effort())
     efforts = {entrant: player.effort for entrant, player in players.items()}
     allowances = {
-        0: Allowance(job.seconds / rules.players, rules, efforts),
-        rules.players - 1: Allowance(LAST_ROTATION_SECONDS, rules, efforts, refund=rules.players),
+        0: FirstRotation(job.seconds / rules.players, rules, efforts),
+        rules.players - 1: LastRotation(_OPENING_SECONDS, rules, efforts),
     }
     news = _News(players, rules.players, listener)
     for number in range(rules.players):

@@ -98,7 +98,12 @@ class Player:
     async def ask(self, tables: Sequence[Table]) -> Sequence[pb.Answer]:
         """Return the bot's answers for the first of these tables. Any results go along."""
         if self._process is None:
-            await self.start()
+            begun = perf_counter()
+            try:
+                await self.start()
+            except BotFaultError:
+                self.effort.seconds -= perf_counter() - begun  # a job pays this only a few times
+                raise
         assert self._process is not None
         request = self._request(tables)
         begun = perf_counter()

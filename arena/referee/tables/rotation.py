@@ -60,9 +60,10 @@ class Rotation:
             self.open_tables()
             if newcomers := [player for player in self._unstarted.values() if player.tables]:
                 await self.start(newcomers)
-            if not await self.serve_all():
+            if not any(player.tables for player in self._players.values()):
                 break
             between_turns()
+            await self.serve_all()
         for player in self._players.values():
             if player.results and player.is_running:
                 await self.serve(player, [])

@@ -19,8 +19,8 @@ from typing import Protocol
 
 from arena.referee.blame import HOST_FAULT_TRIES, ChangedFilesError, HostFaultError
 from arena.referee.capacity import cores_for, memory_for_bots
-from arena.referee.job import GuestJob, Job
-from arena.referee.results import JobResult, Listener
+from arena.referee.job import GuestJob, Job, MeetingsJob
+from arena.referee.results import Interim, JobResult, Listener
 from arena.referee.system import processes
 
 _DEATHS = (EOFError, OSError, ValueError, pickle.UnpicklingError)
@@ -64,9 +64,11 @@ class Worker:
             rest, has_delivered = JobResult(), False
             try:
                 answer = self._exchange(job)
-                while isinstance(answer, list):
-                    (listener or rest.add)(answer[0])
-                    has_delivered = has_delivered or bool(listener and answer[0].played)
+                while isinstance(answer, Interim):
+                    (listener or rest.add)(answer.result)
+                    has_delivered = has_delivered or bool(listener and answer.result.played)
+                    if listener and answer.result.handed_back and isinstance(job, MeetingsJob):
+                        job = job.without(set(answer.result.handed_back))
                     answer = self._exchange(None)
             except (*_DEATHS, ChangedFilesError) as error:
                 changed = error if isinstance(error, ChangedFilesError) else None
@@ -93,13 +95,13 @@ class Worker:
         self._closed = True
         self._stop()
 
-    def _exchange(self, message: Job | bytes | None) -> JobResult | list[JobResult] | bytes:
+    def _exchange(self, message: Job | bytes | None) -> JobResult | Interim | bytes:
         process = self._running()
         assert process.stdin and process.stdout
         if message is not None:
             pickle.dump(message, process.stdin)
             process.stdin.flush()
-        if isinstance(answer := pickle.load(process.stdout), JobResult | list | bytes):
+        if isinstance(answer := pickle.load(process.stdout), JobResult | Interim | bytes):
             return answer
         raise answer
 

@@ -18,11 +18,11 @@ from typing import Any, NoReturn
 from arena.errors import ArenaError
 from arena.referee.confine import cgroup
 from arena.referee.job import GuestJob, Job, MeetingsJob, StartupJob, TrialJob
-from arena.referee.results import JobResult
+from arena.referee.results import Interim, JobResult
 from arena.referee.system import processes
 
-Message = JobResult | list[JobResult] | bytes | ArenaError
-"""A job ends in a result or an error. Before that come results in a list, or a guest's requests."""
+Message = JobResult | Interim | bytes | ArenaError
+"""A job ends in a result or an error. Before that come interim results, or a guest's requests."""
 
 
 def main(folder: str, core: str = "") -> None:
@@ -53,7 +53,7 @@ def main(folder: str, core: str = "") -> None:
     async def play(job: Job) -> JobResult:
         match job:
             case MeetingsJob():
-                return await play_meetings(job, lambda part: send([part]))
+                return await play_meetings(job, lambda part: send(Interim(part)))
             case TrialJob():
                 return await play_trial(job)
             case GuestJob():

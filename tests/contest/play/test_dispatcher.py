@@ -91,3 +91,11 @@ def test_thinking_is_never_wasted_and_soon_stored_and_its_end_foreseen(field, wo
     assert played.most_at_risk <= max(33, played.longest_meeting + 1)
     assert played.busy >= busy
     assert played.worst_forecast() <= 0.25
+
+
+@pytest.mark.parametrize("workers", [1, 2, 4])
+@pytest.mark.parametrize("budget", [300, 900])
+@pytest.mark.parametrize(("others", "one"), [(0.0001, 0.1), (0.005, 0.005), (0.005, 0.05)])
+def test_a_budget_ends_at_a_whole_pass_and_in_time(others, one, budget, workers):
+    played = round_robin([steady(others)] * 7 + [steady(one)], workers, 200, budget)
+    assert budget / 2 < played.seconds <= budget

@@ -10,7 +10,7 @@ import pytest
 from arena.durak import Reason, Rules
 from arena.referee.blame import HostFaultError
 from arena.referee.bot.process import BotProcess
-from arena.referee.tables.allowance import Allowance
+from arena.referee.tables.allowance import FirstRotation
 from arena.referee.tables.play import players_of
 from arena.referee.tables.rotation import Rotation
 from arena.v1 import bot_pb2 as pb
@@ -63,7 +63,7 @@ def rotate(job, seconds=None):
     async def play():
         players = players_of(job.setup)
         efforts = {entrant: player.effort for entrant, player in players.items()}
-        allowance = None if seconds is None else Allowance(seconds, job.setup.rules, efforts)
+        allowance = None if seconds is None else FirstRotation(seconds, job.setup.rules, efforts)
         rotation = Rotation(job.setup, 0, job.meetings, players, allowance)
         try:
             await rotation.play()

@@ -76,6 +76,22 @@ def test_a_killed_worker_costs_nobody_anything(tmp_path, pool):
 
 
 @linux_only
+def test_a_job_that_is_tried_again_leaves_out_what_it_had_handed_back(tmp_path, pool):
+    def kill_at_the_first_hand_back(part):
+        handed_back.extend(part.handed_back)
+        if part.handed_back:
+            root().children()[0].kill()
+
+    slow = written(tmp_path, "import time\n" + FIRST.replace("return", "time.sleep(0.03); return"))
+    job, handed_back = job_of([slow, written(tmp_path, name="b")], meetings=3, seconds=0), []
+    last = pool.submit(job, kill_at_the_first_hand_back).result()
+    assert (list(last.played), handed_back + last.handed_back) == (
+        job.meetings[:1],
+        job.meetings[1:],
+    )
+
+
+@linux_only
 @confined_or_not
 def test_killed_workers_leave_no_bot_or_daemon_and_the_third_stops_the_job(tmp_path, pool, host):
     future = pool.submit(job_of([written(tmp_path), bad(tmp_path, "leaves_a_daemon")], host=host))
