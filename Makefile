@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(if $(shell command -v uv),uv pip install --compile-bytecode --python $(BIN)/python,$(BIN)/pip install --use-pep517) --quiet
-# Bots see the source read-only, and would each compile it again.
-COMPILE := $(BIN)/python -m compileall -q arena
+# With no C compiler the engine is interpreted. Bots see the source read-only, and need its bytecode.
+COMPILE := $(BIN)/python -m arena.compiled; $(BIN)/python -m compileall -q arena
 
 .PHONY: help demo test lint format proto bench
 

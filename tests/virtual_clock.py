@@ -188,11 +188,14 @@ class _Table:
         self.deal()
 
     def deal(self):
-        self.turns, self.engine = 0, SimpleNamespace(legal=True, to_move=0)
+        self.turns, self.engine = 0, SimpleNamespace(is_over=self._is_over, to_move=0)
 
     def answer(self, _):
         self.turns += 1
-        self.engine.to_move, self.engine.legal = self.turns % 2, self.turns < TURNS_A_ROUND
+        self.engine.to_move = self.turns % 2
+
+    def _is_over(self):
+        return self.turns == TURNS_A_ROUND
 
     def end_round(self):
         self.played.append(None)

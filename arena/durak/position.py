@@ -5,7 +5,7 @@ from itertools import zip_longest
 from arena.durak.cards import DECK, PASS, TAKE, Card, Move
 from arena.durak.engine import Engine
 from arena.durak.events import event_of
-from arena.durak.masks import cards_in, moves_in
+from arena.durak.masks import cards_in
 from arena.durak.outcome import Outcome
 from arena.durak.view import Pair, View
 
@@ -23,7 +23,7 @@ class Position:
 
     @property
     def is_over(self) -> bool:
-        return not self._engine.legal
+        return self._engine.is_over()
 
     @property
     def seat_to_move(self) -> int:
@@ -32,28 +32,28 @@ class Position:
     @property
     def legal_moves(self) -> tuple[Move, ...]:
         """The moves that `seat_to_move` may make, or none once the round is over."""
-        return moves_in(self._engine.legal)
+        return self._engine.legal_moves()
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
         """The cards of each seat, lowest first."""
-        return tuple(map(cards_in, self._engine.hands))
+        return tuple(map(cards_in, self._engine.state()["hands"]))
 
     @property
     def stock(self) -> tuple[Card, ...]:
         """The cards left to draw, in drawing order."""
-        return tuple([DECK[code] for code in reversed(self._engine.stock)])
+        return tuple([DECK[code] for code in reversed(self._engine.state()["stock"])])
 
     @property
     def outcome(self) -> Outcome:
         """How the round ended. Reading it before the round is over raises ValueError."""
         if not self.is_over:
             raise ValueError("the round is not over")
-        return Outcome.judge(self._engine.places, self._faulted_seats(), self.rules)
+        return Outcome.judge(self._engine.state()["places"], self._faulted_seats(), self.rules)
 
     def play(self, move: str) -> None:
         """Make a move for `seat_to_move`, or raise `IllegalMove` and change nothing."""
-        self._engine.apply(self._checked(move).code)
+        self._engine.play(self._checked(move).code)
 
     def copy(self) -> "Position":
         """Return a position that can be played on without changing this one."""
@@ -61,25 +61,26 @@ class Position:
 
     def view(self, seat: int) -> View:
         """Return what the player in `seat` may know of this position."""
-        engine = self._engine
-        attacks = [DECK[code] for code in engine.attacks]
-        defences = [DECK[code] for code in engine.defences]
+        state = self._engine.state()
+        hands, exposed = state["hands"], state["exposed"]
+        attacks = [DECK[code] for code in state["attacks"]]
+        defences = [DECK[code] for code in state["defences"]]
         return View(
             rules=self.rules,
             seat=seat,
-            hand=cards_in(engine.hands[seat]),
-            legal_moves=self.legal_moves if seat == engine.to_move else (),
+            hand=cards_in(hands[seat]),
+            legal_moves=self.legal_moves if seat == state["to_move"] else (),
             table=tuple(map(Pair._make, zip_longest(attacks, defences))),
-            trump_card=engine.trump_card,
-            stock_size=len(engine.stock),
-            hand_sizes=tuple(hand.bit_count() for hand in engine.hands),
-            seen=tuple(cards_in(hand & engine.exposed) for hand in engine.hands),
-            discards=cards_in(engine.discards),
-            attacker=engine.attacker,
-            defender=engine.defender,
-            taking=engine.taking,
-            attack_cap=engine.cap,
-            history=tuple(map(event_of, engine.events)),
+            trump_card=state["trump_card"],
+            stock_size=len(state["stock"]),
+            hand_sizes=tuple([hand.bit_count() for hand in hands]),
+            seen=tuple([cards_in(hand & exposed) for hand in hands]),
+            discards=cards_in(state["discards"]),
+            attacker=state["attacker"],
+            defender=state["defender"],
+            taking=state["taking"],
+            attack_cap=state["cap"],
+            history=tuple(map(event_of, state["events"])),
             score=(0,) * self.rules.players,
         )
 
@@ -92,7 +93,7 @@ class Position:
                 move = Move(move)
             except ValueError as error:
                 raise IllegalMove(str(error)) from None
-        if not self._engine.legal >> move.code & 1:
+        if not self._engine.allows(move.code):
             raise IllegalMove(f"{move} is illegal: {self._why_illegal(move)}")
         return move
 

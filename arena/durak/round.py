@@ -6,6 +6,7 @@ from typing import Any
 from arena.durak.cards import Move
 from arena.durak.deal import Deal
 from arena.durak.engine import Engine
+from arena.durak.masks import mask_of
 from arena.durak.outcome import Fault, Outcome, Reason
 from arena.durak.position import Position
 from arena.durak.rules import BASIC, Rules
@@ -47,13 +48,20 @@ class Record:
         return data
 
 
+def engine_for(deal: Deal, rules: Rules) -> Engine:
+    """Return an engine at the first move of a deal."""
+    engine, stock = Engine(rules), [card.code for card in reversed(deal.stock)]
+    engine.deal([mask_of(hand) for hand in deal.hands], stock, deal.leader)
+    return engine
+
+
 class Round(Position):
     """A Round is a position that starts from a deal, and remembers its moves and faults."""
 
     def __init__(self, deal: Deal, rules: Rules = BASIC) -> None:
         if len(deal.hands) != rules.players:
             raise ValueError(f"{len(deal.hands)} hands are dealt for {rules.players} players")
-        super().__init__(Engine(deal, rules))
+        super().__init__(engine_for(deal, rules))
         self.deal = deal
         self.moves: list[tuple[int, Move]] = []
         self.faults: list[Fault] = []
@@ -61,13 +69,13 @@ class Round(Position):
     def play(self, move: str) -> None:
         engine, move = self._engine, self._checked(move)
         self.moves.append((engine.to_move, move))
-        engine.apply(move.code)
+        engine.play(move.code)
 
     def forfeit(self, seat: int, reason: Reason) -> None:
         """Place a seat last. With two players that ends the round; with more, play goes on."""
         self.faults.append(Fault(seat, reason, len(self.moves)))
         if self.rules.players == 2:
-            self._engine.legal = 0
+            self._engine.halt()
 
     def record(self) -> Record:
         """Return the round's record, or raise ValueError if the round is not over."""

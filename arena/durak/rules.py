@@ -5,6 +5,8 @@ from typing import Any
 
 HAND_SIZE = 6
 MAX_PLAYERS = 5
+STALL_BOUTS = 100
+"""After this many bouts in a row with no discard and no card drawn, those still in tie."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

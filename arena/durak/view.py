@@ -8,8 +8,8 @@ from random import Random
 from typing import NamedTuple
 
 from arena.durak.cards import DECK, Card, Move, Suit
+from arena.durak.engine import beaters
 from arena.durak.events import Event
-from arena.durak.masks import beats
 from arena.durak.outcome import Outcome
 from arena.durak.rules import Rules
 
@@ -94,7 +94,8 @@ class View:
 
     def beats(self, card: Card, attack: Card) -> bool:
         """Return whether `card` beats `attack` under this round's trumps and rules."""
-        return beats(card, attack, self.trump, self.rules.beat_any_suit)
+        beating = beaters(attack.code, self.trump_card.code, self.rules.beat_any_suit)
+        return bool(beating >> card.code & 1)
 
 
 class RoundResult(NamedTuple):

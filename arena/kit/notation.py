@@ -3,9 +3,10 @@
 from collections import Counter
 
 from arena.durak import DECK, Card, Deal, IllegalMove, Position, Rules, Suit
-from arena.durak.engine import Engine
+from arena.durak.engine import engine_in
 from arena.durak.masks import mask_of
 from arena.durak.position import engine_of
+from arena.durak.round import engine_for
 from arena.durak.rules import MAX_PLAYERS, rules_for
 
 
@@ -46,11 +47,9 @@ def position(
     face_up = to_draw or [_drawn_trump(trump, discards)]
     if trump is not None and face_up[-1].suit != trump.upper():
         raise ValueError(f"the stock ends in {face_up[-1]}, so trumps are not {trump}")
-    engine = Engine(Deal(tuple(map(tuple, held)), tuple(face_up), attacker), rules)
-    engine.discards = mask_of(discards)
-    if not to_draw:
-        engine.stock.clear()
-    made = Position(engine)
+    state = engine_for(Deal(tuple(map(tuple, held)), tuple(face_up), attacker), rules).state()
+    state["discards"], state["stock"] = mask_of(discards), state["stock"] if to_draw else []
+    made = Position(engine_in(state))
     for card in (card for pair in pairs for card in pair):
         _lay(card, made)
     return made

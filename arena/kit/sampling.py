@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from random import Random
 
-from arena.durak import DECK, Deal, EventKind, Outcome, Position, Suit, View
+from arena.durak import EventKind, Outcome, Position, View
+from arena.durak.bits import lowest
 from arena.durak.cards import TRANSFER_CODE
-from arena.durak.engine import Engine
+from arena.durak.engine import State, engine_in
 from arena.durak.events import code_of
-from arena.durak.masks import SAME_RANK, mask_of
+from arena.durak.masks import ALL_CARDS, CLUBS, mask_of
 from arena.durak.position import engine_of
-
-_PLAIN = {trump: mask_of(card for card in DECK if card.suit != trump) for trump in Suit}
 
 
 def sample(view: View, rng: Random | None = None) -> Position:
@@ -28,54 +27,61 @@ def samples(view: View, rng: Random | None = None) -> Iterator[Position]:
     return _deals(view, known_part(view), rng or view.rng)
 
 
-def _deals(view: View, known: Engine, rng: Random) -> Iterator[Position]:
+def _deals(view: View, known: State, rng: Random) -> Iterator[Position]:
     unseen = [card.code for card in view.unseen]
     wanted = [
-        size - hand.bit_count() for size, hand in zip(view.hand_sizes, known.hands, strict=True)
+        size - hand.bit_count() for size, hand in zip(view.hand_sizes, known["hands"], strict=True)
     ]
     while True:
         rng.shuffle(unseen)
-        engine, dealt = known.copy(), 0
+        hands, dealt = known["hands"][:], 0
         for seat, count in enumerate(wanted):
-            engine.hands[seat] |= sum([1 << card for card in unseen[dealt : dealt + count]])
+            hands[seat] |= sum([1 << card for card in unseen[dealt : dealt + count]])
             dealt += count
-        engine.stock += unseen[dealt:]
-        yield Position(engine)
+        yield Position(
+            engine_in(known | {"hands": hands, "stock": known["stock"] + unseen[dealt:]})
+        )
 
 
-def known_part(view: View) -> Engine:
+def known_part(view: View) -> State:
     """Return the state of the round, without the cards that this seat has not seen."""
     if not view.legal_moves:
         raise ValueError("only the view of the seat to move can be sampled")
-    hands = tuple(view.hand if seat == view.seat else seen for seat, seen in enumerate(view.seen))
-    engine = Engine(Deal(hands, (view.trump_card,), view.attacker), view.rules)
-    if not view.stock_size:
-        engine.stock.clear()
-    engine.discards = mask_of(view.discards)
-    engine.exposed |= mask_of(card for seen in view.seen for card in seen)
-    engine.attacks = [pair.attack.code for pair in view.table]
-    engine.defences = [pair.defence.code for pair in view.table if pair.defence]
-    for card in (*engine.attacks, *engine.defences):
-        engine.table |= 1 << card
-        engine.matching |= SAME_RANK[card]
-    engine.defender, engine.cap, engine.taking = view.defender, view.attack_cap, view.taking
-    engine.to_move, engine.legal = view.seat, mask_of(view.legal_moves)
-    _restore_from_history(engine, view)
-    return engine
+    hands = [view.hand if seat == view.seat else seen for seat, seen in enumerate(view.seen)]
+    state = State(
+        rules=view.rules,
+        trump_card=view.trump_card,
+        hands=list(map(mask_of, hands)),
+        stock=[view.trump_card.code] if view.stock_size else [],
+        discards=mask_of(view.discards),
+        exposed=mask_of([view.trump_card, *(card for seen in view.seen for card in seen)]),
+        places=[0] * view.rules.players,
+        idle_bouts=0,
+        events=list(map(code_of, view.history)),
+        attacks=[pair.attack.code for pair in view.table],
+        defences=[pair.defence.code for pair in view.table if pair.defence],
+        taking=view.taking,
+        attacker=view.attacker,
+        defender=view.defender,
+        cap=view.attack_cap,
+        to_move=view.seat,
+        legal=mask_of(view.legal_moves),
+    )
+    _restore_from_history(state, view)
+    return state
 
 
-def _restore_from_history(engine: Engine, view: View) -> None:
+def _restore_from_history(state: State, view: View) -> None:
     """Restore what only the history tells: who went out when, and how near a stall is."""
-    engine.events = list(map(code_of, view.history))
     for kind, events in groupby(view.history, key=lambda event: event.kind):
         if kind is EventKind.OUT:
-            together = max(engine.places) + 1
+            together = max(state["places"]) + 1
             for later, event in enumerate(events):
-                engine.places[event.seat] = together + (0 if view.rules.draws else later)
+                state["places"][event.seat] = together + (0 if view.rules.draws else later)
         elif kind is EventKind.PICK_UP:
-            engine.idle_bouts += 1
+            state["idle_bouts"] += 1
         elif kind in (EventKind.DISCARD, EventKind.DRAW):
-            engine.idle_bouts = 0
+            state["idle_bouts"] = 0
 
 
 def play_out(
@@ -100,9 +106,12 @@ def play_out(
 
 def _play_lowest(position: Position) -> None:
     engine = engine_of(position)
-    plain, apply = _PLAIN[engine.trump_card.suit], engine.apply
-    # A plain card that transfers is lower than any that beats. A trump that transfers also beats.
-    transfers = plain << TRANSFER_CODE if position.rules.transfer else 0
-    while legal := engine.legal:
-        choices = legal & transfers or legal & plain or legal
-        apply((choices & -choices).bit_length() - 1)
+    plain = ALL_CARDS & ~(CLUBS << engine.trump_card % 4)
+    while not engine.is_over():
+        # A plain card that transfers is lower than any that beats. A trump that does also beats.
+        if transfers := engine.transferable & plain:
+            engine.play(TRANSFER_CODE + lowest(transfers))
+        elif cards := engine.playable & plain or engine.playable:
+            engine.play(lowest(cards))
+        else:
+            engine.play(engine.refusal)

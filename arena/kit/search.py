@@ -8,13 +8,15 @@ import math
 import time
 
 from arena.durak import DECK, Rules, Suit
-from arena.durak.engine import STALL_BOUTS, Engine
-from arena.durak.masks import SAME_RANK, beaters, codes_in, mask_of
+from arena.durak.engine import Engine, beaters
+from arena.durak.masks import codes_in, mask_of
+from arena.durak.rules import STALL_BOUTS
 
 MOST_REMEMBERED = 400_000
 """Positions, at about 100 bytes each."""
 
 _NODES_BETWEEN_CHECKS = 64
+SAME_RANK = tuple(0b1111 << (card.code // 4 * 4) for card in DECK)
 
 
 class OutOfAllowanceError(Exception):
@@ -42,7 +44,9 @@ class Search:
 
     def __init__(self, rules: Rules, trump: Suit, seconds: float | None, nodes: int | None) -> None:
         self.rules, self.trump = rules, trump
-        self.beaters = beaters(trump, rules.beat_any_suit)
+        self.beaters = [
+            beaters(it.code, list(Suit).index(trump), rules.beat_any_suit) for it in DECK
+        ]
         self.most = rules.max_attacks or len(DECK)
         self.can_tie = int(rules.draws or rules.transfer)
         # Only transfers can stall a round. Without them, not counting lets more positions merge.
@@ -55,15 +59,16 @@ class Search:
 
     def succeeds(self, engine: Engine, seat: int, tie: int) -> bool:
         """Return whether `seat`, whether or not it is to move, can force a good end."""
-        if not engine.legal:
-            return engine.places[seat] < engine.places[1 - seat] + tie
+        state = engine.state()
+        if engine.is_over():
+            return state["places"][seat] < state["places"][1 - seat] + tie
         if seat != engine.to_move:
             return not self.succeeds(engine, 1 - seat, tie ^ self.can_tie)
-        mine, theirs, table = engine.hands[seat], engine.hands[1 - seat], engine.table
-        ranks, room = engine.matching, engine.cap - len(engine.attacks)
+        mine, theirs, table = state["hands"][seat], state["hands"][1 - seat], engine.table
+        ranks, room = engine.matching, engine.cap - engine.attack_count
         idle = engine.idle_bouts * self.idling
         if seat == engine.defender:
-            unbeaten = tuple(engine.attacks[len(engine.defences) :])
+            unbeaten = tuple(state["attacks"][engine.defence_count :])
             return self._defend(mine, theirs, table, ranks, unbeaten, room, tie, idle)
         if engine.taking:
             return self._pile_on(mine, theirs | table, mine & ranks, room, tie, idle)

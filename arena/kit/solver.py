@@ -10,7 +10,7 @@ would, so a value is still exact. If that uses up the allowance or the stack, th
 
 from typing import NamedTuple
 
-from arena.durak import Move, Position, Record, Round
+from arena.durak import DECK, Move, Position, Record, Round
 from arena.durak.position import engine_of
 from arena.kit.search import OutOfAllowanceError, Search
 
@@ -57,7 +57,7 @@ class Solver:
 
     def _search_for(self, position: Position) -> Search:
         _check(position)
-        trump = engine_of(position).trump_card.suit
+        trump = DECK[engine_of(position).trump_card].suit
         if self._search is None:
             self._search = Search(position.rules, trump, *self._allowance)
         if (self._search.rules, self._search.trump) != (position.rules, trump):

@@ -21,8 +21,18 @@ def position(*hands, stock="", rules="basic", leader=0):
     round_ = Round(deal, Rules.parse(f"{rules},players={len(hands)}"))
     if not stock:
         # A deal names trumps by its last stock card, so it cannot itself have an empty stock.
-        engine_of(round_).stock.clear()
+        alter(round_, stock=[])
     return round_
+
+
+def state_of(position):
+    return engine_of(position).state()
+
+
+def alter(position, **changes):
+    """Changes what no move can, by the keys of the engine's `State`."""
+    engine_of(position).__setstate__(state_of(position) | changes)
+    return position
 
 
 def play(round_, moves):

@@ -6,10 +6,9 @@ from random import Random
 import pytest
 
 from arena.durak import DECK, PASS, TAKE, Deal, EventKind, Move, Round, Rules
-from arena.durak.position import engine_of
 from arena.durak.records.packing import pack, unpack
 from arena.durak.records.verify import verify
-from tests.durak.positions import as_json, shuffled_round
+from tests.durak.positions import as_json, shuffled_round, state_of
 
 TABLES = [(2, False), (3, False), (4, False), (5, False), (4, True)]
 FLAGS = ("throw_in_after_take", "draws", "transfer", "beat_any_suit")
@@ -47,10 +46,10 @@ def moves_by_the_book(view):
 
 
 def check_turn(round_):
-    rules, engine = round_.rules, engine_of(round_)
+    rules, state = round_.rules, state_of(round_)
     view = round_.view(round_.seat_to_move)
-    hands = [[card for card in DECK if hand >> card.code & 1] for hand in engine.hands]
-    stock = [DECK[code] for code in engine.stock]
+    hands = [[card for card in DECK if hand >> card.code & 1] for hand in state["hands"]]
+    stock = [DECK[code] for code in state["stock"]]
     table = [card for pair in view.table for card in pair if card]
 
     held = [card for hand in hands for card in hand]

@@ -4,30 +4,21 @@ from random import Random
 
 import pytest
 
-from arena.durak import Rules
-from arena.durak.engine import Engine
+from arena.durak import Position, Rules
 from arena.kit import IllegalMove, play_out, position
 from tests.durak.positions import shuffled_round
 from tests.kit.tables import SEATINGS, every_rules, sample_bot
 
 
-@pytest.fixture
-def applied(monkeypatch):
-    """The code of every move that any engine makes."""
-    codes, apply = [], Engine.apply
-    monkeypatch.setattr(Engine, "apply", lambda self, code: codes.append(code) or apply(self, code))
-    return codes
-
-
 @pytest.mark.parametrize(("players", "teams"), SEATINGS)
-def test_the_quick_playout_makes_the_moves_of_lowest(players, teams, applied):
+def test_the_quick_playout_makes_the_moves_of_lowest(players, teams, monkeypatch):
+    copies, copy = [], Position.copy
+    monkeypatch.setattr(Position, "copy", lambda self: copies.append(copy(self)) or copies[-1])
     lowest = sample_bot("lowest")
     for seed, rules in enumerate(every_rules(players, teams)):
         round_ = shuffled_round(rules, seed)
-        quick = play_out(round_), applied[:]
-        applied.clear()
-        assert quick == (play_out(round_, lowest), applied), rules
-        applied.clear()
+        quick = play_out(round_), copies[-1].view(0).history
+        assert quick == (play_out(round_, lowest), copies[-1].view(0).history), rules
 
 
 def test_a_policy_gets_a_new_seed_at_every_turn_and_the_generator_fixes_them():

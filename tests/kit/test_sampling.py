@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from arena.durak import DECK, EventKind, Position, Rules
-from arena.durak.engine import STALL_BOUTS
+from arena.durak import DECK, EventKind, Rules
 from arena.durak.position import engine_of
+from arena.durak.rules import STALL_BOUTS
 from arena.kit import play_out, position, sample, samples
-from tests.durak.positions import shuffled_round
+from tests.durak.positions import alter, shuffled_round, state_of
 from tests.kit.tables import SEATINGS, every_rules, sample_bot
 
 
@@ -24,15 +24,13 @@ def turns(round_, rng):
 
 
 def with_true_cards(guess, real):
-    engine, truth = engine_of(guess), engine_of(real)
-    engine.hands, engine.stock = truth.hands[:], truth.stock[:]
-    return guess
+    return alter(guess, hands=state_of(real)["hands"], stock=state_of(real)["stock"])
 
 
 def state(position):
     """All that later play depends on. A card's being exposed matters only while it is hidden."""
     engine = engine_of(position)
-    return vars(engine) | {"exposed": engine.exposed & ~engine.table & ~engine.discards}
+    return engine.state() | {"exposed": engine.exposed & ~engine.table & ~engine.discards}
 
 
 def cards_of(position):
@@ -103,12 +101,9 @@ def test_samples_never_depend_on_the_hidden_cards(rules):
 def with_hidden_cards_swapped(real, view, rng):
     codes = [card.code for card in view.unseen]
     swap = dict(zip(codes, rng.sample(codes, len(codes)), strict=True))
-    engine = engine_of(real).copy()
-    engine.hands = [
-        sum(1 << swap.get(card.code, card.code) for card in hand) for hand in real.hands
-    ]
-    engine.stock = [swap.get(code, code) for code in engine.stock]
-    return Position(engine)
+    hands = [sum(1 << swap.get(card.code, card.code) for card in hand) for hand in real.hands]
+    stock = [swap.get(code, code) for code in state_of(real)["stock"]]
+    return alter(real.copy(), hands=hands, stock=stock)
 
 
 def test_every_way_that_the_unseen_cards_can_lie_is_equally_likely():

@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 from arena.durak import DECK, IllegalMove, Reason, Round, Rules
-from arena.durak.engine import STALL_BOUTS
 from arena.durak.position import engine_of
+from arena.durak.rules import STALL_BOUTS
 from arena.kit import Solver, play_round, position, review, search, solve, winning_move
+from tests.durak.positions import alter
 
 RULES = [
     "basic",
@@ -29,8 +30,9 @@ LARGE = "6C 7D 8H 9C TD JH QC KD 6S 9S QS AH | 6D 7H 8C 9D TH JC QD KH 7S TS KS 
 def minimax(at, known):
     """Each move's value, from the engine alone and with no pruning."""
     engine, seat = engine_of(at), at.seat_to_move
-    table = (*engine.attacks, None, *engine.defences)
-    key = (*engine.hands, table, seat, engine.attacker, engine.taking, engine.idle_bouts)
+    state = engine.state()
+    table = (*state["attacks"], None, *state["defences"])
+    key = (*state["hands"], table, seat, engine.attacker, engine.taking, engine.idle_bouts)
     if key not in known:
         known[key] = {}
         for move in at.legal_moves:
@@ -52,7 +54,7 @@ def small_endgame(rules, rng):
     hands = f"{' '.join(cards[:cut])} | {' '.join(cards[cut:])}"
     made = position(hands, trump=rng.choice("CDHS"), attacker=rng.randrange(2), rules=rules)
     if made.rules.transfer:
-        engine_of(made).idle_bouts = STALL_BOUTS - rng.randint(1, 5)
+        alter(made, idle_bouts=STALL_BOUTS - rng.randint(1, 5))
     return made
 
 
@@ -76,7 +78,7 @@ def test_it_equals_minimax_at_every_turn(rules):
 
 def test_a_position_that_can_cycle_is_solved_up_to_the_stall_rule():
     at = position("6C 6D 8H 9H | 7C 7D TH JH", trump="S", rules="basic,transfer")
-    engine_of(at).idle_bouts = STALL_BOUTS - 4
+    alter(at, idle_bouts=STALL_BOUTS - 4)
     for move in ["6C", "take", "6D", "transfer 6C", "take", "7C", "take", "7D", "transfer 7C"]:
         at.play(move)
     assert solve(at)["take"] == 0

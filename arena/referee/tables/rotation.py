@@ -157,7 +157,7 @@ class Rotation:
         """Bring a table to its next turn, or to the end of its series."""
         if table.round.faults:
             table.play_for_faulted_seats()
-        if not table.engine.legal:
+        if table.engine.is_over():
             players = [self._players[entrant] for entrant in table.entrants]
             for player, result in zip(players, table.end_round(), strict=True):
                 player.results.append(result)

@@ -35,7 +35,7 @@ class Table:
         fixed = turns.piece(
             table_id=self.id,
             round_number=series.round_number,
-            trump_card=CARD_NUMBERS[self.engine.trump_card.code],
+            trump_card=CARD_NUMBERS[self.engine.trump_card],
             score=series.score,
         )
         self._fixed = [fixed + turns.piece(seat=seat) for seat in seats]
@@ -49,7 +49,7 @@ class Table:
     def answer(self, answer: pb.Answer) -> None:
         """Play the answer of the seat to move, or raise its fault."""
         engine, message = self.engine, answer.move
-        self._events_told[engine.to_move] = len(engine.events)
+        self._events_told[engine.to_move] = len(engine.events or ())
         move = MOVES_BY_FIELDS.get((message.action, message.card))
         if move is None:
             raise _fault_in(answer)

@@ -12,7 +12,6 @@ from google.protobuf.message import Message
 from arena.durak.cards import MOVES
 from arena.durak.engine import Engine
 from arena.durak.events import event_of
-from arena.durak.masks import codes_in
 from arena.v1 import bot_pb2 as pb
 from arena.wire import CARD_NUMBERS, event_message, move_message
 
@@ -81,27 +80,28 @@ _HAND_SIZE = [piece(hand_sizes=[size]) for size in range(len(CARD_NUMBERS) + 1)]
 
 def turn(fixed: bytes, engine: Engine, events_told: int, seed: int) -> bytes:
     """Return a `Request` of one turn, for the seat to move. `fixed` holds for the whole round."""
-    hand, discards = _cards(engine.hands[engine.to_move]), _cards(engine.discards)
+    state = engine.state()
+    hand, discards = _cards(state["hands"][engine.to_move]), _cards(engine.discards)
     pieces = [
         fixed,
         _HAND[len(hand)],
         hand,
         _DISCARDS[len(discards)],
         discards,
-        _ROLES[len(engine.stock), engine.attacker, engine.defender, engine.taking, engine.cap],
+        _ROLES[engine.stock_size, engine.attacker, engine.defender, engine.taking, engine.cap],
         _SEED,
         seed.to_bytes(4, "little"),
     ]
-    for held in engine.hands:
+    for held in state["hands"]:
         seen = _cards(known) if (known := held & engine.exposed) else b""
         pieces += _HAND_SIZE[held.bit_count()], _SEEN_CARDS[len(seen)], seen
-    for move in codes_in(engine.legal):
-        pieces.append(_MOVE[move])
-    for card in engine.attacks:
+    for move in engine.legal_moves():
+        pieces.append(_MOVE[move.code])
+    for card in state["attacks"]:
         pieces.append(_ATTACK[card])
-    for card in engine.defences:
+    for card in state["defences"]:
         pieces.append(_DEFENCE[card])
-    for event in engine.events[events_told:]:
+    for event in state["events"][events_told:]:
         pieces.append(_EVENT[event])
     whole = b"".join(pieces)
     return _TURN[len(whole)] + whole
@@ -109,6 +109,6 @@ def turn(fixed: bytes, engine: Engine, events_told: int, seed: int) -> bytes:
 
 def result(message: pb.RoundResult, engine: Engine, events_told: int) -> bytes:
     """Return a `Request` of this result, with the events that its seat has not been told."""
-    events = [_LAST_EVENT[event] for event in engine.events[events_told:]]
+    events = [_LAST_EVENT[event] for event in engine.state()["events"][events_told:]]
     whole = b"".join([message.SerializeToString(), *events])
     return _RESULT[len(whole)] + whole

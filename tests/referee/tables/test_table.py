@@ -32,16 +32,16 @@ def table_for(rules, meeting):
     return Table(7, job_of([], rules=rules).setup, Meeting(meeting, tuple(range(rules.players))), 0)
 
 
-def shuffle_hidden_cards(engine, chance):
+def with_hidden_cards_shuffled(state, chance):
     """Deals anew all that the seat to move cannot place."""
-    others = [seat for seat in range(len(engine.hands)) if seat != engine.to_move]
-    held = {seat: list(codes_in(engine.hands[seat] & ~engine.exposed)) for seat in others}
-    hidden = engine.stock[1:] + [code for codes in held.values() for code in codes]
+    hands, stock, exposed = state["hands"][:], state["stock"], state["exposed"]
+    others = [seat for seat in range(len(hands)) if seat != state["to_move"]]
+    held = {seat: codes_in(hands[seat] & ~exposed) for seat in others}
+    hidden = stock[1:] + [code for codes in held.values() for code in codes]
     chance.shuffle(hidden)
     for seat, codes in held.items():
-        engine.hands[seat] &= engine.exposed
-        engine.hands[seat] |= mask_of([DECK[hidden.pop()] for _ in codes])
-    engine.stock[1:] = hidden
+        hands[seat] = hands[seat] & exposed | mask_of([DECK[hidden.pop()] for _ in codes])
+    return state | {"hands": hands, "stock": stock[:1] + hidden}
 
 
 @each_rule_set
@@ -51,11 +51,11 @@ def test_states_that_differ_only_in_hidden_cards_give_a_seat_the_same_bytes(rule
         table = table_for(rules, meeting)
         engine = table.engine
         while not table.round.is_over:
-            sent, hands, stock = table.turn(), engine.hands[:], engine.stock[:]
-            shuffle_hidden_cards(engine, chance)
-            differed += engine.hands != hands
+            sent, state = table.turn(), engine.state()
+            engine.__setstate__(with_hidden_cards_shuffled(state, chance))
+            differed += engine.state()["hands"] != state["hands"]
             assert table.turn() == sent
-            engine.hands, engine.stock = hands, stock
+            engine.__setstate__(state)
             table.answer(pb.Answer(move=move_message(chance.choice(table.round.legal_moves))))
     assert differed > 50
 

@@ -1,0 +1,68 @@
+"""Lets the hot modules run compiled, where there is a build of exactly their present source.
+
+A module is hot if it has a `.pxd` file, which gives C types to its plain Python. `python -m
+arena.compiled` builds them all, into a folder here that is named for a hash of their source. So a
+stale build is never used: with none that fits, the same source is interpreted.
+"""
+
+import os
+import sys
+import zlib
+from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleSpec
+
+MODULES = (
+    "arena.durak.masks",
+    "arena.durak.engine",
+)
+HEADERS = ("arena/durak/bits.pxd",)
+"""These replace small modules with C, and are compiled into the modules that use them."""
+
+# Every bot imports this as it starts, and pathlib would add 4 ms.
+HERE = os.path.dirname(__file__)
+ROOT = os.path.dirname(os.path.dirname(HERE))
+FAILURE = os.path.join(HERE, "failure.txt")
+"""A build that fails leaves its reason here."""
+
+
+def build_folder() -> str:
+    """Return the folder for a build of the present source, whether or not there is one."""
+    sources = [name.replace(".", "/") + suffix for name in MODULES for suffix in (".py", ".pxd")]
+    checksum = 0
+    for source in (*sources, *HEADERS):
+        with open(os.path.join(ROOT, source), "rb") as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return os.path.join(HERE, f"build-{checksum:08x}{EXTENSION_SUFFIXES[0]}.d")
+
+
+def why_interpreted() -> str | None:
+    """Return why the hot modules are interpreted, with the cure, or None if they are compiled."""
+    if _folder is not None:
+        return None
+    if os.environ.get("ARENA_ENGINE") == "interpreted":
+        return "ARENA_ENGINE asks for that"
+    cure = "run `python -m arena.compiled`"
+    if os.path.exists(FAILURE):
+        with open(FAILURE, encoding="utf-8") as file:
+            return f"it could not be compiled ({file.read()}). Install a C compiler, and {cure}"
+    if any(name.startswith("build-") for name in os.listdir(HERE)):
+        return f"its build is of other source, or for another Python. To build it again, {cure}"
+    return f"it has not been compiled. To do that, {cure}"
+
+
+class _Finder:
+    """The finder gives Python a hot module's build in place of its source."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in MODULES:
+            return None
+        file = os.path.join(str(_folder), name + EXTENSION_SUFFIXES[0])
+        spec = ModuleSpec(name, ExtensionFileLoader(name, file), origin=file)
+        spec.has_location = True
+        return spec
+
+
+_folder: str | None = build_folder()
+if os.environ.get("ARENA_ENGINE") == "interpreted" or not os.path.isdir(str(_folder)):
+    _folder = None
+else:
+    sys.meta_path.insert(0, _Finder())
