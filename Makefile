@@ -1,21 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(if $(shell command -v uv),uv pip install --compile-bytecode --python $(BIN)/python,$(BIN)/pip install --use-pep517) --quiet
-# With no C compiler the engine is interpreted. Bots see the source read-only, and need its bytecode.
-COMPILE := $(BIN)/python -m arena.compiled; $(BIN)/python -m compileall -q arena
+# Bots see the source read-only, and would each make its bytecode again.
+BYTECODE := $(BIN)/python -m compileall -q arena
+# With no C compiler this fails, and the arena says so when it plays.
+COMPILE := $(BIN)/python -m arena.compiled
 
-.PHONY: help demo test lint format proto bench
+.PHONY: help demo test lint format proto bench sanitise
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
 
 demo: .venv/.installed ## Play a round robin of the sample bots and print the rankings
-	@$(COMPILE)
+	@$(COMPILE) 2>/dev/null; $(BYTECODE)
 	@$(BIN)/arena demo
 
 test: .venv/.installed-dev ## Run the tests
-	@$(COMPILE)
+	@$(COMPILE); $(BYTECODE)
 	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
+
+sanitise: .venv/.installed-dev ## Fuzz the compiled modules under the address and behaviour sanitisers
+	copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && \
+	cp -r arena docs proto sample_bots tests README.md pyproject.toml "$$copy" && cd "$$copy" && \
+	rm -rf arena/compiled/build-* && \
+	CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv" \
+		$(CURDIR)/$(COMPILE) && \
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
+		$(CURDIR)/$(BIN)/pytest -q -n 2 --capture=sys -k "fuzz or invariants"
 
 lint: .venv/.installed-dev ## Check style, types on three systems, imports and the protocol
 	$(BIN)/ruff check
@@ -34,7 +46,7 @@ proto: .venv/.installed-dev ## Regenerate the stubs in arena/v1 and the starters
 	for starter in javascript cpp; do cp proto/arena/v1/bot.proto sample_bots/$$starter; done
 
 bench: .venv/.installed-dev ## Measure the figures in docs/performance.md
-	@$(COMPILE)
+	@$(COMPILE); $(BYTECODE)
 	$(BIN)/python -m tests.bench $(FIGURES)
 
 .venv/.installed: pyproject.toml

@@ -41,7 +41,8 @@ SLOWEST_FILES = [
 def _own_home(tmp_path, monkeypatch):
     """No test can reach the home or the database of the person who runs it."""
     for name in [name for name in os.environ if name.startswith("ARENA_")]:
-        monkeypatch.delenv(name)
+        if name != "ARENA_ENGINE":
+            monkeypatch.delenv(name)
     monkeypatch.setenv("ARENA_HOME", str(tmp_path / "home"))
 
 

@@ -22,6 +22,7 @@ HERE = os.path.dirname(__file__)
 ROOT = os.path.dirname(os.path.dirname(HERE))
 FAILURE = os.path.join(HERE, "failure.txt")
 """A build that fails leaves its reason here."""
+IS_TURNED_OFF = os.environ.get("ARENA_ENGINE") == "interpreted"
 
 
 def build_folder() -> str:
@@ -34,16 +35,22 @@ def build_folder() -> str:
     return os.path.join(HERE, f"build-{checksum:08x}{EXTENSION_SUFFIXES[0]}.d")
 
 
+def described() -> str:
+    """Return in a few words how the hot modules run here."""
+    why = why_interpreted()
+    return "compiled" if why is None else f"interpreted, and so many times slower, since {why}"
+
+
 def why_interpreted() -> str | None:
     """Return why the hot modules are interpreted, with the cure, or None if they are compiled."""
     if _folder is not None:
         return None
-    if os.environ.get("ARENA_ENGINE") == "interpreted":
+    if IS_TURNED_OFF:
         return "ARENA_ENGINE asks for that"
     cure = "run `python -m arena.compiled`"
     if os.path.exists(FAILURE):
         with open(FAILURE, encoding="utf-8") as file:
-            return f"it could not be compiled ({file.read()}). Install a C compiler, and {cure}"
+            return f"its build failed ({file.read()}). Install a C compiler, and {cure}"
     if any(name.startswith("build-") for name in os.listdir(HERE)):
         return f"its build is of other source, or for another Python. To build it again, {cure}"
     return f"it has not been compiled. To do that, {cure}"
@@ -62,7 +69,7 @@ class _Finder:
 
 
 _folder: str | None = build_folder()
-if os.environ.get("ARENA_ENGINE") == "interpreted" or not os.path.isdir(str(_folder)):
+if IS_TURNED_OFF or not os.path.isdir(str(_folder)):
     _folder = None
 else:
     sys.meta_path.insert(0, _Finder())

@@ -9,6 +9,7 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
+from arena import compiled
 from arena.contest.settings import Settings
 from arena.durak import Rules
 from arena.errors import ArenaError
@@ -94,6 +95,8 @@ def host_of(home: Home, require_sandbox: bool = False) -> Host:
             UnconfinedWarning,
             stacklevel=1,  # so that Python shows it once
         )
+    if compiled.why_interpreted() and not compiled.IS_TURNED_OFF:
+        warnings.warn(f"The engine is {compiled.described()}.", stacklevel=1)
     runtimes = (as_windows_path(str(each)) for each in values.get("runtimes", ()))
     return Host(
         caches=(builds_of(home),),

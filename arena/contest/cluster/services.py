@@ -9,6 +9,7 @@ from typing import NoReturn
 import dask.config
 from distributed import Scheduler, Worker
 
+from arena import compiled
 from arena.contest.capacity import workers_that_fit
 from arena.contest.cluster.address import PATIENCE_SECONDS, Address
 from arena.contest.cluster.release import release
@@ -53,6 +54,7 @@ def run_worker(
     slots = slots or workers_that_fit(default_settings(home))
     host_of(home)  # so that what is wrong with this machine is said at once
     say(f"Release {release()}, {counted(slots, 'job')} at once.")
+    say(f"The engine is {compiled.described()}.")
 
     async def serve() -> NoReturn:
         while True:

@@ -89,6 +89,9 @@ class WorkerSet:
                 tasks.create_task(machine.watch())
                 offer = await machine.prepare(self._setup)
                 await asyncio.to_thread(self._on_confinement, offer.confinement)
+                if why := offer.why_interpreted:
+                    slow = f"The worker {machine.address} interprets the engine, since {why}."
+                    warnings.warn(slow, stacklevel=1)
                 started: set[int] = set()
                 for _ in range(machine.slots):
                     tasks.create_task(self._fill_slot(machine, started))

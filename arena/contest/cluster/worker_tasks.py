@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar, cast
 import dask.config
 from distributed import Status, get_worker
 
+from arena import compiled
 from arena.contest.cluster.file_transfer import BotStore, Piece
 from arena.contest.configuration import confinement, host_of
 from arena.contest.roster.preflight import build_or_refuse
@@ -37,6 +38,7 @@ class Offer(NamedTuple):
     """An offer says what a worker has for a tournament."""
 
     confinement: str
+    why_interpreted: str | None
     memory: int
     """It has so many bytes for bots."""
     lacks: set[str]
@@ -69,7 +71,7 @@ def offer(setup: Setup) -> Offer:
     own = _with_paths(setup)
     digests = {it.folder.name for it in own.programs.values()}
     lacks = set(filterfalse(BotStore(_home()).has, digests))
-    return Offer(confinement(own.host), memory_for_bots(), lacks)
+    return Offer(confinement(own.host), compiled.why_interpreted(), memory_for_bots(), lacks)
 
 
 def receive(digest: str, batch: list[Piece]) -> None:

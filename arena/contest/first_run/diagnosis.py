@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from arena import compiled
 from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import default_settings, sandbox_choice
 from arena.referee.capacity import memory_for_bots
@@ -35,11 +36,14 @@ class Finding:
 
 
 def doctor(home: Home) -> list[Finding]:
-    """Check the languages, sandbox, limits, clocks and workers, and return a finding on each."""
+    """Check the languages, engine, sandbox, limits, clocks and workers, with a finding each."""
     python = f"Python {sys.version.split()[0]}"
     return [
         Finding(subject="Python bots", works=True, detail=python),
         *(_language(subject, *needs) for subject, needs in _LANGUAGES.items()),
+        Finding(
+            subject="Engine", works=not compiled.why_interpreted(), detail=compiled.described()
+        ),
         _sandbox(home),
         _limits(),
         _clock(),

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from arena import compiled
 from arena.referee.confine import runtimes, sandbox
 from arena.referee.confine.sandbox import Cell
 from arena.referee.host import Host
@@ -111,6 +112,8 @@ def _environment(runnable: Runnable, host: Host, scratch: str, path: list[str]) 
     first = [Path(runnable.python.executable).parent, *(each / "bin" for each in host.runtimes)]
     environment = _FIXED_VARIABLES | dict.fromkeys(_SCRATCH_VARIABLES, scratch)
     environment["PATH"] = os.pathsep.join([*map(str, first), *path])
+    if compiled.IS_TURNED_OFF:
+        environment["ARENA_ENGINE"] = "interpreted"
     if runnable.packages:
         environment["PYTHONPATH"] = os.pathsep.join(map(str, runnable.packages))
     return environment
