@@ -3,12 +3,12 @@
 from arena.durak import DECK, TAKE, Card, Event, EventKind, Move, Rules, Suit
 from arena.durak.cards import MOVES
 from arena.durak.rules import OPTIONS
+from arena.v1 import CHANNEL_OPTIONS as CHANNEL_OPTIONS
+from arena.v1 import PROTOCOL_VERSION as PROTOCOL_VERSION
+from arena.v1 import SERVICE as SERVICE
 from arena.v1 import bot_pb2 as pb
 
-PROTOCOL_VERSION = 1
-SERVICE = "arena.v1.BotService"
 MAX_MESSAGE_BYTES = 2**20
-CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.enable_retries", 0)]
 
 CARD_NUMBERS = [
     pb.Card.ValueType(card.rank * 10 + list(Suit).index(card.suit) + 1) for card in DECK

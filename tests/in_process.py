@@ -84,7 +84,7 @@ class _Bot:
     async def ask(self, request):
         if self._worker.is_closed:
             raise HostFaultError("the run was stopped")
-        return checked_reply(self._answerer.reply(request.data).SerializeToString(), request)
+        return checked_reply(self._answerer.reply(request.data), request)
 
     async def stop(self):
         pass

@@ -9,10 +9,9 @@ from queue import SimpleQueue
 
 import grpc
 
-from arena.sdk.answering import Answerer, report
+from arena.sdk.answering import Answerer, hello, report
 from arena.sdk.loading import LoadedBot, NoBotError, load_bot
-from arena.v1 import bot_pb2 as pb
-from arena.wire import CHANNEL_OPTIONS, PROTOCOL_VERSION, SERVICE
+from arena.v1 import CHANNEL_OPTIONS, SERVICE
 
 EXIT_SECONDS = 1.0
 """How long a bot may go on after the arena has gone."""
@@ -40,11 +39,10 @@ def main() -> None:
 def _play(bot: LoadedBot, address: str, token: str) -> None:
     """Answer until the stream ends. The process then exits, even if the bot is stuck in a move."""
     channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
-    outbox: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
-    hello = pb.Hello(protocol_version=PROTOCOL_VERSION, max_tables=bot.max_tables, token=token)
-    outbox.put(pb.BotMessage(hello=hello))
-    open_stream: grpc.StreamStreamMultiCallable[pb.BotMessage, bytes] = channel.stream_stream(
-        f"/{SERVICE}/Play", pb.BotMessage.SerializeToString
+    outbox: SimpleQueue[bytes | None] = SimpleQueue()
+    outbox.put(hello(bot.max_tables, token))
+    open_stream: grpc.StreamStreamMultiCallable[bytes, bytes] = channel.stream_stream(
+        f"/{SERVICE}/Play"
     )
     requests = open_stream(iter(outbox.get, None))
     requests.add_callback(_exit_soon)

@@ -15,6 +15,7 @@ from arena.durak.cards import MOVES
 from arena.durak.view import RoundResult
 from arena.sdk.loading import LoadedBot
 from arena.sdk.turn_view import History, Received, view_of
+from arena.v1 import PROTOCOL_VERSION
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message, rules_from
 
@@ -32,6 +33,12 @@ def _serialized(answer: pb.Answer) -> bytes:
 _ANSWERS: dict[str, bytes] = {
     move: _serialized(pb.Answer(move=move_message(move))) for move in MOVES
 }
+
+
+def hello(max_tables: int, token: str) -> bytes:
+    """Return the serialized BotMessage that opens a stream."""
+    body = pb.Hello(protocol_version=PROTOCOL_VERSION, max_tables=max_tables, token=token)
+    return pb.BotMessage(hello=body).SerializeToString()
 
 
 class BatchSize:
@@ -63,8 +70,8 @@ class Answerer:
         self._tables: dict[int, _TableState] = defaultdict(_TableState)
         self._rules: Rules | None = None
 
-    def reply(self, data: bytes) -> pb.BotMessage:
-        """Return the bot's reply to a serialized request."""
+    def reply(self, data: bytes) -> bytes:
+        """Return the serialized BotMessage that replies to a serialized Request."""
         start, request, received = perf_counter(), pb.Request.FromString(data), Received(data)
         limit = request.time_limit_ms / 1000
         self._rules = self._rules or rules_from(request.rules)
@@ -80,7 +87,7 @@ class Answerer:
             answers = self._answer_in_turn(turns, stop=start + min(WORK_SECONDS, limit / 20))
         message = pb.BotMessage(reply=pb.Reply(request_id=request.id))
         message.reply.MergeFromString(b"".join(answers))
-        return message
+        return message.SerializeToString()
 
     def _turns(
         self, request: pb.Request, received: Received, rules: Rules, deadline: float

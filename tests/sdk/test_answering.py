@@ -32,9 +32,13 @@ def request(*tables, results=()):
     return b"".join([made.SerializeToString(), *turns])
 
 
+def reply_of(bot, asked):
+    return pb.BotMessage.FromString(Answerer(bot).reply(asked)).reply
+
+
 def answers_of(play, *tables):
     bot = LoadedBot(lambda: SimpleNamespace(play=play), 8)
-    reply = Answerer(bot).reply(request(*tables)).reply
+    reply = reply_of(bot, request(*tables))
     assert reply.request_id == 9
     return list(reply.answers)
 
@@ -101,12 +105,12 @@ def test_a_class_has_one_object_for_each_table_until_its_series_is_over():
 def test_an_exception_in_round_over_is_printed_and_costs_nothing(capsys):
     bot = SimpleNamespace(play=lambda view: view.legal_moves[0], round_over=lambda result: 1 / 0)
     asked = request(1, results=[pb.RoundResult(table_id=1, places=[1, 2])])
-    assert Answerer(LoadedBot(lambda: bot, 8)).reply(asked).reply.answers[0].HasField("move")
+    assert reply_of(LoadedBot(lambda: bot, 8), asked).answers[0].HasField("move")
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
 def test_an_exception_in_the_constructor_is_the_turns_error():
-    (answer,) = Answerer(LoadedBot(lambda: 1 / 0, 8)).reply(request(1)).reply.answers
+    (answer,) = reply_of(LoadedBot(lambda: 1 / 0, 8), request(1)).answers
     assert "ZeroDivisionError" in answer.error
 
 

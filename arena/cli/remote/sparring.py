@@ -46,7 +46,7 @@ class Sparring:
         replies: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
         try:
             for request in self._requests(iter(replies.get, None)):
-                message = answerer.reply(request.SerializeToString())
+                message = pb.BotMessage.FromString(answerer.reply(request.SerializeToString()))
                 if any(answer.error.endswith("BdbQuit") for answer in message.reply.answers):
                     return  # its author has quit the debugger, which is no mere crash
                 replies.put(message)

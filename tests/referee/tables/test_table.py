@@ -74,7 +74,7 @@ def test_the_view_from_the_wire_is_the_engines_at_every_turn_even_after_restarts
 
     def send(seat, request):
         terms = pb.Request(rules=rules_message(rules)).SerializeToString()
-        return bots[seat].reply(terms + request).reply
+        return pb.BotMessage.FromString(bots[seat].reply(terms + request)).reply
 
     table, expected = table_for(rules, 3), []
     bots = [Answerer(LoadedBot(Witness, 1)) for _ in range(rules.players)]
