@@ -13,6 +13,7 @@ from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleS
 MODULES = (
     "arena.durak.masks",
     "arena.durak.engine",
+    "arena.kit.policies",
 )
 HEADERS = ("arena/durak/bits.pxd",)
 """These replace small modules with C, and are compiled into the modules that use them."""
