@@ -1,12 +1,7 @@
-"""Finds the sample bots and the starters, in a wheel or in a checkout."""
+"""Lists the bots that come with the arena: the samples and the starters."""
 
-from pathlib import Path
+from arena.samples import SAMPLE_BOTS, SAMPLES
 
-_PACKAGE = Path(__file__).parents[1]
-_ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+__all__ = ["SAMPLES", "STARTERS"]
 
-SAMPLES = {
-    name: _ROOT / "sample_bots" / name
-    for name in ("random", "lowest", "thrifty", "counter", "champion")
-}
-STARTERS = {name: _ROOT / "sample_bots" / name for name in ("python", "javascript", "cpp")}
+STARTERS = {name: SAMPLE_BOTS / name for name in ("python", "javascript", "cpp")}

@@ -1,6 +1,9 @@
 """Plays Python bots against each other in this process, with no arena and no clock."""
 
+import runpy
+import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -9,6 +12,7 @@ from arena.durak.decks import Decks
 from arena.durak.rules import BASIC, rules_for
 from arena.durak.series import Series
 from arena.durak.view import RoundResult
+from arena.samples import SAMPLES
 
 
 def play_round(bots: Sequence[Any], *, seed: str | int = 0, rules: Rules | str = BASIC) -> Record:
@@ -21,15 +25,15 @@ def play_series(
 ) -> list[Record]:
     """Play a series between `bots`, given by seat, and return the record of each round.
 
-    A bot is a `play` function, or a class, object or module that has one; anything else raises
-    TypeError. A bot's error is raised, not forfeited. The series is the one that `arena match
-    --seed` plays first.
+    A bot is a sample's name, a `play` function, or a class, object or module that has one. Another
+    name raises ValueError, and anything else TypeError. A bot's error is raised, not forfeited. The
+    series is the one that `arena match --seed` plays first.
     """
     return list(_rounds(bots, seed, rules))
 
 
 def _rounds(bots: Sequence[Any], seed: str | int, rules: Rules | str) -> Iterator[Record]:
-    players = [_player(bot) for bot in bots]
+    players = [player_for(bot) for bot in bots]
     series = Series(rules_for(len(bots), rules), Decks(str(seed), meeting=1))
     while not series.is_over:
         round_, number = series.deal(), series.round_number
@@ -46,7 +50,10 @@ def _rounds(bots: Sequence[Any], seed: str | int, rules: Rules | str) -> Iterato
         yield round_.record()
 
 
-def _player(bot: Any) -> Any:
+def player_for(bot: Any) -> Any:
+    """Return an object with a `play` method for one table, from any bot of `play_series`."""
+    if isinstance(bot, str):
+        bot = _sample(bot)
     if isinstance(bot, ModuleType) and not hasattr(bot, "play"):
         bot = getattr(bot, "Bot", bot)
     if hasattr(bot, "play"):
@@ -54,5 +61,24 @@ def _player(bot: Any) -> Any:
     if callable(bot) and not isinstance(bot, type):
         return SimpleNamespace(play=bot)
     raise TypeError(
-        f"{bot!r:.80} is not a bot: give a play function, or a class, object or module that has one"
+        f"{bot!r:.80} is not a bot: give a play function, a class, object or module that has one,"
+        " or a sample's name"
     )
+
+
+@cache
+def _sample(name: str) -> SimpleNamespace:
+    """Load a sample, whose own modules are kept apart from any of the caller's of the same name."""
+    if name not in SAMPLES:
+        raise ValueError(f"{name!r:.80} is not a sample bot: choose {', '.join(SAMPLES)}")
+    folder = SAMPLES[name]
+    own = [file.stem for file in folder.glob("*.py")]
+    callers = {module: sys.modules.pop(module) for module in own if module in sys.modules}
+    sys.path.insert(0, str(folder))
+    try:
+        return SimpleNamespace(play=runpy.run_path(str(folder / "bot.py"))["play"])
+    finally:
+        sys.path.remove(str(folder))
+        for module in own:
+            sys.modules.pop(module, None)
+        sys.modules.update(callers)

@@ -1,13 +1,13 @@
 """Rounds and series played in this process."""
 
+import sys
 from types import ModuleType
 
 import pytest
 
 from arena import contest
 from arena.durak import Rules
-from arena.kit import IllegalMove, play_round, play_series
-from tests.kit.tables import sample_bot
+from arena.kit import IllegalMove, local, play_round, play_series
 
 
 def first(view):
@@ -38,7 +38,7 @@ def test_a_series_is_the_first_of_a_match_with_the_same_seed(home):
     settings = contest.Settings(series=1, seed="7", rules=Rules.parse(rules), limits=limits)
     report = contest.match(home, *names, settings=settings, run=contest.Run(workers=1))
     stored = [each.record for each in contest.export(home, report.tournament.name, series=1)]
-    local = play_series([sample_bot(name) for name in names], seed=7, rules=rules)
+    local = play_series(names, seed=7, rules=rules)
     assert [record.to_json() for record in local] == [record.to_json() for record in stored]
 
 
@@ -66,7 +66,7 @@ def test_the_bots_set_the_number_of_players():
         play_round([first, first], rules=Rules(players=3))
 
 
-@pytest.mark.parametrize("bot", ["lowest", module(), dict])
+@pytest.mark.parametrize("bot", [None, module(), dict])
 def test_what_is_no_bot_is_refused_with_what_would_be(bot):
     with pytest.raises(TypeError, match="is not a bot: give a play function"):
         play_round([bot, first])
@@ -75,3 +75,17 @@ def test_what_is_no_bot_is_refused_with_what_would_be(bot):
 def test_a_bots_mistake_is_raised_and_not_forfeited():
     with pytest.raises(IllegalMove, match="the attacker must lead"):
         play_round([lambda view: "pass"] * 2)
+
+
+def test_a_name_that_is_no_samples_is_refused_with_those_that_are():
+    with pytest.raises(ValueError, match="'best' is not a sample bot: choose random, lowest"):
+        play_round(["best", "lowest"])
+
+
+def test_the_champion_is_named_beside_the_callers_own_module_called_network(monkeypatch):
+    mine, path = module(), sys.path[:]
+    monkeypatch.setitem(sys.modules, "network", mine)
+    local._sample.cache_clear()
+    assert play_round(["champion", "random"]).outcome.loser == 1
+    assert sys.modules["network"] is mine
+    assert sys.path == path
