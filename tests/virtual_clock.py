@@ -193,6 +193,7 @@ class _Table:
     def answer(self, _):
         self.turns += 1
         self.engine.to_move = self.turns % 2
+        return None if self._is_over() else self.entrants[self.engine.to_move]
 
     def _is_over(self):
         return self.turns == TURNS_A_ROUND

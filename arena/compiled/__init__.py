@@ -14,6 +14,8 @@ MODULES = (
     "arena.durak.masks",
     "arena.durak.engine",
     "arena.kit.policies",
+    "arena.referee.tables.turns",
+    "arena.referee.tables.table",
 )
 HEADERS = ("arena/durak/bits.pxd",)
 """These replace small modules with C, and are compiled into the modules that use them."""

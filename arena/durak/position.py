@@ -94,7 +94,7 @@ class Position:
             except ValueError as error:
                 raise IllegalMove(str(error)) from None
         if not self._engine.allows(move.code):
-            raise IllegalMove(f"{move} is illegal: {self._why_illegal(move)}")
+            raise IllegalMove(refusal_of(self, move))
         return move
 
     def _why_illegal(self, move: Move) -> str:
@@ -117,6 +117,11 @@ class Position:
 def engine_of(position: Position) -> Engine:
     """Return a position's hidden state, for the parts of the arena that need its speed."""
     return position._engine
+
+
+def refusal_of(position: Position, move: Move) -> str:
+    """Return the words that refuse an illegal move, with the rule that it breaks."""
+    return f"{move} is illegal: {position._why_illegal(move)}"
 
 
 def _why_no_transfer(view: View, move: Move) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Container, Sequence
+from operator import attrgetter
 from time import perf_counter
 from typing import Protocol
 
@@ -12,6 +13,7 @@ from arena.referee.confine.output import Output
 from arena.referee.job import Effort, Setup
 from arena.referee.results import Conduct, Incident, time_bucket
 from arena.referee.tables.table import Table
+from arena.referee.tables.turns import begin_request
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
 
@@ -77,7 +79,7 @@ class Player:
     def next_tables(self) -> list[Table]:
         """Return the tables to ask about, the earliest first, so that they finish in order."""
         if len(self.waiting) > self.pace:
-            self.waiting.sort(key=lambda table: table.id)
+            self.waiting.sort(key=attrgetter("id"))
         return self.waiting[: self.pace]
 
     async def start(self) -> None:
@@ -167,10 +169,14 @@ class Player:
 
     def _request(self, tables: Sequence[Table]) -> Request:
         self._requests += 1
-        number = pb.Request(id=self._requests).SerializeToString()
-        parts = [number, self._terms, *self.results, *[table.turn() for table in tables]]
-        self.results.clear()
-        return Request(self._requests, len(tables), b"".join(parts))
+        data = begin_request(self._requests)
+        data += self._terms
+        if self.results:
+            data += b"".join(self.results)
+            self.results.clear()
+        for table in tables:
+            table.write_turn(data)
+        return Request(self._requests, len(tables), bytes(data))
 
     def _note_reply(self, seconds: float, answers: int) -> None:
         self._host_faults = 0

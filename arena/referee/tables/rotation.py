@@ -134,10 +134,14 @@ class Rotation:
         del player.waiting[: len(answers)]
         for table, answer in zip(tables, answers, strict=False):
             try:
-                table.answer(answer)
+                entrant = table.answer(answer)
             except BotFaultError as fault:
                 self._charge(player, fault, table)
-            self._advance(table)
+                entrant = None
+            if entrant is None:
+                self._advance(table)
+            else:
+                self._players[entrant].waiting.append(table)
 
     async def _blame(self, player: Player, fault: BotFaultError, tables: list[Table]) -> None:
         """Stop a process that has failed, and charge a round only if it alone was asked."""

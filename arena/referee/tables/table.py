@@ -1,16 +1,17 @@
-"""Plays one series, and remembers what each of its seats has been told."""
+# cython: nonecheck=True
+"""Plays one series: it gives the turns, and takes the answers. table.pxd gives the C types."""
 
-from arena.durak import IllegalMove, Reason
+from arena.durak import Reason
 from arena.durak.decks import Decks, turn_seed
-from arena.durak.position import engine_of
+from arena.durak.position import engine_of, refusal_of
 from arena.durak.records.packing import pack
 from arena.durak.series import Series
 from arena.referee.blame import BotFaultError
 from arena.referee.job import Meeting, Setup
 from arena.referee.results import PlayedRound
-from arena.referee.tables import turns
+from arena.referee.tables.turns import Teller
 from arena.v1 import bot_pb2 as pb
-from arena.wire import CARD_NUMBERS, MOVES_BY_FIELDS
+from arena.wire import MOVES_BY_FIELDS
 
 MAX_DETAIL_CHARACTERS = 2000
 
@@ -30,39 +31,42 @@ class Table:
         self.round = series.deal()
         self.engine = engine_of(self.round)
         self.prints: dict[int, str] = {}
-        self._events_told = [0 for _ in seats]
+        self._moves, self._faults = self.round.moves, self.round.faults
         self._seeds = [series.decks.seat_seed(series.round_number, seat) for seat in seats]
-        fixed = turns.piece(
-            table_id=self.id,
-            round_number=series.round_number,
-            trump_card=CARD_NUMBERS[self.engine.trump_card],
-            score=series.score,
-        )
-        self._fixed = [fixed + turns.piece(seat=seat) for seat in seats]
+        self._teller = Teller(self.id, series, self.engine)
+
+    def write_turn(self, request: bytearray) -> None:
+        """Add the open turn to a serialized `Request`."""
+        seed = turn_seed(self._seeds[self.engine.to_move], len(self._moves))
+        self._teller.write_turn(request, seed)
 
     def turn(self) -> bytes:
-        """Return the open turn, as part of a serialized `Request`."""
-        seat = self.engine.to_move
-        seed = turn_seed(self._seeds[seat], len(self.round.moves))
-        return turns.turn(self._fixed[seat], self.engine, self._events_told[seat], seed)
+        """Return a serialized `Request` of the open turn alone."""
+        request = bytearray()
+        self.write_turn(request)
+        return bytes(request)
 
-    def answer(self, answer: pb.Answer) -> None:
-        """Play the answer of the seat to move, or raise its fault."""
+    def answer(self, answer: pb.Answer) -> int | None:
+        """Play the answer of the seat to move, or raise its fault.
+
+        Return the entrant to ask next, or None if the round is over or has had a fault.
+        """
         engine, message = self.engine, answer.move
-        self._events_told[engine.to_move] = len(engine.events or ())
+        self._teller.note_answer()
         move = MOVES_BY_FIELDS.get((message.action, message.card))
         if move is None:
             raise _fault_in(answer)
-        try:
-            self.round.play(move)
-        except IllegalMove as error:
-            raise BotFaultError(Reason.ILLEGAL_MOVE, str(error)) from None
+        seat = engine.to_move
+        if not engine.play(move.code):
+            raise BotFaultError(Reason.ILLEGAL_MOVE, refusal_of(self.round, move))
+        self._moves.append((seat, move))
+        return None if self._faults or engine.is_over() else self.entrants[engine.to_move]
 
     def whereabouts(self) -> tuple[int, int, int]:
         return self.series_number, self.series.round_number, len(self.round.moves)
 
     def forget(self, entrant: int) -> None:
-        self._events_told[self.entrants.index(entrant)] = 0
+        self._teller.forget(self.entrants.index(entrant))
 
     def play_for_faulted_seats(self) -> None:
         round_ = self.round
@@ -78,19 +82,7 @@ class Table:
             PlayedRound(pack(record, series.dealer), places, record.faults, self.prints)
         )
         series.add(record.outcome)
-        result = pb.RoundResult(
-            table_id=self.id,
-            round_number=len(self.played),
-            places=places,
-            faulted_seats=[fault.seat for fault in record.faults],
-            score=series.score,
-            series_over=series.is_over,
-        )
-        results = []
-        for seat, told in enumerate(self._events_told):
-            result.seat = seat
-            results.append(turns.result(result, self.engine, told))
-        return results
+        return self._teller.results(places, [fault.seat for fault in record.faults], series)
 
 
 def _fault_in(answer: pb.Answer) -> BotFaultError:

@@ -1,114 +1,186 @@
-"""Writes what a seat is told, as serialized messages.
+# cython: nonecheck=True
+"""Writes what a seat is told, straight from the engine, in the bytes that protobuf would write.
 
-Serialized messages merge when they are joined. A turn is joined from ready pieces, which is several
-times quicker than setting its fields one by one.
+Serialized messages merge when they are joined, so each turn or result is a part of a `Request`.
+The numbers of the fields are those of bot.proto, and turns.pxd gives the C types.
 """
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from functools import cache
 
-from google.protobuf.message import Message
-
-from arena.durak.cards import MOVES
+from arena.durak import bits
+from arena.durak.cards import MOVES, TRANSFER_CODE
 from arena.durak.engine import Engine
 from arena.durak.events import event_of
-from arena.v1 import bot_pb2 as pb
+from arena.durak.series import Series
 from arena.wire import CARD_NUMBERS, event_message, move_message
 
-K = TypeVar("K", bound=Hashable)
+VARINT, SIZED, FIXED32 = 0, 2, 5
+"""These are protobuf's wire types."""
+_CARDS = bytes(CARD_NUMBERS)
+_MOVES = [move_message(move).SerializeToString() for move in MOVES]
 
 
-class _Pieces(dict[K, bytes]):
-    """This is a cache for keys with few values, whose hits cost no more than a dictionary's."""
-
-    def __init__(self, make: Callable[[K], bytes]) -> None:
-        self._make = make
-
-    def __missing__(self, key: K) -> bytes:
-        piece = self[key] = self._make(key)
-        return piece
+def begin_request(number: int) -> bytearray:
+    """Return a `Request` that has only its id."""
+    out = bytearray()
+    _number(out, 1, number)
+    return out
 
 
-def piece(**fields: Any) -> bytes:
-    return pb.Turn(**fields).SerializeToString()
+class Teller:
+    """A Teller writes the messages of one round, and remembers which events each seat knows."""
+
+    def __init__(self, table_id: int, series: Series, engine: Engine) -> None:
+        self._table_id, self._round_number = table_id, series.round_number
+        self._score = series.score[:]
+        self._engine, self._events = engine, [] if engine.events is None else engine.events
+        self._told = [0] * 5
+
+    def write_turn(self, out: bytearray, seed: int) -> None:
+        """Add the turn of the seat to move."""
+        engine = self._engine
+        turn = _open(out, 5)
+        self._whereabouts(out, engine.to_move)
+        _card_set(out, 4, engine.hands[engine.to_move])
+        _moves(out, 5, engine.playable, 0)
+        _moves(out, 5, engine.transferable, TRANSFER_CODE)
+        if engine.refusal:
+            _message(out, 5, _MOVES[engine.refusal])
+        _pile(out, 6, engine.attacks, engine.attack_count)
+        _pile(out, 7, engine.defences, engine.defence_count)
+        _number(out, 8, _CARDS[engine.trump_card])
+        _number(out, 9, engine.stock_size)
+        hand_sizes = _open(out, 10)
+        for seat in range(engine.players):
+            _varint(out, bits.count(engine.hands[seat]))
+        _close(out, hand_sizes)
+        for seat in range(engine.players):
+            seen = _open(out, 11)
+            _card_set(out, 1, engine.hands[seat] & engine.exposed)
+            _close(out, seen)
+        _card_set(out, 12, engine.discards)
+        _number(out, 13, engine.attacker)
+        _number(out, 14, engine.defender)
+        _number(out, 15, engine.taking)
+        _number(out, 16, engine.cap)
+        _numbers(out, 17, self._score)
+        _fixed32(out, 18, seed)
+        self._news(out, 19, engine.to_move)
+        _close(out, turn)
+
+    def results(self, places: Sequence[int], faulted: list[int], series: Series) -> list[bytes]:
+        """Return each seat's result, once the series has counted the round."""
+        ending = bytearray()
+        _numbers(ending, 5, list(places))
+        _numbers(ending, 6, faulted)
+        _numbers(ending, 7, series.score)
+        _number(ending, 8, series.is_over)
+        results = []
+        for seat in range(self._engine.players):
+            out = bytearray()
+            result = _open(out, 4)
+            self._whereabouts(out, seat)
+            self._news(out, 4, seat)
+            out += ending
+            _close(out, result)
+            results.append(bytes(out))
+        return results
+
+    def note_answer(self) -> None:
+        """Take note that the seat to move has read its turn."""
+        self._told[self._engine.to_move] = len(self._events)
+
+    def forget(self, seat: int) -> None:
+        """Tell this seat the round from its start."""
+        self._told[seat] = 0
+
+    def _whereabouts(self, out: bytearray, seat: int) -> None:
+        _number(out, 1, self._table_id)
+        _number(out, 2, self._round_number)
+        _number(out, 3, seat)
+
+    def _news(self, out: bytearray, field: int, seat: int) -> None:
+        for at in range(self._told[seat], len(self._events)):
+            _message(out, field, _event(self._events[at]))
 
 
-def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+@cache
+def _event(code: int) -> bytes:
+    return event_message(event_of(code)).SerializeToString()
 
 
-def _openings(message: type[Message], field: str) -> _Pieces[int]:
-    """Return what comes before a nested message or a list of numbers, by its length."""
-    tag = _varint(message.DESCRIPTOR.fields_by_name[field].number << 3 | 2)
-    return _Pieces(lambda length: tag + _varint(length))
+def _moves(out: bytearray, field: int, cards: int, first_code: int) -> None:
+    while cards:
+        _message(out, field, _MOVES[first_code + bits.lowest(cards)])
+        cards &= cards - 1
 
 
-def _lists(first: int) -> list[bytes]:
-    """Return each set of the nine cards from this code on, by its mask."""
-    lists = [b""]
-    for number in CARD_NUMBERS[first : first + 9]:
-        lists += [lower + _varint(number) for lower in lists]
-    return lists
+def _card_set(out: bytearray, field: int, cards: int) -> None:
+    if cards:
+        start = _open(out, field)
+        while cards:
+            _varint(out, _CARDS[bits.lowest(cards)])
+            cards &= cards - 1
+        _close(out, start)
 
 
-def _cards(mask: int) -> bytes:
-    lower = _FIRST[mask & 511] + _SECOND[mask >> 9 & 511]
-    return lower + _THIRD[mask >> 18 & 511] + _LAST[mask >> 27]
+def _pile(out: bytearray, field: int, cards: list[int], count: int) -> None:
+    if count:
+        start = _open(out, field)
+        for at in range(count):
+            _varint(out, _CARDS[cards[at]])
+        _close(out, start)
 
 
-def _roles(key: tuple[int, int, int, bool, int]) -> bytes:
-    names = ("stock_size", "attacker", "defender", "taking", "attack_cap")
-    return piece(**dict(zip(names, key, strict=True)))
+# Protobuf's encoding, which leaves out a number that is 0 and a list that is empty
 
 
-_FIRST, _SECOND, _THIRD, _LAST = map(_lists, range(0, 36, 9))
-_HAND, _DISCARDS = _openings(pb.Turn, "hand"), _openings(pb.Turn, "discards")
-_SEEN, _CARDS = _openings(pb.Turn, "seen"), _openings(pb.Cards, "cards")
-_SEEN_CARDS = _Pieces[int](lambda length: _SEEN[len(_CARDS[length]) + length] + _CARDS[length])
-_TURN, _RESULT = _openings(pb.Request, "turns"), _openings(pb.Request, "results")
-_SEED = piece(seed=1)[:-4]  # its tag, without the four bytes of a fixed32
-_ROLES = _Pieces(_roles)
-_EVENT = _Pieces[int](lambda code: piece(events=[event_message(event_of(code))]))
-_LAST_EVENT = _Pieces[int](
-    lambda code: pb.RoundResult(events=[event_message(event_of(code))]).SerializeToString()
-)
-_MOVE = [piece(legal_moves=[move_message(move)]) for move in MOVES]
-_ATTACK = [piece(attacks=[number]) for number in CARD_NUMBERS]
-_DEFENCE = [piece(defences=[number]) for number in CARD_NUMBERS]
-_HAND_SIZE = [piece(hand_sizes=[size]) for size in range(len(CARD_NUMBERS) + 1)]
+def _number(out: bytearray, field: int, number: int) -> None:
+    if number:
+        _varint(out, field << 3 | VARINT)
+        _varint(out, number)
 
 
-def turn(fixed: bytes, engine: Engine, events_told: int, seed: int) -> bytes:
-    """Return a `Request` of one turn, for the seat to move. `fixed` holds for the whole round."""
-    state = engine.state()
-    hand, discards = _cards(state["hands"][engine.to_move]), _cards(engine.discards)
-    pieces = [
-        fixed,
-        _HAND[len(hand)],
-        hand,
-        _DISCARDS[len(discards)],
-        discards,
-        _ROLES[engine.stock_size, engine.attacker, engine.defender, engine.taking, engine.cap],
-        _SEED,
-        seed.to_bytes(4, "little"),
-    ]
-    for held in state["hands"]:
-        seen = _cards(known) if (known := held & engine.exposed) else b""
-        pieces += _HAND_SIZE[held.bit_count()], _SEEN_CARDS[len(seen)], seen
-    for move in engine.legal_moves():
-        pieces.append(_MOVE[move.code])
-    for card in state["attacks"]:
-        pieces.append(_ATTACK[card])
-    for card in state["defences"]:
-        pieces.append(_DEFENCE[card])
-    for event in state["events"][events_told:]:
-        pieces.append(_EVENT[event])
-    whole = b"".join(pieces)
-    return _TURN[len(whole)] + whole
+def _fixed32(out: bytearray, field: int, number: int) -> None:
+    if number:
+        _varint(out, field << 3 | FIXED32)
+        for byte in range(4):
+            out.append(number >> 8 * byte & 255)
 
 
-def result(message: pb.RoundResult, engine: Engine, events_told: int) -> bytes:
-    """Return a `Request` of this result, with the events that its seat has not been told."""
-    events = [_LAST_EVENT[event] for event in engine.state()["events"][events_told:]]
-    whole = b"".join([message.SerializeToString(), *events])
-    return _RESULT[len(whole)] + whole
+def _numbers(out: bytearray, field: int, numbers: list[int]) -> None:
+    if numbers:
+        start = _open(out, field)
+        for number in numbers:
+            _varint(out, number)
+        _close(out, start)
+
+
+def _message(out: bytearray, field: int, message: bytes) -> None:
+    _varint(out, field << 3 | SIZED)
+    _varint(out, len(message))
+    out += message
+
+
+def _open(out: bytearray, field: int) -> int:
+    """Begin a list or a message, with one byte for its length, and return where it starts."""
+    _varint(out, field << 3 | SIZED)
+    out.append(0)
+    return len(out)
+
+
+def _close(out: bytearray, start: int) -> None:
+    if len(out) - start < 128:
+        out[start - 1] = len(out) - start
+    else:
+        length = bytearray()
+        _varint(length, len(out) - start)
+        out[start - 1 : start] = length
+
+
+def _varint(out: bytearray, number: int) -> None:
+    while number >= 128:
+        out.append(number & 127 | 128)
+        number >>= 7
+    out.append(number)
