@@ -10,8 +10,8 @@ from pathlib import Path
 import typer
 
 from arena.errors import ArenaError
-from arena.sdk.answering import report
 from arena.sdk.loading import LoadedBot, NoBotError, load_bot
+from arena.sdk.replies import report
 
 
 @contextmanager

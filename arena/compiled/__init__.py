@@ -13,6 +13,8 @@ from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleS
 MODULES = (
     "arena.durak.masks",
     "arena.durak.engine",
+    "arena.sdk.message",
+    "arena.sdk.tables",
     "arena.kit.policies",
     "arena.referee.tables.turns",
     "arena.referee.tables.table",

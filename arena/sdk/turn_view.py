@@ -1,42 +1,44 @@
 """Presents a turn's message as a `View`. Bots read few fields, so each is decoded on first use."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
-from arena.durak import Card, Event, Pair, Rules, View
-from arena.v1 import bot_pb2 as pb
-from arena.wire import CARDS, MOVES_BY_FIELDS, event_from
-
-
-class Received:
-    """A Received keeps a request as bytes. Keeping it parsed would slow all play by a tenth."""
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-
-    @cached_property
-    def messages(self) -> Sequence[pb.RoundResult | pb.Turn]:
-        request = pb.Request.FromString(self._data)
-        return [*request.results, *request.turns]
+from arena.durak import Event, Outcome, Pair, RoundResult, View
+from arena.sdk.message import Message
+from arena.sdk.values import cards_from, event_from
 
 
 class History:
-    """A History keeps the events of a table's round, and decodes them only if a bot asks."""
+    """A History keeps the turns of a table's round, and decodes their events if a bot asks."""
 
-    def __init__(self) -> None:
-        self.messages: list[tuple[Received, int]] = []
-        """Each is a request, and a place among its messages."""
+    def __init__(self, turns: list[bytes]) -> None:
+        self._turns = turns
         self._events: list[Event] = []
-        self._ends = [0]  # how many events there are after each decoded message
+        self._ends = [0]  # how many events there are after each decoded turn
 
-    def events(self, messages: int) -> tuple[Event, ...]:
-        """Return the events of the round's first `messages` messages."""
-        for request, place in self.messages[len(self._ends) - 1 : messages]:
-            self._events.extend(map(event_from, request.messages[place].events[:]))
+    def events(self, turns: int) -> tuple[Event, ...]:
+        """Return the events of the round's first `turns` turns."""
+        for turn in self._turns[len(self._ends) - 1 : turns]:
+            self._events += _events(Message(turn).parts(19))
             self._ends.append(len(self._events))
-        return tuple(self._events[: self._ends[messages]])
+        return tuple(self._events[: self._ends[turns]])
+
+    def result(self, result: Message) -> RoundResult:
+        """Return the round's result, given its message."""
+        return RoundResult(
+            seat=result.number(3),
+            round_number=result.number(2),
+            outcome=Outcome(tuple(result.numbers(5))),
+            faulted_seats=tuple(result.numbers(6)),
+            history=self.events(len(self._turns)) + _events(result.parts(4)),
+            score=tuple(result.numbers(7)),
+            series_over=result.flag(8),
+        )
+
+
+def _events(messages: list[bytes]) -> tuple[Event, ...]:
+    return tuple(filter(None, map(event_from, messages)))
 
 
 class _Lazy:
@@ -49,7 +51,8 @@ class _Lazy:
         self._name = name
 
     def __get__(self, view: "TurnView", owner: type) -> object:
-        value = view.__dict__[self._name] = self._decode(view)
+        value = self._decode(view)
+        setattr(view, self._name, value)
         return value
 
 
@@ -57,52 +60,39 @@ def _field(decode: Callable[["TurnView"], object]) -> Any:
     return _Lazy(decode)
 
 
-def _cards(numbers: Sequence[int]) -> tuple[Card, ...]:
-    # Here and below, slicing a repeated field is quicker than iterating over it.
-    return tuple([CARDS[number] for number in numbers[:]])
+def _table(turn: Message) -> tuple[Pair, ...]:
+    attacks, defences = cards_from(turn.numbers(6)), cards_from(turn.numbers(7))
+    return tuple(map(Pair._make, zip_longest(attacks, defences)))
 
 
-def _table(turn: pb.Turn) -> tuple[Pair, ...]:
-    return tuple(map(Pair._make, zip_longest(_cards(turn.attacks), _cards(turn.defences))))
+def _seen(turn: Message) -> object:
+    return tuple([cards_from(Message(cards).numbers(1)) for cards in turn.parts(11)])
 
 
 class TurnView(View):
-    """A TurnView is made by `view_of`. It keeps View's constructor for `dataclasses.replace`."""
+    """A TurnView is made by a Table. It keeps View's constructor for `dataclasses.replace`."""
 
-    _turn: pb.Turn
+    _turn: Message
     _history: History
-    _messages: int
+    _turns: int
 
-    seat = _field(lambda view: view._turn.seat)
-    hand = _field(lambda view: _cards(view._turn.hand))
+    round_number = _field(lambda view: view._turn.number(2))
+    seat = _field(lambda view: view._turn.number(3))
+    hand = _field(lambda view: cards_from(view._turn.numbers(4)))
     table = _field(lambda view: _table(view._turn))
-    stock_size = _field(lambda view: view._turn.stock_size)
-    hand_sizes = _field(lambda view: tuple(view._turn.hand_sizes))
-    seen = _field(lambda view: tuple([_cards(seen.cards) for seen in view._turn.seen]))
-    discards = _field(lambda view: _cards(view._turn.discards))
-    attacker = _field(lambda view: view._turn.attacker)
-    defender = _field(lambda view: view._turn.defender)
-    taking = _field(lambda view: view._turn.taking)
-    attack_cap = _field(lambda view: view._turn.attack_cap)
-    score = _field(lambda view: tuple(view._turn.score))
-    round_number = _field(lambda view: view._turn.round_number)
-    seed = _field(lambda view: view._turn.seed)
-    history = _field(lambda view: view._history.events(view._messages))
+    stock_size = _field(lambda view: view._turn.number(9))
+    hand_sizes = _field(lambda view: tuple(view._turn.numbers(10)))
+    seen = _field(lambda view: _seen(view._turn))
+    discards = _field(lambda view: cards_from(view._turn.numbers(12)))
+    attacker = _field(lambda view: view._turn.number(13))
+    defender = _field(lambda view: view._turn.number(14))
+    taking = _field(lambda view: view._turn.flag(15))
+    attack_cap = _field(lambda view: view._turn.number(16))
+    score = _field(lambda view: tuple(view._turn.numbers(17)))
+    seed = _field(lambda view: view._turn.fixed32(18))
+    history = _field(lambda view: view._history.events(view._turns))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Make copies and pickles plain views."""
         fields = {name: getattr(self, name) for name in View.__dataclass_fields__}
         return object.__new__, (View,), fields
-
-
-def view_of(turn: pb.Turn, rules: Rules, history: History, deadline: float) -> View:
-    """Return the view of a turn, which must be the last message in `history`."""
-    view = object.__new__(TurnView)
-    view._turn = turn
-    view._history = history
-    view._messages = len(history.messages)
-    view.rules = rules
-    view.deadline = deadline
-    view.trump_card = CARDS[turn.trump_card]
-    view.legal_moves = tuple([MOVES_BY_FIELDS[it.action, it.card] for it in turn.legal_moves[:]])
-    return view

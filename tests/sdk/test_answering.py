@@ -11,8 +11,9 @@ import pytest
 from arena.durak import Card, Move, View
 from arena.referee.tables.table import Table
 from arena.sdk import answering
-from arena.sdk.answering import MAX_ERROR_CHARACTERS, Answerer
+from arena.sdk.answering import Answerer
 from arena.sdk.loading import LoadedBot
+from arena.sdk.replies import MAX_ERROR_CHARACTERS
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message, rules_message
 from tests.referee.jobs import job_of

@@ -16,8 +16,8 @@ from arena.errors import ArenaError
 from arena.referee.job import GuestJob, Meeting, Setup
 from arena.referee.manifest import read_manifest
 from arena.referee.workers.pool import Worker
-from arena.sdk.answering import round_result
-from arena.sdk.turn_view import History, Received, view_of
+from arena.sdk.message import Message
+from arena.sdk.tables import Table
 from arena.store.home import Home, files_of
 from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message
@@ -91,7 +91,7 @@ class Game:
         """This is the person's turn, or None when the series is over."""
         self.results: list[RoundResult] = []
         """These rounds have ended."""
-        self._history = History()
+        self._table = Table()
         self._request_id = 0
         try:
             self._receive(self._game.next_request())
@@ -125,13 +125,12 @@ class Game:
     def _receive(self, request: pb.Request | None) -> None:
         self.view = None
         while request is not None:
-            self._request_id, received = request.id, Received(request.SerializeToString())
-            for place, result in enumerate(request.results):
-                self._history.messages.append((received, place))
-                self.results.append(round_result(result, self._history))
-                self._history = History()
+            self._request_id = request.id
+            for result in request.results:
+                self.results.append(self._table.history.result(Message(result.SerializeToString())))
+                self._table.begin_round()
             if request.turns:
-                self._history.messages.append((received, len(request.results)))
-                self.view = view_of(request.turns[0], self._game.rules, self._history, math.inf)
+                turn = Message(request.turns[0].SerializeToString())
+                self.view = self._table.view_of(turn, self._game.rules, math.inf)
                 return
             request = self._reply()
