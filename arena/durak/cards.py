@@ -19,6 +19,8 @@ class Suit(StrEnum):
 class _Notation(str):
     """A _Notation is a string with one shared instance per value, sorted by its `code`."""
 
+    __slots__ = ("__dict__", "__weakref__", "code")  # a slot is read three times as fast
+
     code: int
 
     @classmethod
@@ -34,16 +36,16 @@ class _Notation(str):
         return type(self), (str(self),)
 
     def __lt__(self, other: str) -> bool:
-        return self.code < Move(other).code
+        return self.code < (other if isinstance(other, _Notation) else Move(other)).code
 
     def __le__(self, other: str) -> bool:
-        return self.code <= Move(other).code
+        return self.code <= (other if isinstance(other, _Notation) else Move(other)).code
 
     def __gt__(self, other: str) -> bool:
-        return self.code > Move(other).code
+        return self.code > (other if isinstance(other, _Notation) else Move(other)).code
 
     def __ge__(self, other: str) -> bool:
-        return self.code >= Move(other).code
+        return self.code >= (other if isinstance(other, _Notation) else Move(other)).code
 
 
 class Card(_Notation):
@@ -51,6 +53,8 @@ class Card(_Notation):
 
     Cards sort by rank, then by suit.
     """
+
+    __slots__ = ("rank", "suit")
 
     rank: int
     """The rank is 6 to 10, then 11 for a jack up to 14 for an ace."""
@@ -71,13 +75,15 @@ class Move(_Notation):
     Moves sort as `legal_moves` lists them.
     """
 
+    __slots__ = ("card", "is_transfer")
+
     card: Card | None
     """The card that leaves the hand; None for `take` and `pass`."""
     is_transfer: bool
 
     def __new__(cls, text: str) -> "Move":
-        if type(text) is Move:
-            return text
+        if isinstance(text, _Notation):
+            return MOVES[text.code]
         move = _MOVES.get(_normalised(text))
         if move is None:
             raise ValueError(

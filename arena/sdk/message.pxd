@@ -2,6 +2,7 @@ cimport cython
 
 ctypedef unsigned long long Number
 ctypedef long long Place
+ctypedef const unsigned char *Bytes
 
 cdef unsigned int VARINT, FIXED64, DELIMITED, FIXED32, FIELDS
 cdef Number LOW_32, LOW_64
@@ -20,7 +21,8 @@ cdef class Message:
     cpdef list numbers(self, unsigned int field)
 
     cdef list _payloads(self, unsigned int field, unsigned int kinds)
-    @cython.locals(start=Place, tag=Number, field=Number, kind=Number, payload=Place, value=Number)
+    @cython.locals(data=Bytes, start=Place, payload=Place)
+    @cython.locals(tag=Number, field=Number, kind=Number, value=Number)
     cdef int _scan(self, Place at, Place end, Number wanted, Number kinds, list found) except -1
     @cython.locals(value=Number, byte=Number, shift=int)
     cdef Number _varint(self, bytes data, Place at) except? 1000

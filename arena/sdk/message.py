@@ -55,20 +55,20 @@ class Message:
 
     def _scan(self, at: int, end: int, wanted: int, kinds: int, found: list[bytes] | None) -> None:
         """Note where each field lies, or else add the wanted one's payloads to `found`."""
-        data, value = self.data, 0
+        data, value = self.data, 0  # in C, a bare pointer: every read is before `end`
         while at < end:
             start = at
             tag = data[at]
             at += 1
             if tag > 127:  # most varints are one byte, and are read without a call
-                tag = self._varint(data, start)
+                tag = self._varint(self.data, start)
                 at = self._at
             field, kind, payload = tag >> 3, tag & 7, at
             if kind in (VARINT, DELIMITED):
                 if at < end and (value := data[at]) < 128:
                     at += 1
                 else:
-                    value = self._varint(data, at)
+                    value = self._varint(self.data, at)
                     at = self._at
                 if kind == DELIMITED:
                     payload = at

@@ -40,7 +40,8 @@ class Table:
         view._turns = len(self._turns)
         view.rules = rules
         view.deadline = deadline
-        view.trump_card = CARDS[turn.number(TRUMP_CARD)]
+        view._trump_card = trump_card = CARDS[turn.number(TRUMP_CARD)]
+        view.trump = trump_card.suit
         view.legal_moves = tuple(moves)
         return view
 

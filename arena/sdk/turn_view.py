@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
-from arena.durak import Event, Outcome, Pair, RoundResult, View
+from arena.durak import Card, Event, Outcome, Pair, RoundResult, Suit, View
 from arena.sdk.message import Message
 from arena.sdk.values import cards_from, event_from
 
@@ -75,6 +75,9 @@ class TurnView(View):
     _turn: Message
     _history: History
     _turns: int
+    _trump_card: Card
+    trump: Suit = Suit.CLUBS
+    """Each view has its own. Bots read it for every move, so it is kept, and not worked out."""
 
     round_number = _field(lambda view: view._turn.number(2))
     seat = _field(lambda view: view._turn.number(3))
@@ -91,6 +94,14 @@ class TurnView(View):
     score = _field(lambda view: tuple(view._turn.numbers(17)))
     seed = _field(lambda view: view._turn.fixed32(18))
     history = _field(lambda view: view._history.events(view._turns))
+
+    @property
+    def trump_card(self) -> Card:
+        return self._trump_card
+
+    @trump_card.setter
+    def trump_card(self, card: Card) -> None:
+        self._trump_card, self.trump = card, Card(card).suit
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Make copies and pickles plain views."""

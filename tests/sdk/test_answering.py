@@ -132,3 +132,11 @@ def test_a_view_can_be_pickled_and_changed_like_the_engines():
     assert (type(copied), copied.hand) == (View, view.hand)
     changed = replace(view, stock_size=0)
     assert (changed.stock_size, changed.hand, changed.history) == (0, view.hand, view.history)
+
+
+def test_trumps_follow_the_face_up_card_when_a_bot_changes_it():
+    view = a_view()
+    assert view.trump is view.trump_card.suit
+    assert replace(view, trump_card=Card("6H")).trump == "H"
+    view.trump_card = Card("6S")
+    assert (view.trump, pickle.loads(pickle.dumps(view)).trump) == ("S", "S")

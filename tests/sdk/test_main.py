@@ -43,3 +43,8 @@ def test_a_bot_exits_when_the_arena_goes(tmp_path, monkeypatch, stuck):
 def test_started_by_hand_it_says_how_to_play():
     done = subprocess.run(COMMAND, capture_output=True, text=True, timeout=60)
     assert (done.returncode, "arena match" in done.stderr) == (1, True)
+
+
+def test_a_bot_starts_without_the_protobuf_library():
+    check = "import sys, arena.sdk.__main__; sys.exit('google.protobuf' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0
