@@ -18,6 +18,7 @@ MODULES = (
     "arena.kit.policies",
     "arena.referee.tables.turns",
     "arena.referee.tables.table",
+    "arena.kit.learning.stepping",
 )
 HEADERS = ("arena/durak/bits.pxd",)
 """These replace small modules with C, and are compiled into the modules that use them."""

@@ -2,7 +2,17 @@
 
 import sys
 
-from tests.bench import champion, playouts, scale, site, thinking, tournaments, wide, writer
+from tests.bench import (
+    champion,
+    learning,
+    playouts,
+    scale,
+    site,
+    thinking,
+    tournaments,
+    wide,
+    writer,
+)
 from tests.bench.ratings import accuracy, ladder, real_bots, speed
 
 FIGURES = {
@@ -17,6 +27,7 @@ FIGURES = {
     "demo": tournaments.demo,
     "writer": writer.ceiling,
     "playouts": playouts.speed,
+    "learning": learning.speed,
     "intervals": accuracy.intervals,
     "tables": accuracy.tables,
     "order": accuracy.order,

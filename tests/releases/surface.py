@@ -9,10 +9,11 @@ import typer
 from arena.cli.main import app
 from arena.server.pages import ROUTERS
 
-MODULES = ["contest", "durak", "sdk", "kit", "kit.encoding", "kit.environment"]
+MODULES = ["contest", "durak", "sdk", "kit", "kit.encoding", "kit.environment", "kit.learning"]
 MADE_BY_USERS = {
     *("Home", "Game", "Settings", "Run", "Limits", "Rules", "Sprt"),
     *("Card", "Move", "Deal", "Round", "Solver", "DurakEnv"),
+    *("DurakGymEnv", "DurakVectorEnv", "SelfPlay"),
 }
 
 

@@ -1,0 +1,10 @@
+"""Lets a policy play itself at thousands of tables at once. It needs only NumPy.
+
+The environments for Gymnasium and PettingZoo are imported from `arena.kit.environment`.
+"""
+
+from arena.kit.learning.batch import Turns
+from arena.kit.learning.self_play import SelfPlay
+from arena.kit.learning.stepping import STATE_FEATURES
+
+__all__ = ["STATE_FEATURES", "SelfPlay", "Turns"]
