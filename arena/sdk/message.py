@@ -57,10 +57,14 @@ class Message:
         """Note where each field lies, or else add the wanted one's payloads to `found`."""
         data, value = self.data, 0  # in C, a bare pointer: every read is before `end`
         while at < end:
+            # A call is slow when interpreted, so the usual short varints are read without one.
             start = at
             tag = data[at]
             at += 1
-            if tag > 127:  # most varints are one byte, and are read without a call
+            if tag > 127 and at < end and data[at] < 128:
+                tag += data[at] * 128 - 128
+                at += 1
+            elif tag > 127:
                 tag = self._varint(self.data, start)
                 at = self._at
             field, kind, payload = tag >> 3, tag & 7, at
