@@ -1,5 +1,6 @@
 """Finds the bot in a Python file."""
 
+import datetime  # noqa: F401  # gRPC imports it late, when a bot's own file could stand in for it
 import importlib.util
 import sys
 from collections.abc import Callable

@@ -48,3 +48,12 @@ def test_started_by_hand_it_says_how_to_play():
 def test_a_bot_starts_without_the_protobuf_library():
     check = "import sys, arena.sdk.__main__; sys.exit('google.protobuf' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0
+
+
+def test_a_bots_own_datetime_file_does_not_keep_it_from_connecting(tmp_path):
+    (tmp_path / "datetime.py").write_text("")
+    (tmp_path / "bot.py").write_text("def play(view): ...")
+    command = [sys.executable, "-m", "arena.sdk", tmp_path / "bot.py"]
+    environment = os.environ | {"ARENA_ADDRESS": "unix:no-such-socket"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    assert "The arena has gone" in done.stderr
