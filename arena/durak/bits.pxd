@@ -5,6 +5,7 @@ ctypedef unsigned long long Mask
 cdef extern from *:
     """
     #define arena_only(code) (1ULL << (code))
+    #define arena_words(buffer) ((unsigned long long *)PyByteArray_AS_STRING(buffer))
     #ifdef _MSC_VER
       #include <intrin.h>
       #define arena_count(mask) ((int)__popcnt64(mask))
@@ -21,3 +22,4 @@ cdef extern from *:
     Mask only "arena_only" (int code) noexcept nogil
     int count "arena_count" (Mask mask) noexcept nogil
     int lowest "arena_lowest" (Mask mask) noexcept nogil
+    Mask *words "arena_words" (bytearray buffer) noexcept

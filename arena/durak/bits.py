@@ -14,3 +14,8 @@ def count(mask: int) -> int:
 def lowest(mask: int) -> int:
     """Return the code of the lowest bit. The mask must not be empty."""
     return (mask & -mask).bit_length() - 1
+
+
+def words(buffer: bytearray) -> memoryview:
+    """Return a buffer as an array of masks. In C it is a pointer, which the buffer must outlive."""
+    return memoryview(buffer).cast("Q")

@@ -34,25 +34,25 @@ cdef class Engine:
     cpdef Engine copy(self)
     cpdef bint play(self, int move) noexcept
 
-    cdef void _begin_bout(self, int attacker) noexcept
-    cdef void _face(self, int attacker, int defender) noexcept
-    cdef void _lay(self, int card) noexcept
-    cdef void _clear_table(self) noexcept
-    cdef void _ask(self, int seat, Mask playable, int refusal) noexcept
-    cdef void _ask_defender(self) noexcept
-    cdef void _ask_attackers(self, int passed) noexcept
-    cdef void _end_bout(self) noexcept
-    cdef void _refill(self, int seat) noexcept
-    cdef bint _retire_empty_hands(self) noexcept
-    cdef void _go_out(self, int seat, int place) noexcept
-    cdef bint _ends_here(self) noexcept
-    cdef void _finish(self) noexcept
-    cdef void _log(self, int seat, int what) noexcept
-    cdef int _after(self, int seat) noexcept
-    cdef int _side(self, int seat) noexcept
-    cdef int _next_in(self, int seat) noexcept
-    cdef int _next_opponent(self, int seat) noexcept
-    cdef int _drawer(self, int turn) noexcept
+    cdef inline void _begin_bout(self, int attacker) noexcept
+    cdef inline void _face(self, int attacker, int defender) noexcept
+    cdef inline void _lay(self, int card) noexcept
+    cdef inline void _clear_table(self) noexcept
+    cdef inline void _ask(self, int seat, Mask playable, int refusal) noexcept
+    cdef inline void _ask_defender(self) noexcept
+    cdef inline void _ask_attackers(self, int passed) noexcept
+    cdef inline void _end_bout(self) noexcept
+    cdef inline void _refill(self, int seat) noexcept
+    cdef inline bint _retire_empty_hands(self) noexcept
+    cdef inline void _go_out(self, int seat, int place) noexcept
+    cdef inline bint _ends_here(self) noexcept
+    cdef inline void _finish(self) noexcept
+    cdef inline void _log(self, int seat, int what) noexcept
+    cdef inline int _after(self, int seat) noexcept
+    cdef inline int _side(self, int seat) noexcept
+    cdef inline int _next_in(self, int seat) noexcept
+    cdef inline int _next_opponent(self, int seat) noexcept
+    cdef inline int _drawer(self, int turn) noexcept
     @cython.locals(sides=Mask)
-    cdef int _sides_in(self) noexcept
-    cdef int _next_place(self) noexcept
+    cdef inline int _sides_in(self) noexcept
+    cdef inline int _next_place(self) noexcept

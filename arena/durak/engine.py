@@ -321,6 +321,14 @@ class Engine:
         self.events = []
         self.begin(_index(leader, self.players))
 
+    def with_cards(self, hands: Sequence[int], stock: Sequence[int]) -> "Engine":
+        """Return a copy with these hands and this stock, in which the same moves are legal."""
+        twin = self.copy()
+        twin._set_cards(hands, stock)
+        twin._ask(self.to_move, self.playable, self.refusal)
+        twin.transferable = self.transferable
+        return twin
+
     def play(self, move: int) -> bool:
         """Make the move and return True, or change nothing if it is illegal."""
         if not self.allows(move):
@@ -337,6 +345,13 @@ class Engine:
             moves.append(MOVES[self.refusal])
         return tuple(moves)
 
+    def stock_cards(self) -> tuple[Card, ...]:
+        """Return the stock in drawing order."""
+        return tuple([DECK[self.stock[at]] for at in range(self.stock_size - 1, -1, -1)])
+
+    def places_by_seat(self) -> list[int]:
+        return [self.places[seat] for seat in range(self.players)]
+
     def state(self) -> State:
         """Return a copy of all that the engine holds."""
         return {
@@ -346,7 +361,7 @@ class Engine:
             "stock": [self.stock[at] for at in range(self.stock_size)],
             "discards": self.discards,
             "exposed": self.exposed,
-            "places": [self.places[seat] for seat in range(self.players)],
+            "places": self.places_by_seat(),
             "idle_bouts": self.idle_bouts,
             "events": list(self.events or ()),
             "attacks": [self.attacks[at] for at in range(self.attack_count)],

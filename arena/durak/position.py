@@ -42,14 +42,14 @@ class Position:
     @property
     def stock(self) -> tuple[Card, ...]:
         """The cards left to draw, in drawing order."""
-        return tuple([DECK[code] for code in reversed(self._engine.state()["stock"])])
+        return self._engine.stock_cards()
 
     @property
     def outcome(self) -> Outcome:
         """How the round ended. Reading it before the round is over raises ValueError."""
         if not self.is_over:
             raise ValueError("the round is not over")
-        return Outcome.judge(self._engine.state()["places"], self._faulted_seats(), self.rules)
+        return Outcome.judge(self._engine.places_by_seat(), self._faulted_seats(), self.rules)
 
     def play(self, move: str) -> None:
         """Make a move for `seat_to_move`, or raise `IllegalMove` and change nothing."""

@@ -82,6 +82,13 @@ def finish(engine: Engine, policy: int, dice: Dice) -> None:
         engine.apply(choose(engine, policy, dice))
 
 
+def play_lowest(engine: Engine) -> None:
+    """Finish the round as `lowest` would, for interpreted code."""
+    if not isinstance(engine, Engine):
+        raise TypeError("only an engine can be played out")
+    finish(engine, LOWEST, Dice(0))
+
+
 def share_won(engine: Engine, seat: int) -> float:
     """Return the share of its opponents that a seat beat in a finished round. A tie is a half."""
     if engine.teams:

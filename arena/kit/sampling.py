@@ -5,12 +5,11 @@ from itertools import groupby
 from random import Random
 
 from arena.durak import EventKind, Outcome, Position, View
-from arena.durak.bits import lowest
-from arena.durak.cards import TRANSFER_CODE
 from arena.durak.engine import State, engine_in
 from arena.durak.events import code_of
-from arena.durak.masks import ALL_CARDS, CLUBS, mask_of
+from arena.durak.masks import mask_of
 from arena.durak.position import engine_of
+from arena.kit.policies import play_lowest
 
 
 def sample(view: View, rng: Random | None = None) -> Position:
@@ -28,7 +27,7 @@ def samples(view: View, rng: Random | None = None) -> Iterator[Position]:
 
 
 def _deals(view: View, known: State, rng: Random) -> Iterator[Position]:
-    unseen = [card.code for card in view.unseen]
+    engine, unseen = engine_in(known), [card.code for card in view.unseen]
     wanted = [
         size - hand.bit_count() for size, hand in zip(view.hand_sizes, known["hands"], strict=True)
     ]
@@ -38,9 +37,7 @@ def _deals(view: View, known: State, rng: Random) -> Iterator[Position]:
         for seat, count in enumerate(wanted):
             hands[seat] |= sum([1 << card for card in unseen[dealt : dealt + count]])
             dealt += count
-        yield Position(
-            engine_in(known | {"hands": hands, "stock": known["stock"] + unseen[dealt:]})
-        )
+        yield Position(engine.with_cards(hands, known["stock"] + unseen[dealt:]))
 
 
 def known_part(view: View) -> State:
@@ -94,7 +91,7 @@ def play_out(
     """
     position = position.copy()
     if policy is None:
-        _play_lowest(position)
+        play_lowest(engine_of(position))
     else:
         rng = rng or Random(0)
         while not position.is_over:
@@ -102,16 +99,3 @@ def play_out(
             view.seed = rng.getrandbits(32)
             position.play(policy(view))
     return position.outcome
-
-
-def _play_lowest(position: Position) -> None:
-    engine = engine_of(position)
-    plain = ALL_CARDS & ~(CLUBS << engine.trump_card % 4)
-    while not engine.is_over():
-        # A plain card that transfers is lower than any that beats. A trump that does also beats.
-        if transfers := engine.transferable & plain:
-            engine.play(TRANSFER_CODE + lowest(transfers))
-        elif cards := engine.playable & plain or engine.playable:
-            engine.play(lowest(cards))
-        else:
-            engine.play(engine.refusal)

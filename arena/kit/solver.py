@@ -5,19 +5,43 @@ allowance is `seconds`, `nodes` or both, and without one a large endgame can tak
 a position searched, so only `nodes` gives the same answer on every machine.
 
 With transfers play can cycle. The search then follows the cycle up to the stall rule, as the round
-would, so a value is still exact. If that uses up the allowance or the stack, the answer is None.
+would, so a value is still exact. If that uses up the allowance, or leads some 600 moves deep, the
+answer is None.
 """
 
+import math
+import time
 from typing import NamedTuple
 
-from arena.durak import DECK, Move, Position, Record, Round
+from arena.durak import Move, Position, Record, Round
 from arena.durak.position import engine_of
-from arena.kit.search import OutOfAllowanceError, Search
+from arena.kit.search.endgame import Search
 
 WIN, DRAW, LOSS = 1, 0, -1
 
 REVIEW_NODES = 120_000
-"""Searching this many nodes takes about a second."""
+"""Searching this many nodes takes some hundredths of a second, or seconds if interpreted."""
+
+_NODES_BETWEEN_CHECKS = 64
+
+
+class _OutOfAllowanceError(Exception):
+    """_OutOfAllowanceError is raised when a search has used up its time or its nodes."""
+
+
+class _Allowance:
+    """An _Allowance grants a search its nodes, a few at a time, so that it can watch the clock."""
+
+    def __init__(self, seconds: float | None, nodes: int | None) -> None:
+        self.deadline = math.inf if seconds is None else time.perf_counter() + seconds
+        self.nodes = math.inf if nodes is None else nodes
+
+    def grant(self) -> int:
+        if self.nodes <= 0 or time.perf_counter() >= self.deadline:
+            raise _OutOfAllowanceError
+        granted = _NODES_BETWEEN_CHECKS if self.nodes > _NODES_BETWEEN_CHECKS else self.nodes
+        self.nodes -= granted
+        return math.ceil(granted)
 
 
 class Solver:
@@ -37,11 +61,11 @@ class Solver:
         after = position.copy()
         after.play(move)
         try:
-            if search.succeeds(engine_of(after), seat, tie=0):
+            if search.succeeds(engine_of(after), seat, tie=False):
                 return WIN
-            if search.can_tie and search.succeeds(engine_of(after), seat, tie=1):
+            if search.can_tie and search.succeeds(engine_of(after), seat, tie=True):
                 return DRAW
-        except (OutOfAllowanceError, RecursionError):  # cycle after cycle can outgrow the stack
+        except (_OutOfAllowanceError, RecursionError):  # cycle after cycle can lead too deep
             return None
         return LOSS
 
@@ -57,17 +81,18 @@ class Solver:
 
     def _search_for(self, position: Position) -> Search:
         _check(position)
-        trump = DECK[engine_of(position).trump_card].suit
+        trump = engine_of(position).trump_card % 4
         if self._search is None:
-            self._search = Search(position.rules, trump, *self._allowance)
-        if (self._search.rules, self._search.trump) != (position.rules, trump):
+            self._search = Search(position.rules, _Allowance(*self._allowance).grant)
+            self._trump = trump
+        if (self._search.rules, self._trump) != (position.rules, trump):
             raise ValueError("a Solver keeps to one rule set and trump suit: make another")
         return self._search
 
 
 def is_endgame(position: Position) -> bool:
     """Return whether the position has two players, no stock and a move to make."""
-    return position.rules.players == 2 and not position.stock and not position.is_over
+    return position.rules.players == 2 and not (engine_of(position).stock_size or position.is_over)
 
 
 def _check(position: Position) -> None:

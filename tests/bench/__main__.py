@@ -28,6 +28,7 @@ FIGURES = {
     "writer": writer.ceiling,
     "playouts": playouts.speed,
     "learning": learning.speed,
+    "solver": playouts.solver,
     "intervals": accuracy.intervals,
     "tables": accuracy.tables,
     "order": accuracy.order,
@@ -40,6 +41,7 @@ FIGURES = {
 }
 ONLY_BY_NAME = {
     "million": scale.million,
+    "searching": playouts.strength,
     "champion": champion.strength,
     "champion-rules": champion.other_rules,
 }

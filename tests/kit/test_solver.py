@@ -1,5 +1,7 @@
 """The endgame solver, held against plain minimax over the engine."""
 
+import copy
+import pickle
 import time
 from random import Random
 
@@ -8,7 +10,8 @@ import pytest
 from arena.durak import DECK, IllegalMove, Reason, Round, Rules
 from arena.durak.position import engine_of
 from arena.durak.rules import STALL_BOUTS
-from arena.kit import Solver, play_round, position, review, search, solve, winning_move
+from arena.kit import Solver, play_round, position, review, solve, winning_move
+from arena.kit.search import endgame
 from tests.durak.positions import alter
 
 RULES = [
@@ -87,8 +90,30 @@ def test_a_position_that_can_cycle_is_solved_up_to_the_stall_rule():
 def test_forgetting_positions_changes_no_value(monkeypatch):
     at = position("6C 7D 8H 9C 6S | 6D 7H 8C 9D 7S", trump="S")
     values = solve(at)
-    monkeypatch.setattr(search, "MOST_REMEMBERED", 10)
+    monkeypatch.setattr(endgame, "MOST_REMEMBERED", 10)
     assert solve(at) == values is not None
+
+
+@pytest.mark.parametrize(
+    ("rules", "nodes"),
+    [
+        ("basic", 163),
+        ("podkidnoy", 634),
+        ("basic,throw_in_after_take,max_attacks=2", 831),
+        ("perevodnoy", 1196),
+    ],
+)
+def test_it_needs_just_as_many_nodes_as_the_first_release(rules, nodes):
+    at = position("6C 7D 8H 8C 6S | 6D 7H 9C 9D 7S", trump="S", rules=rules)
+    assert solve(at, nodes=nodes - 1) is None
+    assert solve(at, nodes=nodes) is not None
+
+
+def test_a_used_solver_is_copied_and_pickled():
+    at, solver = position("6C 7D 8H | 6D 7H 9C", trump="S"), Solver(nodes=1000)
+    values = solver.values(at)
+    assert copy.deepcopy(solver).values(at) == values
+    assert pickle.loads(pickle.dumps(solver)).values(at) == values
 
 
 def test_it_gives_none_when_the_nodes_run_out():
