@@ -8,7 +8,8 @@ from arena.referee.job import Meeting
 from arena.store.results import Lineup
 
 MAX_SIZE = 4096
-MAX_BOTS = 16
+MAX_BOTS = 24
+"""With more bots to a job, a wide field starts each bot less often. Each takes some open files."""
 UNSTORED_SECONDS = 28.0
 """A job plays at most so long before its last rotation, in which its meetings become whole."""
 FIRST_SECONDS = 16.0

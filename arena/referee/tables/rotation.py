@@ -35,6 +35,8 @@ class Rotation:
         self._unstarted = dict(self._players)
         self._unopened: dict[tuple[int, ...], deque[Meeting]] = defaultdict(deque)
         self._opened = 0
+        self._may_open = True
+        """Only the end of a round or a bot's greater pace can make room for another table."""
         for meeting in meetings:
             self._unopened[meeting.lineup].append(meeting)
 
@@ -57,10 +59,11 @@ class Rotation:
     async def play(self, between_turns: Callable[[], None] = lambda: None) -> None:
         """Play out every table that opens. A bot is started when it first has one."""
         while True:
-            self.open_tables()
-            if newcomers := [player for player in self._unstarted.values() if player.tables]:
-                await self.start(newcomers)
-            if not any(player.tables for player in self._players.values()):
+            if self._may_open:
+                self.open_tables()
+                if newcomers := [player for player in self._unstarted.values() if player.tables]:
+                    await self.start(newcomers)
+            if self._opened == len(self.finished):
                 break
             between_turns()
             await self.serve_all()
@@ -72,9 +75,10 @@ class Rotation:
         """Ask each bot that has turns, once, and return whether any had."""
         busy = [player for player in self._players.values() if player.waiting]
         for player in busy:
-            begun = perf_counter()
+            begun, pace = perf_counter(), player.pace
             await self.serve(player, player.next_tables())
             player.effort.seconds += perf_counter() - begun
+            self._may_open |= player.pace > pace
         return bool(busy)
 
     def series_open(self) -> float:
@@ -91,20 +95,18 @@ class Rotation:
 
     def open_tables(self) -> None:
         """Open the next tables for which the bots have room and the allowance has time."""
-        allowance, is_reviewed = self._allowance, False
-        for lineup, meetings in list(self._unopened.items()):
-            players = [self._players[entrant] for entrant in lineup]
-            while meetings and all(player.has_room for player in players):
-                if allowance:
-                    if not all(map(allowance.has_earned_a_table, lineup)):
-                        break
-                    if not is_reviewed:
-                        allowance.review()
-                        is_reviewed = True
-                    if not allowance.take(lineup):
-                        return
-                self.open_table(meetings.popleft())
-                if not meetings:
+        allowance, is_reviewed, self._may_open = self._allowance, False, False
+        ready = set(filter(self._is_ready, self._players)) if self._unopened else set()
+        for lineup in list(filter(ready.issuperset, self._unopened)) if ready else ():
+            while lineup in self._unopened and ready.issuperset(lineup):
+                if allowance and not is_reviewed:
+                    allowance.review()
+                    is_reviewed = True
+                if allowance and not allowance.take(lineup):
+                    return
+                self.open_table(self._unopened[lineup].popleft())
+                ready -= {entrant for entrant in lineup if not self._is_ready(entrant)}
+                if not self._unopened[lineup]:
                     del self._unopened[lineup]
 
     def open_table(self, meeting: Meeting) -> Table:
@@ -143,6 +145,12 @@ class Rotation:
             else:
                 self._players[entrant].waiting.append(table)
 
+    def _is_ready(self, entrant: int) -> bool:
+        """Return whether a bot may sit at one more table."""
+        allowance = self._allowance
+        has_earned = allowance is None or allowance.has_earned_a_table(entrant)
+        return has_earned and self._players[entrant].has_room
+
     async def _blame(self, player: Player, fault: BotFaultError, tables: list[Table]) -> None:
         """Stop a process that has failed, and charge a round only if it alone was asked."""
         await player.stop_after_fault()
@@ -162,6 +170,7 @@ class Rotation:
         if table.round.faults:
             table.play_for_faulted_seats()
         if table.engine.is_over():
+            self._may_open = True
             players = [self._players[entrant] for entrant in table.entrants]
             for player, result in zip(players, table.end_round(), strict=True):
                 player.results.append(result)
