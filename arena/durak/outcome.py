@@ -69,12 +69,13 @@ class Outcome:
     @property
     def loser(self) -> int | None:
         """The durak, if there is just one."""
-        return self.losers[0] if len(self.losers) == 1 else None
+        losers = self.losers
+        return losers[0] if len(losers) == 1 else None
 
     def _seats_at(self, place: int) -> tuple[int, ...]:
         if self.is_draw:
             return ()
-        return tuple(seat for seat, held in enumerate(self.places) if held == place)
+        return tuple([seat for seat, held in enumerate(self.places) if held == place])
 
     def __str__(self) -> str:
         if self.is_draw:

@@ -43,8 +43,8 @@ class Series:
         self.round_number += 1
         for seat in outcome.winners:
             self.score[seat] += 1
-        if outcome.loser is not None:
-            self.dealer = outcome.loser
+        if (loser := outcome.loser) is not None:
+            self.dealer = loser
         elif self.rules.teams and outcome.losers and self.dealer not in outcome.losers:
             self.dealer = (self.dealer + 1) % self.rules.players
 

@@ -22,8 +22,7 @@ _FAULT = struct.Struct(">BBI")
 def pack(record: Record, dealer: int) -> bytes:
     deal = record.deal
     data = bytearray([FORMAT, dealer, deal.leader, len(record.faults)])
-    for cards in (*deal.hands, deal.stock):
-        data.extend([card.code for card in cards])
+    data.extend([card.code for cards in (*deal.hands, deal.stock) for card in cards])
     data.extend(record.outcome.places)
     for fault in record.faults:
         data += _FAULT.pack(fault.seat, _REASONS.index(fault.reason), fault.move)

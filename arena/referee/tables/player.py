@@ -13,7 +13,7 @@ from arena.referee.confine.output import Output
 from arena.referee.job import Effort, Setup
 from arena.referee.results import Conduct, Incident, time_bucket
 from arena.referee.tables.table import Table
-from arena.referee.tables.turns import begin_request
+from arena.referee.tables.turns import Writer
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
 
@@ -169,14 +169,15 @@ class Player:
 
     def _request(self, tables: Sequence[Table]) -> Request:
         self._requests += 1
-        data = begin_request(self._requests)
-        data += self._terms
+        request = Writer()
+        request.number(pb.Request.ID_FIELD_NUMBER, self._requests)
+        request.extend(self._terms)
         if self.results:
-            data += b"".join(self.results)
+            request.extend(b"".join(self.results))
             self.results.clear()
         for table in tables:
-            table.write_turn(data)
-        return Request(self._requests, len(tables), bytes(data))
+            table.write_turn(request)
+        return Request(self._requests, len(tables), request.written())
 
     def _note_reply(self, seconds: float, answers: int) -> None:
         self._host_faults = 0

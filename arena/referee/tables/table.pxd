@@ -1,7 +1,7 @@
 cimport cython
 
 from arena.durak.engine cimport Engine
-from arena.referee.tables.turns cimport Teller
+from arena.referee.tables.turns cimport Teller, Writer
 
 cdef dict MOVES_BY_FIELDS
 
@@ -14,4 +14,4 @@ cdef class Table:
     cdef Teller _teller
     cdef list _seeds, _moves, _faults
 
-    cpdef write_turn(self, bytearray request)
+    cpdef write_turn(self, Writer request)

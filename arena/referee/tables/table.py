@@ -9,7 +9,7 @@ from arena.durak.series import Series
 from arena.referee.blame import BotFaultError
 from arena.referee.job import Meeting, Setup
 from arena.referee.results import PlayedRound
-from arena.referee.tables.turns import Teller
+from arena.referee.tables.turns import Teller, Writer
 from arena.v1 import bot_pb2 as pb
 from arena.wire import MOVES_BY_FIELDS
 
@@ -35,16 +35,16 @@ class Table:
         self._seeds = [series.decks.seat_seed(series.round_number, seat) for seat in seats]
         self._teller = Teller(self.id, series, self.engine)
 
-    def write_turn(self, request: bytearray) -> None:
+    def write_turn(self, request: Writer) -> None:
         """Add the open turn to a serialized `Request`."""
         seed = turn_seed(self._seeds[self.engine.to_move], len(self._moves))
         self._teller.write_turn(request, seed)
 
     def turn(self) -> bytes:
         """Return a serialized `Request` of the open turn alone."""
-        request = bytearray()
+        request = Writer()
         self.write_turn(request)
-        return bytes(request)
+        return request.written()
 
     def answer(self, answer: pb.Answer) -> int | None:
         """Play the answer of the seat to move, or raise its fault.

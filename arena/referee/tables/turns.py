@@ -21,11 +21,72 @@ _CARDS = bytes(CARD_NUMBERS)
 _MOVES = [move_message(move).SerializeToString() for move in MOVES]
 
 
-def begin_request(number: int) -> bytearray:
-    """Return a `Request` that has only its id."""
-    out = bytearray()
-    _number(out, 1, number)
-    return out
+class Writer:
+    """A Writer encodes fields. Like protobuf, it leaves out a number that is 0 and an empty list.
+
+    It keeps spare room, since growing a bytearray by each byte would take half of its time.
+    """
+
+    def __init__(self) -> None:
+        self._room, self._size = bytearray(256), 0
+
+    def written(self) -> bytes:
+        return bytes(self._room[: self._size])
+
+    def extend(self, data: bytes) -> None:
+        for byte in data:
+            self._put(byte)
+
+    def number(self, field: int, number: int) -> None:
+        if number:
+            self.varint(field << 3 | VARINT)
+            self.varint(number)
+
+    def fixed32(self, field: int, number: int) -> None:
+        if number:
+            self.varint(field << 3 | FIXED32)
+            for byte in range(4):
+                self._put(number >> 8 * byte & 255)
+
+    def numbers(self, field: int, numbers: list[int]) -> None:
+        if numbers:
+            start = self.begin(field)
+            for number in numbers:
+                self.varint(number)
+            self.end(start)
+
+    def message(self, field: int, message: bytes) -> None:
+        start = self.begin(field)
+        self.extend(message)
+        self.end(start)
+
+    def begin(self, field: int) -> int:
+        """Begin a list or a message, with one byte for its length, and return where it starts."""
+        self.varint(field << 3 | SIZED)
+        self._put(0)
+        return self._size
+
+    def end(self, start: int) -> None:
+        """Fill in the length of what began at `start`. A long one moves up, to make room for it."""
+        if self._size - start < 128:
+            self._room[start - 1] = self._size - start
+        else:
+            body, self._size = self._room[start : self._size], start - 1
+            self.varint(len(body))
+            self._room[self._size : self._size + len(body)] = body
+            self._size += len(body)
+
+    def varint(self, number: int) -> None:
+        while number >= 128:
+            self._put(number & 127 | 128)
+            number >>= 7
+        self._put(number)
+
+    def _put(self, byte: int) -> None:
+        if self._size == len(self._room):
+            self._room += bytes(self._size)
+        self._room[self._size] = byte
+        self._size += 1
 
 
 class Teller:
@@ -37,54 +98,54 @@ class Teller:
         self._engine, self._events = engine, [] if engine.events is None else engine.events
         self._told = [0] * 5
 
-    def write_turn(self, out: bytearray, seed: int) -> None:
+    def write_turn(self, out: Writer, seed: int) -> None:
         """Add the turn of the seat to move."""
         engine = self._engine
-        turn = _open(out, 5)
+        turn = out.begin(5)
         self._whereabouts(out, engine.to_move)
         _card_set(out, 4, engine.hands[engine.to_move])
         _moves(out, 5, engine.playable, 0)
         _moves(out, 5, engine.transferable, TRANSFER_CODE)
         if engine.refusal:
-            _message(out, 5, _MOVES[engine.refusal])
+            out.message(5, _MOVES[engine.refusal])
         _pile(out, 6, engine.attacks, engine.attack_count)
         _pile(out, 7, engine.defences, engine.defence_count)
-        _number(out, 8, _CARDS[engine.trump_card])
-        _number(out, 9, engine.stock_size)
-        hand_sizes = _open(out, 10)
+        out.number(8, _CARDS[engine.trump_card])
+        out.number(9, engine.stock_size)
+        hand_sizes = out.begin(10)
         for seat in range(engine.players):
-            _varint(out, bits.count(engine.hands[seat]))
-        _close(out, hand_sizes)
+            out.varint(bits.count(engine.hands[seat]))
+        out.end(hand_sizes)
         for seat in range(engine.players):
-            seen = _open(out, 11)
+            seen = out.begin(11)
             _card_set(out, 1, engine.hands[seat] & engine.exposed)
-            _close(out, seen)
+            out.end(seen)
         _card_set(out, 12, engine.discards)
-        _number(out, 13, engine.attacker)
-        _number(out, 14, engine.defender)
-        _number(out, 15, engine.taking)
-        _number(out, 16, engine.cap)
-        _numbers(out, 17, self._score)
-        _fixed32(out, 18, seed)
+        out.number(13, engine.attacker)
+        out.number(14, engine.defender)
+        out.number(15, engine.taking)
+        out.number(16, engine.cap)
+        out.numbers(17, self._score)
+        out.fixed32(18, seed)
         self._news(out, 19, engine.to_move)
-        _close(out, turn)
+        out.end(turn)
 
     def results(self, places: Sequence[int], faulted: list[int], series: Series) -> list[bytes]:
         """Return each seat's result, once the series has counted the round."""
-        ending = bytearray()
-        _numbers(ending, 5, list(places))
-        _numbers(ending, 6, faulted)
-        _numbers(ending, 7, series.score)
-        _number(ending, 8, series.is_over)
+        ending = Writer()
+        ending.numbers(5, list(places))
+        ending.numbers(6, faulted)
+        ending.numbers(7, series.score)
+        ending.number(8, series.is_over)
         results = []
         for seat in range(self._engine.players):
-            out = bytearray()
-            result = _open(out, 4)
+            out = Writer()
+            result = out.begin(4)
             self._whereabouts(out, seat)
             self._news(out, 4, seat)
-            out += ending
-            _close(out, result)
-            results.append(bytes(out))
+            out.extend(ending.written())
+            out.end(result)
+            results.append(out.written())
         return results
 
     def note_answer(self) -> None:
@@ -95,14 +156,14 @@ class Teller:
         """Tell this seat the round from its start."""
         self._told[seat] = 0
 
-    def _whereabouts(self, out: bytearray, seat: int) -> None:
-        _number(out, 1, self._table_id)
-        _number(out, 2, self._round_number)
-        _number(out, 3, seat)
+    def _whereabouts(self, out: Writer, seat: int) -> None:
+        out.number(1, self._table_id)
+        out.number(2, self._round_number)
+        out.number(3, seat)
 
-    def _news(self, out: bytearray, field: int, seat: int) -> None:
+    def _news(self, out: Writer, field: int, seat: int) -> None:
         for at in range(self._told[seat], len(self._events)):
-            _message(out, field, _event(self._events[at]))
+            out.message(field, _event(self._events[at]))
 
 
 @cache
@@ -110,77 +171,24 @@ def _event(code: int) -> bytes:
     return event_message(event_of(code)).SerializeToString()
 
 
-def _moves(out: bytearray, field: int, cards: int, first_code: int) -> None:
+def _moves(out: Writer, field: int, cards: int, first_code: int) -> None:
     while cards:
-        _message(out, field, _MOVES[first_code + bits.lowest(cards)])
+        out.message(field, _MOVES[first_code + bits.lowest(cards)])
         cards &= cards - 1
 
 
-def _card_set(out: bytearray, field: int, cards: int) -> None:
+def _card_set(out: Writer, field: int, cards: int) -> None:
     if cards:
-        start = _open(out, field)
+        start = out.begin(field)
         while cards:
-            _varint(out, _CARDS[bits.lowest(cards)])
+            out.varint(_CARDS[bits.lowest(cards)])
             cards &= cards - 1
-        _close(out, start)
+        out.end(start)
 
 
-def _pile(out: bytearray, field: int, cards: list[int], count: int) -> None:
+def _pile(out: Writer, field: int, cards: list[int], count: int) -> None:
     if count:
-        start = _open(out, field)
+        start = out.begin(field)
         for at in range(count):
-            _varint(out, _CARDS[cards[at]])
-        _close(out, start)
-
-
-# Protobuf's encoding, which leaves out a number that is 0 and a list that is empty
-
-
-def _number(out: bytearray, field: int, number: int) -> None:
-    if number:
-        _varint(out, field << 3 | VARINT)
-        _varint(out, number)
-
-
-def _fixed32(out: bytearray, field: int, number: int) -> None:
-    if number:
-        _varint(out, field << 3 | FIXED32)
-        for byte in range(4):
-            out.append(number >> 8 * byte & 255)
-
-
-def _numbers(out: bytearray, field: int, numbers: list[int]) -> None:
-    if numbers:
-        start = _open(out, field)
-        for number in numbers:
-            _varint(out, number)
-        _close(out, start)
-
-
-def _message(out: bytearray, field: int, message: bytes) -> None:
-    _varint(out, field << 3 | SIZED)
-    _varint(out, len(message))
-    out += message
-
-
-def _open(out: bytearray, field: int) -> int:
-    """Begin a list or a message, with one byte for its length, and return where it starts."""
-    _varint(out, field << 3 | SIZED)
-    out.append(0)
-    return len(out)
-
-
-def _close(out: bytearray, start: int) -> None:
-    if len(out) - start < 128:
-        out[start - 1] = len(out) - start
-    else:
-        length = bytearray()
-        _varint(length, len(out) - start)
-        out[start - 1 : start] = length
-
-
-def _varint(out: bytearray, number: int) -> None:
-    while number >= 128:
-        out.append(number & 127 | 128)
-        number >>= 7
-    out.append(number)
+            out.varint(_CARDS[cards[at]])
+        out.end(start)

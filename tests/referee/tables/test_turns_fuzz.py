@@ -9,7 +9,7 @@ from arena.durak.rules import RULE_SETS
 from arena.referee.blame import BotFaultError
 from arena.referee.job import Meeting
 from arena.referee.tables.table import Table
-from arena.referee.tables.turns import begin_request
+from arena.referee.tables.turns import Writer
 from arena.v1 import bot_pb2 as pb
 from arena.wire import CARD_NUMBERS, MOVES_BY_FIELDS, event_message, move_message
 from tests.referee.jobs import job_of
@@ -88,8 +88,10 @@ def test_turns_and_results_are_what_protobuf_makes_of_the_view(rules):
 
 
 @pytest.mark.parametrize("number", NUMBERS)
-def test_a_request_begins_with_its_id(number):
-    assert begin_request(number) == pb.Request(id=number).SerializeToString()
+def test_a_number_takes_the_bytes_that_protobuf_gives_it(number):
+    request = Writer()
+    request.number(pb.Request.ID_FIELD_NUMBER, number)
+    assert request.written() == pb.Request(id=number).SerializeToString()
 
 
 @pytest.mark.parametrize("rules", ALL_RULES[::3], ids=str)
