@@ -1,7 +1,6 @@
 """Makes full positions from a view alone, so that they hold no secret, and plays them out."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
 from random import Random
 
 from arena.durak import EventKind, Outcome, Position, View
@@ -70,15 +69,19 @@ def known_part(view: View) -> State:
 
 def _restore_from_history(state: State, view: View) -> None:
     """Restore what only the history tells: who went out when, and how near a stall is."""
-    for kind, events in groupby(view.history, key=lambda event: event.kind):
-        if kind is EventKind.OUT:
-            together = max(state["places"]) + 1
-            for later, event in enumerate(events):
-                state["places"][event.seat] = together + (0 if view.rules.draws else later)
-        elif kind is EventKind.PICK_UP:
-            state["idle_bouts"] += 1
-        elif kind in (EventKind.DISCARD, EventKind.DRAW):
-            state["idle_bouts"] = 0
+    places, idle_bouts, previous = state["places"], 0, None
+    out, pick_up, progress = EventKind.OUT, EventKind.PICK_UP, (EventKind.DISCARD, EventKind.DRAW)
+    for event in view.history:
+        kind = event.kind
+        if kind is out:
+            together = view.rules.draws and previous is out
+            places[event.seat] = max(places) + (not together)
+        elif kind is pick_up:
+            idle_bouts += 1
+        elif kind in progress:
+            idle_bouts = 0
+        previous = kind
+    state["idle_bouts"] = idle_bouts
 
 
 def play_out(
