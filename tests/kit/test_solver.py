@@ -109,6 +109,11 @@ def test_it_needs_just_as_many_nodes_as_the_first_release(rules, nodes):
     assert solve(at, nodes=nodes) is not None
 
 
+def test_a_line_that_leads_too_deep_gives_none_and_overflows_no_stack():
+    at = position("6H 6S 7D 8C | 6C 6D 7C 7H 7S 8D 8H", trump="S", rules="basic,transfer")
+    assert solve(at) is None
+
+
 def test_a_used_solver_is_copied_and_pickled():
     at, solver = position("6C 7D 8H | 6D 7H 9C", trump="S"), Solver(nodes=1000)
     values = solver.values(at)

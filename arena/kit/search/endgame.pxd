@@ -22,22 +22,25 @@ cdef class _Findings:
     cdef _Findings enlarged(self)
 
 @cython.final
+cdef class _Level:
+    cdef Engine engine
+    cdef _Level below
+
+@cython.final
 cdef class Search:
     cdef readonly object rules
     cdef readonly int can_tie
     cdef object grant
     cdef int nodes_left, most_remembered
     cdef _Findings known
-    cdef list spares
 
+    @cython.locals(top=_Level, start=Engine)
     cpdef bint succeeds(self, Engine engine, int seat, bint tie) except -1
     @cython.locals(
         cards=Mask, transfers=Mask, plain=Mask, ours=Mask, theirs=Mask,
-        mover_tie=int, stage=int, move=int, refusal=int, good=bint, after=Engine,
+        mover_tie=int, stage=int, move=int, refusal=int, good=bint, after=_Level,
     )
-    cdef bint _forces(self, Engine engine, int seat, int tie, Mask skipped, int depth) except -1
-    @cython.locals(spare=Engine)
-    cdef inline Engine _copy(self, Engine engine, int depth)
+    cdef bint _forces(self, _Level level, int seat, int tie, Mask skipped, int depth) except -1
     cdef inline int _count_node(self) except -1
 
 cdef Mask _hash(Mask first, Mask second) noexcept

@@ -35,8 +35,7 @@ class Search:
     def __init__(self, rules: Rules, grant: Callable[[], int]) -> None:
         self.rules, self.grant, self.nodes_left = rules, grant, 0
         self.can_tie = int(rules.draws or rules.transfer)
-        self.known, self.most_remembered = _Findings(8), MOST_REMEMBERED
-        self.spares: list[Engine] = []
+        self.known, self.most_remembered = _Findings(10), MOST_REMEMBERED
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Search, (self.rules, self.grant)
@@ -45,17 +44,20 @@ class Search:
         """Return whether `seat` can force a good end, or raise RecursionError if that lies deep."""
         if engine is None or engine.rules != self.rules or engine.players != 2 or seat >> 1:
             raise ValueError("a search needs a seat of a round for two, under its own rules")
-        start = self._copy(engine, 0)
+        top = _Level(self.rules)
+        start = top.engine
+        start.become(engine)
         if not start.transfer:
             start.idle_bouts = 0  # only transfers can stall a round
-        return self._forces(start, seat, tie, 0, 1 + (seat != start.to_move))
+        return self._forces(top, seat, tie, 0, 1 + (seat != start.to_move))
 
-    def _forces(self, engine: Engine, seat: int, tie: int, skipped: int, depth: int) -> bool:
-        """Answer the question, and spoil the engine in doing so.
+    def _forces(self, level: "_Level", seat: int, tie: int, skipped: int, depth: int) -> bool:
+        """Answer the question, and spoil the level's engine in doing so.
 
         The order of cards that are added to a take is no matter, so each set of them is tried only
         once: the cards in `skipped` have had their turn.
         """
+        engine = level.engine
         while not (engine.playable or engine.transferable):
             move = engine.refusal
             if not move:
@@ -93,32 +95,36 @@ class Search:
                 transfers ^= bits.only(move - _TRANSFER)
             else:
                 move, refusal = refusal, 0
-            after = self._copy(engine, depth) if cards or transfers or refusal else engine
-            after.apply(move)
-            skipped = ~cards if taking else 0
-            good = self._forces(after, mover, mover_tie, skipped, depth + _steps(after, move))
+            after = level
+            if cards or transfers or refusal:  # the last move needs no copy
+                if level.below is None:
+                    level.below = _Level(self.rules)
+                after = level.below
+                after.engine.become(engine)
+            after.engine.apply(move)
+            skipped, steps = ~cards if taking else 0, _steps(after.engine, move)
+            good = self._forces(after, mover, mover_tie, skipped, depth + steps)
         if ours:
             self.known.add(ours, theirs, good)
             if 2 * self.known.count > 1 << self.known.power:
                 self.known = self.known.enlarged()
         return good == (mover == seat)
 
-    def _copy(self, engine: Engine, depth: int) -> Engine:
-        """Return a copy that logs no events. Each depth reuses one engine."""
-        while depth >= len(self.spares):
-            spare = Engine(self.rules)
-            spare.events = None
-            self.spares.append(spare)
-        spare = self.spares[depth]
-        spare.become(engine)
-        return spare
-
     def _count_node(self) -> None:
         if self.nodes_left <= 0:
             self.nodes_left = self.grant()
             if self.known.count > self.most_remembered:
-                self.known = _Findings(8)
+                self.known = _Findings(10)
         self.nodes_left -= 1
+
+
+class _Level:
+    """A _Level holds the engine that is reused for every position so far down a search."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.engine = Engine(rules)
+        self.engine.events = None
+        self.below: _Level | None = None
 
 
 def _steps(after: Engine, move: int) -> int:
