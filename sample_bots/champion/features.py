@@ -29,10 +29,8 @@ def _masks(table: NDArray[np.bool_]) -> Ints:
     return np.append(table @ (1 << np.arange(36)), 0)
 
 
-SAME_RANK = _masks(_SAME_RANK)
-BEATERS = _masks(_HIGHER | (~_IS_TRUMP[:, None] & _IS_TRUMP))
 _RELATIVES = np.stack(
-    [SAME_RANK, _masks(_SAME_RANK & _IS_TRUMP), _masks(_HIGHER), _masks(_HIGHER.T)], axis=1
+    [_masks(table) for table in (_SAME_RANK, _SAME_RANK & _IS_TRUMP, _HIGHER, _HIGHER.T)], axis=1
 )
 _MOVE_KIND = np.pad(_KIND, ((0, 1), (0, 0)))
 _STOCK_STEPS = np.array([0, 1, 2, 3, 4, 6, 8, 11, 15, 19])

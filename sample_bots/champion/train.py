@@ -10,11 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from features import Floats, Inputs, Ints, describe, describe_situation
+from features import STOP, Floats, Inputs, Ints, Sight, describe, describe_situation
 from network import Layers, Network
-from simulator import Simulator
+
+from arena.kit.learning import SelfPlay
 
 ROUNDS_AT_ONCE = 1024
+RULES = ["basic"] * 17 + ["podkidnoy"] * 3
+TAKE, PASS = 72, 73
 STEPS = 24
 """Moves made in each round between two spells of learning."""
 POLICY_WIDTHS, CRITIC_WIDTHS = (160, 96, 48), (128, 48, 32)
@@ -28,7 +31,7 @@ TRUST = 0.2
 
 
 class Step(NamedTuple):
-    """One move in each round. Values and scores are for side 1."""
+    """One move in each round. Values and scores are for seat 0."""
 
     inputs: Inputs
     peeked: Inputs
@@ -38,6 +41,43 @@ class Step(NamedTuple):
     value: Floats
     going_on: Floats
     score: Floats
+
+
+class Tables:
+    """The rounds in play. docs/researchers/environments.md lays out the numbers of a state."""
+
+    def __init__(self, rounds: int, rng: np.random.Generator) -> None:
+        self.rng, self.env = rng, SelfPlay(rounds, RULES, skip_forced=True)
+        self.turns = self.env.reset(int(rng.integers(2**63)))
+
+    def sights(self) -> tuple[Sight, Sight]:
+        """What the seat to move knows, and what it would know if it saw the rival's hand."""
+        states, masks, bits = self.env.states(), self.turns.masks, 1 << np.arange(36)
+        sets = (states[:, :360].reshape(-1, 10, 36).astype(np.int64) @ bits).T
+        hand, to_beat, unbeaten, beaten, defences, _, unseen, face_up, shown, seen = sets
+        rival = states[:, 527:563].astype(np.int64) @ bits
+        rival_size, stock_size, cap = np.rint(36 * states[:, [469, 483, 484]]).astype(np.int64).T
+        defending, taking, throw_in = states[:, [478, 485, 486]].astype(np.int64).T
+        sight = Sight(
+            hand=hand,
+            seen=seen,
+            unseen=unseen,
+            table=unbeaten | beaten | defences,
+            shown=shown,
+            to_beat=to_beat * defending,
+            face_up=face_up,
+            legal=masks[:, :STOP] @ bits | masks[:, TAKE:].sum(axis=1) << STOP,
+            stock_size=stock_size,
+            rival_size=rival_size,
+            room=cap - np.bitwise_count(unbeaten | beaten),
+            taking=taking,
+            throw_in_after_take=throw_in,
+        )
+        return sight, sight._replace(seen=rival, unseen=unseen & ~rival)
+
+    def step(self, moves: Ints) -> None:
+        stop = np.where(self.turns.masks[:, TAKE], TAKE, PASS)
+        self.turns = self.env.step(np.where(moves == STOP, stop, moves))
 
 
 class Learner:
@@ -112,17 +152,18 @@ def log_chances(scores: Floats, inputs: Inputs) -> Floats:
     return logs
 
 
-def play(simulator: Simulator, policy: Network, critic: Network) -> Step:
-    inputs, peeked = describe(simulator.sight()), describe_situation(simulator.sight(peeking=True))
+def play(tables: Tables, policy: Network, critic: Network) -> Step:
+    sight, peeking = tables.sights()
+    inputs, peeked = describe(sight), describe_situation(peeking)
     logs = log_chances(policy.run(inputs).scores, inputs)
     # The highest score after Gumbel noise is a draw from the softmax.
-    noisy = logs + simulator.rng.gumbel(size=len(logs))
+    noisy = logs + tables.rng.gumbel(size=len(logs))
     highest = np.maximum.reduceat(noisy, first_options(inputs))
     chosen = np.flatnonzero(noisy == highest[inputs.rounds])
-    side = simulator.side
+    side = (1 - 2 * tables.turns.seats).astype(np.float32)
     value = side * np.tanh(critic.run(peeked).scores)
-    over, score = simulator.step(inputs.moves[chosen])
-    going_on = (~over).astype(np.float32)
+    tables.step(inputs.moves[chosen])
+    going_on, score = (~tables.turns.ended).astype(np.float32), tables.turns.rewards[:, 0]
     return Step(inputs, peeked, chosen, np.exp(logs[chosen]), side, value, going_on, score)
 
 
@@ -156,13 +197,14 @@ def critic_slopes(critic: Network, step: Step, gain: Floats) -> Network:
 
 def train(minutes: float, seed: int, path: Path) -> None:
     rng = np.random.default_rng(seed)
-    simulator = Simulator(ROUNDS_AT_ONCE, rng)
-    policy = Learner(describe(simulator.sight()), POLICY_WIDTHS, rng)
-    critic = Learner(describe_situation(simulator.sight()), CRITIC_WIDTHS, rng)
+    tables = Tables(ROUNDS_AT_ONCE, rng)
+    sight, _ = tables.sights()
+    policy = Learner(describe(sight), POLICY_WIDTHS, rng)
+    critic = Learner(describe_situation(sight), CRITIC_WIDTHS, rng)
     steps: list[Step] = []
     rounds, end = 0, time.monotonic() + 60 * minutes
     while (left := (end - time.monotonic()) / (60 * minutes)) > 0:
-        steps = steps[-1:] + [play(simulator, policy.network, critic.network) for _ in range(STEPS)]
+        steps = steps[-1:] + [play(tables, policy.network, critic.network) for _ in range(STEPS)]
         judged = gains(steps)
         rate, curiosity = LEARNING_RATE * left, CURIOSITY * (0.15 + 0.85 * left)
         for at in rng.permutation(len(judged)):

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from arena.durak import DECK, PASS, TAKE, Deal, Round, Rules
-from arena.durak.masks import cards_in, codes_in
+from arena.durak import DECK, Deal, Round, Rules
+from arena.durak.masks import codes_in
 from arena.kit import play_round, position, solve
 
 SAMPLES = Path(__file__).parents[2] / "sample_bots"
@@ -24,7 +24,7 @@ LOWEST = runpy.run_path(str(SAMPLES / "lowest" / "bot.py"))["play"]
 @pytest.fixture(scope="module")
 def champion():
     """Its modules, whose bare names must not be left for other tests' bots to import."""
-    names = ("features", "network", "simulator", "train")
+    names = ("features", "network", "train")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(FOLDER)
         modules = {name: importlib.import_module(name) for name in names}
@@ -125,41 +125,23 @@ def test_the_names_of_the_suits_make_no_difference_to_it(champion):
     assert scores("SHCD") == pytest.approx(scores("CDHS"), abs=1e-3)
 
 
-def round_in(simulator, row):
-    """The round that has just been dealt there, for the real engine."""
-    hands = (cards_in(int(simulator.attacker[row])), cards_in(int(simulator.defender[row])))
-    stock = tuple(cards_in(int(card))[0] for card in np.diff(simulator.stocks[row])[::-1])
-    rules = Rules.parse("podkidnoy" if simulator.podkidnoy[row] else "basic")
-    return Round(Deal(hands, stock, leader=0), rules)
-
-
-def test_training_plays_by_the_rules_and_sees_what_the_bot_sees(champion, monkeypatch):
-    monkeypatch.setattr(champion.simulator, "PODKIDNOY_SHARE", 0.5)
-    rng, simulator = Random(1), champion.simulator.Simulator(8, np.random.default_rng(0))
-    rounds, ends = [round_in(simulator, row) for row in range(8)], set()
-    for _ in range(300):
-        sight, moves = simulator.sight(), []
-        for row, round_ in enumerate(rounds):
-            view = round_.view(round_.seat_to_move)
+def test_training_sees_what_the_bot_sees_and_its_critic_sees_the_rival_too(champion):
+    rng, tables = Random(1), champion.train.Tables(20, np.random.default_rng(0))
+    for _ in range(80):
+        (sight, peeking), moves = tables.sights(), []
+        for row in range(20):
+            at = tables.env.position(row)
+            view = at.view(at.seat_to_move)
             assert [field[row] for field in sight] == [f[0] for f in champion.bot.sight_of(view)]
-            assert simulator.side[row] == (1, -1)[view.seat]
-            at = rng.randrange(len(view.legal_moves)) if rng.random() < 0.1 else 0
-            moves.append(codes_in(int(sight.legal[row]))[at])
-            round_.play(view.legal_moves[at])
-            while round_.legal_moves in ((TAKE,), (PASS,)):
-                round_.play(round_.legal_moves[0])
-        over, scores = simulator.step(np.array(moves))
-        assert list(over) == [round_.is_over for round_ in rounds]
-        for row in np.flatnonzero(over):
-            assert scores[row] == {1: 1, None: 0, 0: -1}[rounds[row].outcome.loser]
-            ends.add(scores[row])
-            rounds[row] = round_in(simulator, row)
-    assert ends == {-1, 0, 1}
+            rival = sorted(champion.bot.bit_of(it, view.trump) for it in at.hands[view.opponent])
+            assert codes_in(int(peeking.seen[row])) == rival
+            moves.append(champion.bot.bit_of(rng.choice(view.legal_moves).card, view.trump))
+        tables.step(np.array(moves))
 
 
 def test_the_gradient_is_the_slope_of_the_scores(champion):
     rng = np.random.default_rng(0)
-    inputs = champion.features.describe(champion.simulator.Simulator(4, rng).sight())
+    inputs = champion.features.describe(champion.train.Tables(4, rng).sights()[0])
     made = champion.train.Learner(inputs, (8, 6, 4), rng).network
     network = made._make(part + rng.normal(0, 0.1, part.shape) for part in made)
     pull = rng.normal(size=len(inputs.moves))
