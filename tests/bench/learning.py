@@ -1,65 +1,61 @@
 """Counts the learning environments' steps in a second of processor time, beside those of 0.1.0.
 
-Every step makes an observation and a mask. Its action, the first legal one, is chosen in that time.
+Every step makes an observation and a mask. Its action is the first legal one. With many tables the
+time to choose it is left out, since that is a policy's work.
 """
 
 from tests.bench.release import here, in_release
 
-TIMED = """
+ONE_TABLE = """
 import time
-{setup}
-steps, begun = 0, time.process_time()
-while (spent := time.process_time() - begun) < 1:
-    for _ in range(20):
-        {step}
-    steps += 20 * {size}
-print(steps / spent)
-"""
-PETTINGZOO = """
-from arena.kit.environment import DurakEnv
-env = DurakEnv()
+from arena.kit import environment
+env = environment.{kind}()
 env.reset(seed=0)
 def step():
-    seen, _, ended, _, _ = env.last()
-    env.reset() if ended else env.step(seen["action_mask"].argmax())
+    {step}
+steps, begun = 0, time.process_time()
+while (spent := time.process_time() - begun) < 1:
+    for _ in range(100):
+        step()
+    steps += 100
+print(steps / spent)
 """
-GYMNASIUM = """
-from arena.kit.environment import DurakGymEnv
-env = DurakGymEnv("lowest")
-_, info = env.reset(seed=0)
-def step(info):
-    *_, ended, _, info = env.step(info["action_mask"].argmax())
-    return env.reset()[1] if ended else info
-"""
-SELF_PLAY = """
-from arena.kit.learning import SelfPlay
-env = SelfPlay({size}, "{rules}")
-turns = env.reset(seed=0)
-"""
-VECTOR = """
+PETTINGZOO = ONE_TABLE.format(
+    kind="DurakEnv",
+    step="""seen, _, ended, _, _ = env.last()
+    env.reset() if ended else env.step(seen["action_mask"].argmax())""",
+)
+GYMNASIUM = ONE_TABLE.format(
+    kind="DurakGymEnv", step="if env.step(env.action_masks().argmax())[2]: env.reset()"
+)
+MANY_TABLES = """
+import time
 from arena.kit.environment import DurakVectorEnv
-env = DurakVectorEnv({size}, "lowest", "{rules}")
-_, info = env.reset(seed=0)
+from arena.kit.learning import SelfPlay
+env = {made}
+last, steps, spent = env.reset(seed=0), 0, 0
+while spent < 1:
+    masks = last.masks if isinstance(env, SelfPlay) else last[-1]["action_mask"]
+    actions, begun = masks.argmax(axis=1), time.process_time()
+    last = env.step(actions)
+    steps, spent = steps + len(actions), spent + time.process_time() - begun
+print(steps / spent)
 """
-
-
-def cases():
-    """Yield each one's name, its set-up, its step, and the tables that the step moves."""
-    yield "DurakEnv", PETTINGZOO, "step()", 1
-    yield "DurakGymEnv", GYMNASIUM, "info = step(info)", 1
-    self_play = "SelfPlay", SELF_PLAY, "turns = env.step(turns.masks.argmax(1))"
-    vector = "DurakVectorEnv", VECTOR, "*_, info = env.step(info['action_mask'].argmax(1))"
-    for (name, setup, step), size, rules in [
-        *((self_play, size, "basic") for size in (256, 4096, 32768)),
-        (self_play, 4096, "perevodnoy,players=4"),
-        (vector, 4096, "basic"),
-    ]:
-        yield f"{name}, {size:,} tables, {rules}", setup.format(size=size, rules=rules), step, size
+MADE = [
+    "SelfPlay(256)",
+    "SelfPlay(4096)",
+    "SelfPlay(4096, copy=False)",
+    "SelfPlay(32768)",
+    "SelfPlay(32768, copy=False)",
+    "SelfPlay(4096, 'perevodnoy,players=4')",
+    "DurakVectorEnv(4096)",
+]
 
 
 def speed():
-    released = float(in_release(TIMED.format(setup=PETTINGZOO, step="step()", size=1)))
-    print(f"DurakEnv of 0.1.0: {released:,.0f} steps a second")
-    for name, setup, step, size in cases():
-        rate = float(here(TIMED.format(setup=setup, step=step, size=size)))
+    released = float(in_release(PETTINGZOO))
+    print(f"DurakEnv() of 0.1.0: {released:,.0f} steps a second")
+    scripts = {made: MANY_TABLES.format(made=made) for made in MADE}
+    for name, script in (scripts | {"DurakEnv()": PETTINGZOO, "DurakGymEnv()": GYMNASIUM}).items():
+        rate = float(here(script))
         print(f"{name}: {rate:,.0f} steps a second, {rate / released:,.1f} times that")

@@ -64,7 +64,7 @@ import sys
 sys.modules["pettingzoo"] = sys.modules["gymnasium"] = None
 import arena.kit
 print("numpy" in sys.modules)
-import arena.kit.encoding
+import arena.kit.encoding, arena.kit.learning
 print("encoding")
 import arena.kit.environment
 """

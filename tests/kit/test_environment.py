@@ -1,5 +1,7 @@
 """The environments for PettingZoo and Gymnasium."""
 
+import copy
+import pickle
 from functools import partial
 
 import gymnasium
@@ -159,6 +161,16 @@ def test_a_bad_option_is_refused_and_changes_nothing(options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         env.reset(options=options)
     assert env.render() == before
+
+
+def test_a_copy_goes_on_as_the_original_does():
+    for env in (DurakEnv(render_mode="ansi"), DurakGymEnv("champion", render_mode="ansi")):
+        env.reset(seed=0)
+        twin = pickle.loads(pickle.dumps(env)) if isinstance(env, DurakEnv) else copy.deepcopy(env)
+        assert twin.render() == env.render()
+        for each in (env, twin):
+            each.reset()
+        assert twin.render() == env.render()
 
 
 def test_an_unknown_option_is_warned_of(caplog):

@@ -127,6 +127,16 @@ def test_a_seed_fixes_the_rounds_and_a_copy_goes_on_alike():
     assert played(env, env.reset().masks, 90) != first
 
 
+def test_without_copies_a_step_writes_the_same_observations_over_the_last():
+    fresh, reusing = SelfPlay(4, MIXED), SelfPlay(4, MIXED, copy=False)
+    turns, first = fresh.reset(seed=0), reusing.reset(seed=0).observations
+    for _ in range(100):
+        actions = turns.masks.argmax(axis=1)
+        turns = fresh.step(actions)
+        assert reusing.step(actions).observations is first
+        assert (first == turns.observations).all()
+
+
 def test_a_seed_gives_these_cards_compiled_or_interpreted():
     env = SelfPlay(1)
     env.reset(seed=0)

@@ -40,6 +40,7 @@ class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
 
         For this episode alone, `options` may give other `rules`, and a `deal` or a `position`.
         """
+        self._episodes.rules = self.rules
         self._episodes.begin(seed, options)
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)

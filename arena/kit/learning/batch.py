@@ -35,7 +35,7 @@ class Batch:
     """A Batch is the tables of a vector environment, which take the given rules in turn."""
 
     def __init__(
-        self, size: int, rules: RulesByTable, opponent: int | None, skip_forced: bool
+        self, size: int, rules: RulesByTable, opponent: int | None, skip_forced: bool, copy: bool
     ) -> None:
         if not isinstance(size, int | np.integer) or not 1 <= size <= MAX_TABLES:
             raise ValueError(f"there can be from 1 to {MAX_TABLES:,} tables, not {size!r:.40}")
@@ -44,6 +44,8 @@ class Batch:
         self.rules = tuple(parsed[table % len(parsed)] for table in range(size))
         self._seats = max(each.players for each in parsed)
         self._opponent, self._skip_forced = opponent, skip_forced
+        self._copy = copy
+        self._observations: NDArray[np.float32] | None = None
         self._dice = Dice(secrets.randbits(64))
         self._tables: Tables | None = None
 
@@ -93,7 +95,10 @@ class Batch:
 
     def _turns(self, rewards: NDArray[np.float32], ended: NDArray[np.bool_]) -> Turns:
         size = len(self.rules)
-        observations = np.empty((size, FEATURES), np.float32)
+        observations = self._observations
+        if observations is None:
+            observations = np.empty((size, FEATURES), np.float32)
+            self._observations = None if self._copy else observations
         masks, seats = np.empty((size, ACTIONS), np.int8), np.empty(size, np.int64)
         self.tables.observe(observations.ravel(), masks.ravel(), seats)
         return Turns(observations, masks, seats, rewards, ended)

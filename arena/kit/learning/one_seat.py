@@ -103,7 +103,7 @@ def _result(position: Position, seat: int) -> RoundResult:
 class DurakVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
     """A DurakVectorEnv plays many tables in one call, against a built-in policy.
 
-    `rules` and `skip_forced` are as for `SelfPlay`.
+    `rules`, `skip_forced` and `copy` are as for `SelfPlay`.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -115,8 +115,9 @@ class DurakVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
         rules: RulesByTable = BASIC,
         *,
         skip_forced: bool = False,
+        copy: bool = True,
     ) -> None:
-        self._batch = Batch(num_envs, rules, policy_named(opponent), skip_forced)
+        self._batch = Batch(num_envs, rules, policy_named(opponent), skip_forced, copy)
         self.num_envs = int(num_envs)
         self.single_observation_space = spaces.Box(0, 1, (FEATURES,), np.float32)
         self.single_action_space = spaces.Discrete(ACTIONS)

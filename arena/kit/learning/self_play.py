@@ -13,13 +13,18 @@ class SelfPlay:
     """SelfPlay makes one move at each of its tables in a step, for whichever seat is to move.
 
     Given a list of rules, the tables take them in turn. With `skip_forced`, a seat that has only
-    one legal move makes it unasked.
+    one legal move makes it unasked. Without `copy`, each step overwrites the last observations.
     """
 
     def __init__(
-        self, tables: int, rules: RulesByTable = BASIC, *, skip_forced: bool = False
+        self,
+        tables: int,
+        rules: RulesByTable = BASIC,
+        *,
+        skip_forced: bool = False,
+        copy: bool = True,
     ) -> None:
-        self._batch = Batch(tables, rules, None, skip_forced)
+        self._batch = Batch(tables, rules, None, skip_forced, copy)
 
     def reset(self, seed: int | str | None = None) -> Turns:
         """Deal a round at every table. One seed and the same actions give the same rounds."""
