@@ -13,6 +13,7 @@ import math
 import time
 from typing import NamedTuple
 
+from arena.compiled import why_interpreted
 from arena.durak import Move, Position, Record, Round
 from arena.durak.position import engine_of
 from arena.kit.search.endgame import Search
@@ -22,7 +23,8 @@ WIN, DRAW, LOSS = 1, 0, -1
 REVIEW_NODES = 120_000
 """Searching this many nodes takes some hundredths of a second, or seconds if interpreted."""
 
-_NODES_BETWEEN_CHECKS = 64
+_NODES_BETWEEN_CHECKS = 64 if why_interpreted() else 2048
+"""The clock is read after so many nodes, which take well under 5 ms."""
 
 
 class _OutOfAllowanceError(Exception):
