@@ -90,6 +90,11 @@ def check_python(files: dict[str, Path], name: str, shown_as: str) -> None:
         raise ArenaError(shown_as + source.problem)
     beside = (each.removeprefix(_folder_of(name)) for each in files if each != name)
     if not source.may_play({re.split("[./]", each)[0] for each in beside}):
+        if source.reads_input:
+            raise ArenaError(
+                f"{shown_as} has no play. If it reads standard input, hand in a folder with it and"
+                f' a bot.toml of two lines: protocol = "lines" and run = "python {name}".'
+            )
         raise ArenaError(
             f"{shown_as} has no play. Add `def play(view):`, or a class with that method."
         )

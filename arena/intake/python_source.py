@@ -48,6 +48,7 @@ class Source:
         self._tree = ast.Module([], [])
         data = runnable(path.read_bytes()) if self.is_read else b""
         self.mentions_play = b"def play" in data
+        self.reads_input = re.search(rb"\bstdin\b|(?<![\w.])input\(", data) is not None
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._tree = ast.parse(data)

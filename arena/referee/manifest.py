@@ -23,6 +23,8 @@ class _Keys(TypedDict, total=False):
     build: str | list[object]
     python: str
     plays: list[object]
+    protocol: str
+    tables: int
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,14 @@ class Manifest:
     """This path is relative to the bot's folder, and has forward slashes."""
     plays: tuple[str, ...] = ()
     """The bot plays these rules, each as `--rules` takes them. With none, it plays all."""
+    protocol: str | None = None
+    """This is "lines" for a bot that reads standard input. Any other speaks gRPC."""
+    tables: int | None = None
+    """A bot that reads lines plays at most so many series at once. With none, it plays one."""
+
+    @property
+    def reads_lines(self) -> bool:
+        return self.protocol == "lines"
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -58,12 +68,32 @@ def read_manifest_file(path: Path, holds: Callable[[str], bool], quiet: bool = F
     `holds` tells whether the bot has a file of that name, or a folder if the name ends in "/".
     """
     settings = read_toml(path, _Keys, MANIFEST, quiet=quiet)
-    return Manifest(
+    manifest = Manifest(
         run=_command("run", settings.get("run", ""), holds),
         build=_command("build", settings.get("build", ""), holds),
         python=_python_file(settings.get("python", Manifest.python)),
         plays=tuple(with_plain_spaces(str(each)) for each in settings.get("plays", ())),
+        protocol=_protocol(settings.get("protocol", "grpc")),
+        tables=settings.get("tables"),
     )
+    if manifest.reads_lines and not manifest.run:
+        raise ArenaError(
+            f'{MANIFEST}: a bot that reads lines needs a command, such as: run = "python bot.py".'
+        )
+    if manifest.tables is not None and not manifest.reads_lines:
+        raise ArenaError(
+            f'{MANIFEST}: tables is only for protocol = "lines". Other bots set max_tables.'
+        )
+    if manifest.tables is not None and manifest.tables < 1:
+        raise ArenaError(f"{MANIFEST}: tables must be 1 or more, not {manifest.tables}.")
+    return manifest
+
+
+def _protocol(written: str) -> str | None:
+    name = with_plain_spaces(written).strip().lower()
+    if name not in ("lines", "grpc"):
+        raise ArenaError(f'{MANIFEST}: protocol must be "lines" or "grpc", not {written!r:.60}.')
+    return name if name == "lines" else None
 
 
 def _command(key: str, value: str | list[object], holds: Callable[[str], bool]) -> str | None:

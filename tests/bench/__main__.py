@@ -18,6 +18,7 @@ from tests.bench.ratings import accuracy, ladder, real_bots, speed
 FIGURES = {
     "speed": tournaments.speed,
     "one-table": tournaments.one_table,
+    "lines": tournaments.lines,
     "wide-field": tournaments.wide_field,
     "thinking": thinking.virtual_runs,
     "thinking-real": thinking.real_run,

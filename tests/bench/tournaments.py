@@ -14,6 +14,16 @@ from arena import contest
 from arena.contest.shipped import SAMPLES
 from tests.bench import baseline
 
+FIRST_MOVE_IN_C = r"""
+#include <stdio.h>
+#include <string.h>
+
+int main(void) {
+    for (char line[4096]; fgets(line, sizeof line, stdin);)
+        if (!strncmp(line, "moves ", 6)) puts(strtok(line + 6, " \n")), fflush(stdout);
+}
+"""
+
 
 class Measured(NamedTuple):
     seconds: float
@@ -32,11 +42,11 @@ def arena(*words):
     return time.perf_counter() - begun
 
 
-def measure(*options, bots=2):
-    """A round robin of copies of `lowest`."""
+def measure(*options, bots=2, bot=SAMPLES["lowest"]):
+    """A round robin of copies of a bot."""
     with tempfile.TemporaryDirectory() as folder, contest.Home(folder, "") as home:
         for number in range(bots):
-            contest.submit(home, SAMPLES["lowest"], f"lowest-{number}")
+            contest.submit(home, bot, f"copy-{number}")
         home.close()
         seconds = arena("--home", folder, "tournament", "run", "--name=b", "--seed=b", *options)
         size = sum(file.stat().st_size for file in Path(folder).glob("arena.db*"))
@@ -44,9 +54,9 @@ def measure(*options, bots=2):
     return Measured(seconds, len(moves), sum(moves), size)
 
 
-def against_baseline(what, *options, bots=2):
+def against_baseline(what, *options, **field):
     before = baseline.decisions_a_second()
-    measured = measure(*options, bots=bots)
+    measured = measure(*options, **field)
     yardstick = (before + baseline.decisions_a_second()) / 2
     print(
         f"{what}: {measured.speed / yardstick:.2f} times the baseline"
@@ -64,6 +74,17 @@ def speed():
 
 def one_table():
     against_baseline("Two bots, 3,000 series, one table a message", "--series=3000", "--tables=1")
+
+
+def lines():
+    """The bots are in C, so that nearly all the time is the arena's."""
+    manifest = 'protocol = "lines"\nbuild = "cc -O2 -o bot bot.c"\nrun = "./bot"\n'
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "bot.c").write_text(FIRST_MOVE_IN_C)
+        for tables in (1, 256):
+            Path(folder, "bot.toml").write_text(f"{manifest}tables = {tables}\n")
+            what = f"Two bots that read lines, 1,500 series, tables = {tables}"
+            against_baseline(what, "--series=1500", bot=folder)
 
 
 def wide_field():

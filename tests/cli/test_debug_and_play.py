@@ -1,12 +1,16 @@
 """`arena debug`, `arena play` and `arena replay --review`."""
 
+import json
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
 from arena import contest, kit
 from arena.contest.shipped import SAMPLES
 from arena.durak import IllegalMove
+from tests.referee.jobs import lines_bot
 
 FIRST = "def play(view):\n    return view.legal_moves[0]\n"
 
@@ -74,3 +78,18 @@ def test_a_persons_games_have_fresh_decks_refuse_illegal_moves_and_store_nothing
             first.play(before.unseen[0])
         assert first.view is before
     assert contest.tournaments(home) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the bot is a shell command")
+def test_debug_prints_what_a_bot_that_reads_lines_was_sent_as_the_manual_shows(cli, tmp_path):
+    lines_bot(tmp_path, name="first")
+    cli("match", "./first", "lowest", "--rules=points_to_win=1", "--seed=lines")
+    printed = cli("debug", "match-1:1:1", "./first").stdout
+    page = (Path(__file__).parents[2] / "docs/authors/lines.md").read_text(encoding="utf-8")
+    assert printed.startswith(re.search(r"```text\n(.*?)```", page, re.DOTALL)[1])
+    assert printed.endswith("\nplaces 2 1\nfaulted\nend series\n")
+    moves = json.loads(cli("export", "match-1").stdout.splitlines()[0])["moves"]
+    assert re.findall(r"(?m)^moves (\S+)", printed) == [move for seat, move in moves if seat == 0]
+    one = cli("debug", "match-1:1:1", "./first", "--move=4").stdout
+    assert re.findall(r"(?m)^moves (\S+)", one) == [moves[3][1]]
+    assert "no such move" in cli("debug", "match-1:1:1", "./first", "--move=1", exits=1).stderr

@@ -81,6 +81,7 @@ def test_a_build_is_kept_when_the_entry_is_found(pack):
         ({"w/Bot.PY": b"\ndef play(:"}, "w/Bot.PY, line 2: syntax error"),
         ({"mine.py": b"def play(:", "aid.py": b""}, "mine.py, line 1: syntax error"),
         ({"bot.py": b"import random\nfrom arena.sdk import View"}, "bot.py has no play"),
+        ({"bot.py": b"while True: input()"}, 'protocol = "lines" and run = "python bot.py"'),
         ({"a.py": b"", "b.py": b""}, "no play was found in a.py, b.py"),
         ({"bot.js": b""}, "needs a bot.toml"),
         ({"bot.toml": b"", "bot.js": b""}, "has no run"),

@@ -1,5 +1,6 @@
 """Makes small jobs of real bots, and reads what comes back."""
 
+import json
 import shutil
 from contextlib import closing
 from dataclasses import replace
@@ -20,6 +21,7 @@ from arena.wire import rules_message
 BAD_BOTS = Path(__file__).parents[1] / "bad_bots"
 ONE_ROUND = Rules(points_to_win=1)
 FIRST = "def play(view):\n    return view.legal_moves[0]\n"
+FIRST_BY_LINES = 'while read name first rest; do [ "$name" = moves ] && echo "$first"; done'
 AMPLE_SECONDS = 30.0
 """A limit that no bot meets by accident."""
 NO_SANDBOX = sandbox.problem()
@@ -35,6 +37,12 @@ confined_or_not = pytest.mark.parametrize(
 def written(folder, source=FIRST, name="first"):
     (folder / name).mkdir()
     (folder / name / "bot.py").write_text(source)
+    return Program(name, folder / name)
+
+
+def lines_bot(folder, command=FIRST_BY_LINES, name="lines", more='protocol = "lines"'):
+    (folder / name).mkdir()
+    (folder / name / "bot.toml").write_text(f"run = {json.dumps(command)}\n{more}\n")
     return Program(name, folder / name)
 
 

@@ -100,3 +100,23 @@ def test_a_bot_without_the_file_does_not_wait_for_pydantic(tmp_path):
         "read_manifest(pathlib.Path()); assert 'pydantic' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_a_bot_may_read_lines_at_many_tables(read):
+    manifest = read('run = "./bot"\nprotocol = " Lines"\ntables = 64')
+    assert (manifest.reads_lines, manifest.tables) == (True, 64)
+    assert read('protocol = "gRPC"') == Manifest()
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('run = "./bot"\nprotocol = "stdin"', 'protocol must be "lines" or "grpc", not \'stdin\''),
+        ('protocol = "lines"', "needs a command"),
+        ('run = "./bot"\ntables = 2', 'tables is only for protocol = "lines"'),
+        ('run = "./bot"\nprotocol = "lines"\ntables = 0', "tables must be 1 or more, not 0"),
+    ],
+)
+def test_a_mistake_about_lines_is_refused(read, text, said):
+    with pytest.raises(ArenaError, match=said):
+        read(text)

@@ -101,8 +101,17 @@ def debug(
     move: Annotated[int | None, typer.Option(min=1, help="Only this move of the round.")] = None,
     line: Line = 1,
 ) -> None:
-    """Feed a recorded seat's views to a Python bot, with no clock, and show where it differs."""
-    stored, _ = _round_named(options.home, round_, line)
+    """Replay a seat to a Python bot and show where it differs, or print a lines bot's input."""
+    from arena.contest.play.local_bots import local_bot
+    from arena.contest.rounds.transcript import transcript
+
+    stored, is_here = _round_named(options.home, round_, line)
+    if (local := local_bot(options.home, bot)) and local.reads_lines:
+        seat = _likely_seat(stored, {bot, local.folder.resolve().name}) if seat is None else seat
+        text = "".join(transcript(stored, seat, move, options.home if is_here else None))
+        note(f"This is the input of seat {seat}, which {stored.bots[seat]} played.")
+        sys.stdout.buffer.write(text.encode())  # as bytes, so that Windows adds no \r
+        return
     file, parameters = contest.python_file(options.home, bot)
     if seat is None:
         seat = _likely_seat(stored, {bot, file.stem, file.resolve().parent.name})

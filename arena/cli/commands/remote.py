@@ -105,15 +105,17 @@ def spar(
 ) -> None:
     """Play a bot of yours here, in the foreground and with no clock, against the contest's."""
     from arena.cli.remote.sparring import Sparring
-    from arena.contest.play.guests import run_command
+    from arena.contest.play.local_bots import local_bot
 
     server = required(options.home).connect()
     sparring = Sparring(server, opponents, series)
     note(f"Sparring on {server.login.url}, unrated. {bot} runs here, unconfined.", "dim")
-    if started_by := run_command(options.home, bot):
-        sparring.play_by_command(*started_by)
-    else:
+    if (local := local_bot(options.home, bot)) is None:
         sparring.play_here(*contest.python_file(options.home, bot))
+    elif local.reads_lines:
+        sparring.play_by_lines(local)
+    else:
+        sparring.play_by_command(local)
     if (played := sparring.series.total()) < series:
         raise ArenaError(f"{bot} ended after {played} of {counted(series, 'series')}.")
     won_series, won_rounds = (

@@ -1,7 +1,5 @@
 """Carries a local bot's messages to a hosted opponent, and keeps the score."""
 
-import json
-import os
 import secrets
 import subprocess
 from collections import Counter
@@ -17,6 +15,7 @@ import grpc
 
 from arena.cli.in_process_bot import in_this_process
 from arena.cli.remote.server import Server
+from arena.contest.play.local_bots import LocalBot, bridged
 from arena.durak import Outcome, Rules
 from arena.durak.series import series_winners
 from arena.errors import ArenaError
@@ -53,7 +52,17 @@ class Sparring:
         finally:
             replies.put(None)
 
-    def play_by_command(self, command: str, folder: Path, parameters: Mapping[str, str]) -> None:
+    def play_by_lines(self, bot: LocalBot) -> None:
+        """Play a bot that reads lines. Raise ArenaError if it fails, or the server refuses."""
+        replies: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
+        try:
+            with bridged(bot) as ask:
+                for request in self._requests(iter(replies.get, None)):
+                    replies.put(pb.BotMessage(reply=ask(request)))
+        finally:
+            replies.put(None)
+
+    def play_by_command(self, bot: LocalBot) -> None:
         """Play a bot that a command starts. Raise ArenaError if the server refuses.
 
         The bot connects to loopback as it always does, and sees neither TLS nor the login.
@@ -80,11 +89,12 @@ class Sparring:
         variables = {
             "ARENA_ADDRESS": f"127.0.0.1:{listener.add_insecure_port('127.0.0.1:0')}",
             "ARENA_TOKEN": token,
-            "ARENA_PARAMETERS": json.dumps(parameters),
         }
         listener.start()
         try:
-            subprocess.run(command, shell=True, cwd=folder, env=os.environ | variables)
+            subprocess.run(
+                bot.command, shell=True, cwd=bot.folder, env=bot.environment() | variables
+            )
         finally:
             listener.stop(None).wait()
         if refusals:

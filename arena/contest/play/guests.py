@@ -8,13 +8,12 @@ from typing import Self
 
 from arena.contest.configuration import default_settings, host_of
 from arena.contest.roster.declarations import require_declared
-from arena.contest.roster.entrants import enter, labels, locate, program_of
+from arena.contest.roster.entrants import enter, labels, program_of
 from arena.contest.settings import Settings
 from arena.durak import IllegalMove, Move, View
 from arena.durak.view import RoundResult
 from arena.errors import ArenaError
 from arena.referee.job import GuestJob, Meeting, Setup
-from arena.referee.manifest import read_manifest
 from arena.referee.workers.pool import Worker
 from arena.sdk.message import Message
 from arena.sdk.tables import Table
@@ -23,13 +22,6 @@ from arena.v1 import bot_pb2 as pb
 from arena.wire import move_message
 
 MAX_SERIES = 100
-
-
-def run_command(home: Home, bot: str) -> tuple[str, Path, dict[str, str]] | None:
-    """Return a local bot's command, folder and parameters, or None if bot.toml has no `run`."""
-    path, parameters = locate(home, bot)
-    command = read_manifest(path).run if path.is_dir() else None
-    return (command, path, parameters) if command else None
 
 
 class GuestGame:

@@ -56,5 +56,8 @@ def python_file(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
             manifest = read_manifest_file(upload.files[MANIFEST], upload.files.__contains__)
         file = upload.files.get(manifest.python)
     if manifest.run or file is None or not file.exists():
-        raise ArenaError(f"{bot} cannot be loaded here: give a Python bot's file or folder.")
+        raise ArenaError(
+            f"{bot} cannot be loaded here: give a Python bot's file or folder, or the folder of a"
+            " bot that reads lines."
+        )
     return file, parameters

@@ -1,1 +1,1 @@
-"""Runs one bot: its process, its gRPC connection and its clock."""
+"""Runs one bot: its process, its gRPC connection or its lines, and its clock."""

@@ -28,6 +28,8 @@ _OPTIONS = [
     ("grpc.max_allowed_incoming_connections", 8),  # each takes one of the worker's open files
 ]
 
+FIRST_STEP = "connect to ARENA_ADDRESS"
+
 _Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
@@ -46,10 +48,12 @@ class StreamEndedError(Exception):
 class Connection:
     """A Connection serves one bot's stream. It parses the bytes itself, to name junk a fault."""
 
+    ended_stream = "it ended its stream, or sent a message of over 1 MiB"
+
     def __init__(self) -> None:
         self.address = ""
         self.token = ""
-        self.next_step = "connect to ARENA_ADDRESS"
+        self.next_step = FIRST_STEP
         """What the bot has yet to do, until it has said hello."""
         self._greeted: asyncio.Future[tuple[_Context, bytes]] = asyncio.Future()
         self._closed = asyncio.Event()

@@ -7,18 +7,19 @@ import subprocess
 from collections.abc import Awaitable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from arena.durak import Reason
 from arena.referee.blame import BotFaultError, HostFaultError
+from arena.referee.bot.bridge import Bridge
 from arena.referee.bot.clock import in_time, on_the_clock
-from arena.referee.bot.connection import Connection, Request, StreamEndedError
+from arena.referee.bot.connection import FIRST_STEP, Connection, Request, StreamEndedError
 from arena.referee.confine.cgroup import Cgroup, parents
-from arena.referee.confine.launch import Runnable, for_play
+from arena.referee.confine.launch import Launch, Runnable, for_play
 from arena.referee.confine.output import Output
 from arena.referee.confine.watch import Watch
 from arena.referee.host import Host
-from arena.referee.job import Limits
+from arena.referee.job import MAX_TABLES, Limits
 from arena.referee.system import processes
 from arena.referee.system.usage import Usage, usage_of
 from arena.v1 import bot_pb2 as pb
@@ -27,6 +28,8 @@ T = TypeVar("T")
 
 _EXIT_SECONDS = 1.0
 """How long a bot whose stream has ended gets to exit, so that its exit code can be named."""
+_CANNOT_RUN = 126
+"""A shell exits with this or more if it cannot run a command, or the command is killed."""
 
 
 class BotProcess:
@@ -35,7 +38,9 @@ class BotProcess:
         self._runnable = runnable
         self._host = host
         self._limits = limits
-        self._connection = Connection()
+        manifest = runnable.manifest
+        tables = min(manifest.tables or 1, limits.tables, MAX_TABLES)
+        self._connection = Bridge(tables) if manifest.reads_lines else Connection()
         self._child: asyncio.SubprocessTransport | None = None
         self._leftovers = contextlib.ExitStack()
         self._watch = Watch(limits)
@@ -55,12 +60,14 @@ class BotProcess:
             return hello
         step = self._connection.next_step
         if not self.output.exited.done():
-            raise self._fault(Reason.STARTUP, f"it did not {step} within {limit:g} s")
+            raise self._failed_start(f"it did not {step} within {limit:g} s")
+        if isinstance(self._connection, Bridge) and not self._connection.pipes.has_unread_input:
+            return self._connection.greeting  # it read and then exited, before we had looked
         await asyncio.wait([self.output.drained], timeout=_EXIT_SECONDS)
         if not self.output.has_begun and not self._watch.breach():
             said = self.output.tail().strip() or self._ending()
             raise HostFaultError(f"cannot start a bot's sandbox: {said}")
-        raise self._fault(Reason.STARTUP, f"{self._ending()} and did not {step}")
+        raise self._failed_start(f"{self._ending()} and did not {step}")
 
     async def ask(self, request: Request) -> pb.Reply:
         limit = self._limits.move_time
@@ -68,14 +75,15 @@ class BotProcess:
             reply = await self._await(self._connection.exchange(request), limit)
         except StreamEndedError:
             if not await in_time([self.output.exited], _EXIT_SECONDS, self._usage):
-                detail = "it ended its stream, or sent a message of over 1 MiB"
-                raise self._fault(Reason.PROTOCOL, detail) from None
+                raise self._fault(Reason.PROTOCOL, self._connection.ended_stream) from None
             reply = None
         if reply is not None:
             return reply
         if self.output.exited.done():
-            raise self._fault(Reason.CRASH, self._ending())
-        raise self._fault(Reason.TIMEOUT, f"it did not reply within {limit * 1000:g} ms")
+            raise self._fault(Reason.CRASH, self._ending() + self._cure())
+        raise self._fault(
+            Reason.TIMEOUT, f"it did not reply within {limit * 1000:g} ms{self._cure()}"
+        )
 
     async def stop(self) -> None:
         if self._child is not None:
@@ -93,19 +101,35 @@ class BotProcess:
         own_folder = TemporaryDirectory(prefix="", ignore_cleanup_errors=True)
         room = Path(self._leftovers.enter_context(own_folder))
         host, limits = self._host, self._limits
-        await connection.listen(room / "socket", may_use_tcp=not host.sandbox)
-        launch = for_play(self._runnable, host, limits, room, connection.address, connection.token)
+        address = token = ""
+        if isinstance(connection, Connection):
+            await connection.listen(room / "socket", may_use_tcp=not host.sandbox)
+            address, token = connection.address, connection.token
+        launch = for_play(self._runnable, host, limits, room, address, token)
         group = Cgroup(parents() if host.sandbox else (), limits.memory, limits.processes)
         self._leftovers.callback(group.remove)
+        command = group.joined(launch.command)
+        if isinstance(connection, Connection):
+            pid = await self._run(
+                launch, processes.with_lifeline(command), stderr=subprocess.STDOUT
+            )
+        else:
+            pipes = connection.pipes
+            pipes.open()
+            pid = await self._run(launch, command, stdin=pipes.stdin, stdout=pipes.stdout)
+            pipes.hand_over()
+            self._leftovers.enter_context(processes.lifeline_beside(pid))
+        self._watch.begin(pid, group)
+
+    async def _run(self, launch: Launch, command: list[str], **streams: Any) -> int:
         self._child, _ = await asyncio.get_running_loop().subprocess_exec(
             lambda: self.output,
-            *processes.with_lifeline(group.joined(launch.command)),
+            *command,
             cwd=launch.folder,
             env=launch.environment,
-            stderr=subprocess.STDOUT,
-            **processes.detached(),
+            **streams | processes.detached(),
         )
-        self._watch.begin(self._child.get_pid(), group)
+        return self._child.get_pid()
 
     async def _await(self, message: Awaitable[T], limit: float) -> T | None:
         """Return the bot's message, or None if it exits or runs out of time first."""
@@ -122,6 +146,23 @@ class BotProcess:
     def _fault(self, reason: Reason, detail: str) -> BotFaultError:
         """Return the fault for a broken limit if there is one, or else the fault described."""
         return self._watch.breach() or BotFaultError(reason, detail)
+
+    def _failed_start(self, detail: str) -> BotFaultError:
+        assert self._child is not None
+        code = self._child.get_returncode() or 0
+        may_read_lines = self._runnable.manifest.run or "EOFError" in self.output.tail()
+        if may_read_lines and self._connection.next_step == FIRST_STEP and 0 <= code < _CANNOT_RUN:
+            detail += '. If it reads standard input, add protocol = "lines" to its bot.toml'
+        return self._fault(Reason.STARTUP, detail)
+
+    def _cure(self) -> str:
+        """Return a sentence to add, if a bot that reads lines has made one of the usual slips."""
+        assert self._child is not None
+        if not isinstance(self._connection, Bridge) or self._child.get_returncode():
+            return ""
+        if self.output.exited.done():
+            return ". One process plays many turns, so it must read on until its input ends"
+        return f". {self._connection.why_silent()}"
 
     def _ending(self) -> str:
         assert self._child is not None

@@ -48,7 +48,8 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
     python = runtimes.python(program.python)
     command = shell_command(manifest.run) if manifest.run else python.sdk_command(manifest.python)
     packages = [] if program.python else _python_packages(program, host, builder)
-    runnable = Runnable(command, program.folder, python, packages, program.parameters or {})
+    parameters = program.parameters or {}
+    runnable = Runnable(command, program.folder, python, packages, parameters, manifest)
     entries = [*packages]
 
     node_modules = None

@@ -14,6 +14,7 @@ from arena.referee.confine import runtimes, sandbox
 from arena.referee.confine.sandbox import Cell
 from arena.referee.host import Host
 from arena.referee.job import Limits
+from arena.referee.manifest import Manifest
 from arena.referee.system.processes import INHERITED_VARIABLES
 
 # Two NumPy processes with a thread for each core slow each other tenfold.
@@ -40,6 +41,7 @@ class Runnable(NamedTuple):
     python: runtimes.Python
     packages: Sequence[Path]
     parameters: Mapping[str, str]
+    manifest: Manifest = Manifest()
 
 
 class Launch(NamedTuple):
@@ -51,20 +53,25 @@ class Launch(NamedTuple):
 def for_play(
     runnable: Runnable, host: Host, limits: Limits, room: Path, address: str, token: str
 ) -> Launch:
-    """Return how to start a bot. `room` is its own folder, which holds its socket."""
+    """Return how to start a bot. `room` is its own folder, which holds its socket.
+
+    A bot that reads lines has no `address`.
+    """
     # The JVM sizes itself by the machine, and not by our limit.
     java = f"-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -Xmx{limits.memory * 2 // 3 // 2**20}m"
     variables = {"ARENA_TOKEN": token, "JAVA_TOOL_OPTIONS": java}
     variables["ARENA_PARAMETERS"] = json.dumps(runnable.parameters)
     if host.sandbox:
-        variables["ARENA_ADDRESS"] = f"unix:{sandbox.SOCKET}"
         cell = _cell(runnable, host, limits.scratch, limits.processes)
-        cell = replace(cell, socket=Path(address.removeprefix("unix:")))
+        if address:
+            variables["ARENA_ADDRESS"] = f"unix:{sandbox.SOCKET}"
+            cell = replace(cell, socket=Path(address.removeprefix("unix:")))
         command = sandbox.announced(runnable.command)
         return _confined(runnable._replace(command=command), host, cell, variables)
     # It plays in a copy of its files, so that nothing it writes there lasts.
     copy_folder(runnable.folder, room / "bot")
-    variables["ARENA_ADDRESS"] = address
+    if address:
+        variables["ARENA_ADDRESS"] = address
     return _unconfined(runnable._replace(folder=room / "bot"), host, room, variables)
 
 

@@ -22,7 +22,7 @@ class Output(asyncio.SubprocessProtocol):
         self._unread += len(data)
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        if fd == 1:
+        if fd != 0:  # the log is one pipe, which may be either of the others
             self.drained.set_result(None)
 
     def process_exited(self) -> None:

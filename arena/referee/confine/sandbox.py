@@ -60,8 +60,8 @@ def confined(command: Sequence[str], cell: Cell) -> list[str]:
 
 
 def announced(command: Sequence[str]) -> list[str]:
-    """Return the command, wrapped to print a NUL first. Earlier failures are the sandbox's."""
-    return ["/bin/sh", "-c", r'printf "\000"; exec "$@"', "sh", *command]
+    """Return the command, wrapped to log a NUL first. Earlier failures are the sandbox's."""
+    return ["/bin/sh", "-c", r'printf "\000" >&2; exec "$@"', "sh", *command]
 
 
 def problem() -> str | None:

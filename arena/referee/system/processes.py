@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
 import psutil
@@ -37,6 +37,21 @@ def detached() -> dict[str, Any]:
 def with_lifeline(command: Sequence[str]) -> list[str]:
     """Return the command, wrapped to die when its input closes. On Windows the SDK does that."""
     return [*command] if sys.platform == "win32" else ["/bin/sh", "-c", _LIFELINE, "sh", *command]
+
+
+@contextlib.contextmanager
+def lifeline_beside(pid: int) -> Iterator[None]:
+    """Give a `detached` child whose input is in use a lifeline, in a process of its own."""
+    if sys.platform == "win32":
+        yield
+    else:
+        command = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"', str(pid)]
+        quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, stdin=subprocess.PIPE, **quiet | detached()) as lifeline:
+            try:
+                yield
+            finally:
+                lifeline.kill()
 
 
 def short_temporary_folder() -> str:

@@ -34,9 +34,9 @@ cdef class Teller:
     cdef list _score, _events
     cdef Py_ssize_t[5] _told
 
-    cdef int write_turn(self, Writer out, unsigned int seed) except -1
-    cdef list results(self, object places, list faulted, object series)
-    cdef int note_answer(self) except -1
+    cpdef int write_turn(self, Writer out, unsigned int seed) except -1
+    cpdef list results(self, object places, list faulted, object series)
+    cpdef int note_answer(self) except -1
     cdef int forget(self, int seat) except -1
     cdef int _whereabouts(self, Writer out, int seat) except -1
     cdef int _news(self, Writer out, int field, int seat) except -1

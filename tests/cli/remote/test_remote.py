@@ -15,6 +15,7 @@ from arena.hosting.access import CONSOLE
 from arena.hosting.identity import accounts
 from arena.hosting.identity.tokens import Kind
 from arena.hosting.organiser import organising
+from tests.referee.jobs import lines_bot
 from tests.server.calling import play_cup, token_of
 from tests.server.serving import BAD_BOT, GOOD_BOT, PASSWORD, joined, serving
 
@@ -145,6 +146,16 @@ def test_a_bot_with_a_run_command_spars_through_it(cli, log_in, tmp_path):
     (tmp_path / "other" / "bot.toml").write_text(f"run = {run}\n")
     assert "series 0-1, rounds 0-1, 1 fault." in cli("spar", "./other", "lowest").stdout
     assert "no bot called 'nobody'" in cli("spar", "./other", "nobody", exits=1).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the bots are shell commands")
+def test_a_bot_that_reads_lines_spars_and_is_told_of_a_slip(cli, log_in, tmp_path):
+    log_in("ada")
+    lines_bot(tmp_path)
+    assert re.search(r"series \d-\d, .* 0 faults", cli("spar", "./lines", "lowest").stdout)
+    for name, command, said in (("chatty", "cat", "'arena 1'"), ("brief", "true", "ended before")):
+        lines_bot(tmp_path, command, name)
+        assert said in cli("spar", f"./{name}", "lowest", exits=1).stderr
 
 
 def test_a_local_command_imports_no_grpc_even_when_logged_in(log_in):
