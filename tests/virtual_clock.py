@@ -102,7 +102,7 @@ class _World:
             "referee.system.processes.kill_descendants": lambda: None,
         } | {
             f"referee.tables.{module}.perf_counter": lambda: self.in_job
-            for module in ("play", "player", "rotation")
+            for module in ("allowance", "play", "player", "rotation")
         }
         with ExitStack() as stack:
             self._loop = stack.enter_context(asyncio.Runner())

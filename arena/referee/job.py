@@ -46,6 +46,10 @@ class Limits:
             if not 2**20 <= getattr(self, what) <= 2**40:
                 raise ArenaError(f"The limit on {what} must be from 1 MB to 1,024 GB.")
 
+    def memory_to_allow(self, peak: int) -> int:
+        """Return the bytes to set aside for a bot: twice its peak, or with none half its limit."""
+        return min(2 * peak or self.memory // 2, self.memory)
+
 
 class Program(NamedTuple):
     """A program is as much of a bot as a worker needs."""
@@ -128,6 +132,10 @@ class MeetingsJob(NamedTuple):
     """Meetings that would not fit in so much play are handed back. At least one is played."""
     efforts: Mapping[int, Effort] = {}
     """This is what the bots have taken so far, by entrant. The job measures the others itself."""
+    longest: float = 0.0
+    """It may play so long instead, if starting its bots takes much of its time."""
+    spare_memory: float = math.inf
+    """Bots that have never played start only while they fit in so many bytes together."""
 
     def without(self, handed_back: Container[Meeting]) -> "MeetingsJob":
         """Return the job as it is tried again, after it has handed these meetings back."""

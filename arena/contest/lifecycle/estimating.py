@@ -117,7 +117,7 @@ def _starts(
 
     The first jobs are cut as a run cuts them, and the rest are taken to be like the later of those.
     """
-    cutter = JobCutter(speeds, settings.limits.memory, MAX_BOTS * settings.limits.memory)
+    cutter = JobCutter(speeds, settings.limits, MAX_BOTS * settings.limits.memory)
     cut = cutter.among_few_bots if settings.budget is None else cutter.in_order
     coming = (Meeting(*each) for each in enumerate(lineups))
     free: list[Meeting] = []

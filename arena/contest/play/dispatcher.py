@@ -132,21 +132,27 @@ class Dispatcher:
         if not free:
             return None
         wanted, allowed = self._job_seconds(free, taken)
-        cutter = JobCutter(self._speeds, self._setup.limits.memory, self._executor.memory_for_job)
+        cutter = JobCutter(self._speeds, self._setup.limits, self._executor.memory_for_job)
         if horizon < math.inf:  # the schedule may be cut, so it must be played without gaps
             meetings = cutter.in_order(free, wanted)
         else:
             meetings = cutter.among_few_bots(self._unmeasured_first(free, taken), wanted)
         setup = self._setup.of_entrants(_by_entrant(meetings))
         efforts = {entrant: self._speeds.efforts[entrant] for entrant in setup.programs}
-        return MeetingsJob(setup, meetings, allowed, efforts)
+        longest, spare = self._allowed(math.inf), cutter.spare_memory(setup.programs)
+        return MeetingsJob(setup, meetings, allowed, efforts, longest, spare)
+
+    def _allowed(self, elapsed: float) -> float:
+        """Return how long a job may play, when the run has lasted so long."""
+        # A job that the deadline cuts off loses all that it has not stored.
+        time_left = self._agenda.rule.deadline - monotonic()
+        return min(job_seconds(self._setup.rules.players, elapsed), time_left / 2)
 
     def _job_seconds(self, free: list[Meeting], taken: set[Meeting]) -> tuple[float, float]:
         """Return how long the next job is meant to play, and the longest that it may."""
-        allowed = job_seconds(self._setup.rules.players, monotonic() - self._begun_at)
-        # A job that the deadline cuts off loses all that it has not stored.
-        allowed = min(allowed, (self._agenda.rule.deadline - monotonic()) / 2)
-        wanted = allowed * FILL
+        allowed = self._allowed(monotonic() - self._begun_at)
+        # Until a bot is measured this is a guess, and a job hands back what it has no time for.
+        wanted = FILL * (allowed if self._speeds.measured else self._allowed(math.inf))
         if len(free) < _IN_SIGHT:  # the end is near, and all workers should reach it together
             untaken = self._speeds.seconds_of_all(_by_entrant(free))
             running = self._speeds.seconds_of_all(_by_entrant(taken)) - self._unstored_seconds()

@@ -1,14 +1,14 @@
 """Chooses the meetings of a job, so that it plays long beside the start of its bots."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from arena.contest.play.speeds import Speeds
-from arena.referee.job import Meeting
+from arena.referee.job import Limits, Meeting
 from arena.store.results import Lineup
 
 MAX_SIZE = 4096
-MAX_BOTS = 24
+MAX_BOTS = 40
 """With more bots to a job, a wide field starts each bot less often. Each takes some open files."""
 UNSTORED_SECONDS = 28.0
 """A job plays at most so long before its last rotation, in which its meetings become whole."""
@@ -28,9 +28,9 @@ def job_seconds(players: int, elapsed: float) -> float:
 class JobCutter:
     """The cutter chooses for one job meetings among bots that fit in `memory` together."""
 
-    def __init__(self, speeds: Speeds, memory_limit: int, memory: int) -> None:
+    def __init__(self, speeds: Speeds, limits: Limits, memory: int) -> None:
         self._speeds = speeds
-        self._memory_limit = memory_limit
+        self._limits = limits
         self._memory = memory
 
     def in_order(self, free: Sequence[Meeting], seconds: float) -> list[Meeting]:
@@ -38,13 +38,10 @@ class JobCutter:
         chosen: list[Meeting] = []
         bots: set[int] = set()
         for meeting in free[: self._count_in(free, seconds)]:
-            if (
-                chosen
-                and not bots.issuperset(meeting.lineup)
-                and not self._fit(bots, meeting.lineup)
-            ):
+            grown = bots.union(meeting.lineup)
+            if chosen and grown != bots and not self._fit(grown, charged=grown):
                 break
-            bots.update(meeting.lineup)
+            bots = grown
             chosen.append(meeting)
         return chosen
 
@@ -66,9 +63,13 @@ class JobCutter:
             if count < len(chosen) or not waiting:
                 return chosen[:count]
             best = max(by_newcomers, key=lambda each: by_newcomers[each] / len(each))
-            if not self._fit(bots, tuple(best)):
-                return chosen
             bots |= best
+            if not self._fit(bots, charged=bots & self._speeds.measured.keys() | best):
+                return chosen
+
+    def spare_memory(self, bots: Iterable[int]) -> int:
+        """Return the bytes that are left for bots that have never played, beside the others."""
+        return self._memory - self._needed_by(self._speeds.measured.keys() & bots)
 
     def _count_in(self, meetings: Sequence[Meeting], seconds: float) -> int:
         """Return how many of the first meetings come nearest to so many seconds, at least one."""
@@ -79,8 +80,9 @@ class JobCutter:
             seconds -= cost
         return min(len(meetings), MAX_SIZE)
 
-    def _fit(self, bots: set[int], more: Lineup) -> bool:
-        """Return whether they fit. Each needs twice its peak, or half its limit until it plays."""
-        limit, peaks, bots = self._memory_limit, self._speeds.peak_memory, bots.union(more)
-        needs = (min(2 * (peaks[bot] or limit // 4), limit) for bot in bots)
-        return len(bots) <= MAX_BOTS and sum(needs) <= self._memory
+    def _fit(self, bots: set[int], charged: set[int]) -> bool:
+        """Return whether the bots fit in a job. It starts those not charged only if they do."""
+        return len(bots) <= MAX_BOTS and self._needed_by(charged) <= self._memory
+
+    def _needed_by(self, bots: Iterable[int]) -> int:
+        return sum(self._limits.memory_to_allow(self._speeds.peak_memory[bot]) for bot in bots)

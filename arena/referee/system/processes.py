@@ -77,6 +77,16 @@ def pin_to_cores(*cores: int) -> None:
         os.sched_setaffinity(0, cores)
 
 
+def allow_many_open_files() -> None:
+    """Raise this process's limit on open files, which on macOS is too low for a job of 40 bots."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError):  # the hard limit is lower
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 1024), hard))
+
+
 def use_batch_scheduling() -> None:
     """Let no thread of this process or its children interrupt the one that wakes it.
 

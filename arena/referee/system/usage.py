@@ -49,7 +49,7 @@ def family(pid: int, fresh: bool = False) -> list[int]:
     """Return the process and its descendants. Unless `fresh`, some may have since left."""
     if sys.platform == "linux":
         newest = _read("/proc/loadavg").split()[-1]
-        children = _children.__wrapped__(newest) if fresh else _children(newest)
+        children = _children.__wrapped__(newest, fresh) if fresh else _children(newest)
         members = [pid]
         for member in members:
             members += children.get(member, ())
@@ -91,13 +91,23 @@ def usable_memory() -> int:
 
 
 @lru_cache(maxsize=1)
-def _children(_newest_pid: bytes) -> dict[int, list[int]]:
+def _children(_newest_pid: bytes, fresh: bool = False) -> dict[int, list[int]]:
     """Return each process's children. It is slow, so it is cached until a process starts."""
+    present = {int(it.name): it.inode() for it in os.scandir("/proc") if it.name.isdigit()}
     children = defaultdict(list)
-    for entry in os.scandir("/proc"):
-        if entry.name.isdigit() and (stat := _stat(entry.path)):
-            children[int(stat[_PARENT])].append(int(entry.name))
+    for pid, inode in present.items():
+        parent = _parent(pid, inode)
+        if fresh or parent not in present:  # an orphan gets another
+            parent = _parent.__wrapped__(pid, inode)
+        children[parent].append(pid)
     return children
+
+
+@lru_cache(maxsize=4096)
+def _parent(pid: int, _inode: int) -> int:
+    """Return a process's parent, or 0. The inode tells it from an earlier one with that id."""
+    stat = _stat(f"/proc/{pid}")
+    return int(stat[_PARENT]) if stat else 0
 
 
 def _is_at_work(state: bytes) -> bool:

@@ -7,19 +7,33 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
+from time import perf_counter
 
 from arena.durak import Rules
 from arena.referee.job import Effort
 
-TABLES_FOR_A_SERIES = 8
-"""Each series that a bot finishes earns it so many more tables at once, in case it was a fluke."""
+_REQUEST_SECONDS = 0.001
+"""A request costs at most so much, however few turns it has."""
+_FULL_REQUEST = 32
+"""So many turns share a request's cost well."""
+
+
+def play_in(seconds: float, turns: int, max_tables: int) -> float:
+    """Return how many of a request's seconds count as play, from which later play is foretold.
+
+    Most of a quick request for a few turns is a cost that more tables would share. If it counted,
+    a quick bot would seem too slow to be given them. So it goes with the time of starting bots.
+    """
+    if turns < _FULL_REQUEST <= max_tables and seconds < 3 * _REQUEST_SECONDS:
+        return max(seconds - _REQUEST_SECONDS, seconds / 10)
+    return seconds
 
 
 class Allowance(ABC):
     """An allowance lets tables open for as long as their expected play fits in `seconds`."""
 
     def __init__(self, seconds: float, rules: Rules, efforts: Mapping[int, Effort]) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._rules = rules
         self._efforts = efforts
         self._opened: Counter[int] = Counter()
@@ -29,12 +43,14 @@ class Allowance(ABC):
 
     def review(self) -> None:
         """Work out the time that is left, by the latest efforts."""
-        self._left = self._seconds - self._charged()
+        self._left = self.seconds - self._charged()
 
     def has_earned_a_table(self, entrant: int) -> bool:
-        """Return whether a bot has finished enough series to sit at one more table."""
-        sits_at = self._opened[entrant] - self._finished[entrant]
-        return sits_at <= TABLES_FOR_A_SERIES * self._efforts[entrant].series
+        """Return whether a bot may sit at one more table.
+
+        Each round that it finishes earns it one, in case its speed so far was a fluke.
+        """
+        return self._opened[entrant] - self._finished[entrant] <= self._efforts[entrant].rounds
 
     def take(self, lineup: tuple[int, ...]) -> bool:
         """Charge for one more table and return True, unless it does not fit.
@@ -72,7 +88,22 @@ class Allowance(ABC):
 
 
 class FirstRotation(Allowance):
-    """The first rotation opens at least one table. Those that do not fit stay unopened."""
+    """The first rotation opens at least one table. Those that do not fit stay unopened.
+
+    Its time grows from `seconds` to at most `longest`, so as to stay twice that of its overheads:
+    bots that were costly to start should not be stopped soon.
+    """
+
+    def __init__(
+        self, seconds: float, longest: float, rules: Rules, efforts: Mapping[int, Effort]
+    ) -> None:
+        super().__init__(seconds, rules, efforts)
+        self._longest, self._begun_at = longest, perf_counter()
+
+    def review(self) -> None:
+        overheads = perf_counter() - self._begun_at - (self._spent() - self._spent_before)
+        self.seconds = max(self.seconds, min(2 * overheads, self._longest))
+        super().review()
 
     def _charged(self) -> float:
         return max(self._expected(self._opened), self._spent() - self._spent_before)

@@ -19,6 +19,7 @@ from arena.referee.tables.rotation import Rotation
 
 _OPENING_SECONDS = 4.0
 """The last rotation begins with tables for so much play, so that meetings end one by one."""
+_MANY_TABLES = 10
 _RESULT_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 10.0
 _CHECKING_SHARE = 0.01
@@ -35,13 +36,19 @@ async def play_meetings(job: MeetingsJob, listener: Listener) -> JobResult:
     for entrant, player in players.items():
         player.effort += job.efforts.get(entrant, Effort())
     efforts = {entrant: player.effort for entrant, player in players.items()}
-    allowances = {
-        0: FirstRotation(job.seconds / rules.players, rules, efforts),
-        rules.players - 1: LastRotation(_OPENING_SECONDS, rules, efforts),
-    }
-    news = _News(players, rules.players, listener)
+    longest = job.longest / rules.players
+    first = FirstRotation(job.seconds / rules.players, longest, rules, efforts)
+    news, memory = _News(players, rules.players, listener), _Memory(job, players)
     for number in range(rules.players):
-        rotation = Rotation(job.setup, number, meetings, players, allowances.get(number))
+        if number == 0:
+            rotation = Rotation(job.setup, number, meetings, players, first, memory.has_room_for)
+        elif number < rules.players - 1:
+            rotation = Rotation(job.setup, number, meetings, players)
+        else:
+            last = LastRotation(
+                _opening_seconds(first, len(meetings), len(players)), rules, efforts
+            )
+            rotation = Rotation(job.setup, number, meetings, players, last)
         news.follow(rotation)
         try:
             await rotation.play(news.send_if_due)
@@ -51,6 +58,31 @@ async def play_meetings(job: MeetingsJob, listener: Listener) -> JobResult:
         news.handed_back += [each for each in meetings if each not in rotation.finished]
         meetings = [each for each in meetings if each in rotation.finished]
     return news.take(is_last=True)
+
+
+def _opening_seconds(first: FirstRotation, meetings: int, bots: int) -> float:
+    """Return for how much play the last rotation opens tables at once.
+
+    Where bots have many tables each, fewer at a time would mean many more requests.
+    """
+    has_many_tables = meetings >= _MANY_TABLES * bots
+    return max(_OPENING_SECONDS, first.seconds if has_many_tables else 0.0)
+
+
+class _Memory:
+    """This lets a bot that has never played start only while the job has memory to spare."""
+
+    def __init__(self, job: MeetingsJob, players: dict[int, Player]) -> None:
+        self._job = job
+        self._strangers = {player for player in players.values() if not player.effort.rounds}
+
+    def has_room_for(self, player: Player) -> bool:
+        if player.effort.rounds or player.tables:
+            return True
+        limits, seats = self._job.setup.limits, self._job.setup.rules.players
+        peaks = [each.peak_memory for each in self._strangers if each.is_running]
+        needed = sum(map(limits.memory_to_allow, peaks + [0] * seats))
+        return not peaks or needed <= self._job.spare_memory
 
 
 class _News:

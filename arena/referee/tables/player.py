@@ -73,6 +73,10 @@ class Player:
         return self._process is not None
 
     @property
+    def peak_memory(self) -> int:
+        return self._process.peak_memory if self._process else 0
+
+    @property
     def has_room(self) -> bool:
         return len(self.tables) < min(self.pace, self.max_tables)
 

@@ -8,7 +8,7 @@ from time import perf_counter
 from arena.referee.blame import BotFaultError, ChangedFilesError, HostFaultError
 from arena.referee.job import Meeting, Setup
 from arena.referee.results import PlayedRound
-from arena.referee.tables.allowance import Allowance
+from arena.referee.tables.allowance import Allowance, play_in
 from arena.referee.tables.player import Player
 from arena.referee.tables.table import Table
 
@@ -25,12 +25,13 @@ class Rotation:
         meetings: Sequence[Meeting],
         players: Mapping[int, Player],
         allowance: Allowance | None = None,
+        may_sit: Callable[[Player], bool] = lambda _: True,
     ) -> None:
         """With no allowance, a table opens whenever its bots have room for it."""
         self.finished: dict[Meeting, list[PlayedRound]] = {}
         self._setup = setup
         self._number = number
-        self._allowance = allowance
+        self._allowance, self._may_sit = allowance, may_sit
         self._players = {entrant: players[entrant] for met in meetings for entrant in met.lineup}
         self._unstarted = dict(self._players)
         self._unopened: dict[tuple[int, ...], deque[Meeting]] = defaultdict(deque)
@@ -72,12 +73,19 @@ class Rotation:
                 await self.serve(player, [])
 
     async def serve_all(self) -> bool:
-        """Ask each bot that has turns, once, and return whether any had."""
+        """Ask each bot that has turns, once, and return whether any had.
+
+        No table opens while a bot plays its first round, so only the bots at its table are asked.
+        """
         busy = [player for player in self._players.values() if player.waiting]
+        if self._allowance and len(busy) > 2:
+            untried = [it for it in self._players.values() if it.tables and not it.effort.rounds]
+            if urgent := {at for it in untried for table in it.tables for at in table.entrants}:
+                busy = [player for player in busy if player.entrant in urgent]
         for player in busy:
-            begun, pace = perf_counter(), player.pace
-            await self.serve(player, player.next_tables())
-            player.effort.seconds += perf_counter() - begun
+            begun, pace, tables = perf_counter(), player.pace, player.next_tables()
+            await self.serve(player, tables)
+            player.effort.seconds += play_in(perf_counter() - begun, len(tables), player.max_tables)
             self._may_open |= player.pace > pace
         return bool(busy)
 
@@ -147,9 +155,9 @@ class Rotation:
 
     def _is_ready(self, entrant: int) -> bool:
         """Return whether a bot may sit at one more table."""
-        allowance = self._allowance
+        allowance, player = self._allowance, self._players[entrant]
         has_earned = allowance is None or allowance.has_earned_a_table(entrant)
-        return has_earned and self._players[entrant].has_room
+        return has_earned and player.has_room and self._may_sit(player)
 
     async def _blame(self, player: Player, fault: BotFaultError, tables: list[Table]) -> None:
         """Stop a process that has failed, and charge a round only if it alone was asked."""

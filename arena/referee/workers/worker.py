@@ -61,6 +61,7 @@ def main(folder: str, core: str = "") -> None:
             case StartupJob():
                 return await start_bots(job)
 
+    processes.allow_many_open_files()
     gc.freeze()
     gc.set_threshold(50_000)  # play makes many objects, and hardly any cycles
     with asyncio.Runner() as runner:

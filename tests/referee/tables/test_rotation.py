@@ -63,7 +63,7 @@ def rotate(job, seconds=None):
     async def play():
         players = players_of(job.setup)
         efforts = {entrant: player.effort for entrant, player in players.items()}
-        allowance = None if seconds is None else FirstRotation(seconds, job.setup.rules, efforts)
+        allowance = None if seconds is None else FirstRotation(seconds, 0, job.setup.rules, efforts)
         rotation = Rotation(job.setup, 0, job.meetings, players, allowance)
         try:
             await rotation.play()
