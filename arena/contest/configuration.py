@@ -97,15 +97,20 @@ def host_of(home: Home, require_sandbox: bool = False) -> Host:
         )
     if compiled.why_interpreted() and not compiled.IS_TURNED_OFF:
         warnings.warn(f"The engine is {compiled.described()}.", stacklevel=1)
-    runtimes = (as_windows_path(str(each)) for each in values.get("runtimes", ()))
     return Host(
         caches=(builds_of(home),),
         sandbox=choice != "off" and not problem,
         secrets=(home.path,),
         packages=tuple(sorted(map(str, values.get("packages", ())))),
-        runtimes=tuple(home.path / typed_path(each) for each in runtimes),
+        runtimes=runtimes_of(home),
         build_network=values.get("build_network", False),
     )
+
+
+def runtimes_of(home: Home) -> tuple[Path, ...]:
+    """Return the folders that `arena.toml` lets bots read."""
+    listed = (as_windows_path(str(each)) for each in _read(home).get("runtimes", ()))
+    return tuple(home.path / typed_path(each) for each in listed)
 
 
 def sandbox_choice(home: Home) -> str:

@@ -54,6 +54,6 @@ def test_doctor_names_what_is_missing_and_its_cure(cli, home, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: name not in ("npm", "bwrap") and which(name))
     said = re.sub(" +", " ", cli("doctor").stdout)
     assert "Python bots yes" in said
-    assert re.search(r"JavaScript bots NO no .*npm; .*apt install nodejs npm", said)
+    assert re.search(r"JavaScript bots NO no npm; .*apt install nodejs npm", said)
     assert re.search(r"Sandbox NO (bubblewrap is not installed|it needs Linux)", said)
     assert not home.path.exists()

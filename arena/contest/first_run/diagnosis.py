@@ -1,28 +1,19 @@
 """Finds out what works on this machine, and how to get the rest."""
 
-import shutil
-import subprocess
 import sys
 from dataclasses import dataclass
 
 from arena import compiled
 from arena.contest.capacity import workers_that_fit
-from arena.contest.configuration import default_settings, sandbox_choice
+from arena.contest.configuration import default_settings, runtimes_of, sandbox_choice
+from arena.contest.first_run import languages
 from arena.referee.capacity import memory_for_bots
 from arena.referee.confine import cgroup, sandbox
+from arena.referee.host import Host
 from arena.referee.system import processes
 from arena.store.home import Home
 from arena.text import counted
 from arena.units import size_text
-
-_LANGUAGES = {
-    "JavaScript bots": (("node", "npm"), "apt install nodejs npm"),
-    "Java bots": (("java", "javac"), "apt install default-jdk-headless"),
-    "C++ bots": (
-        ("c++", "make", "pkg-config", "protoc", "grpc_cpp_plugin"),
-        "apt install g++ make pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler-grpc",
-    ),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,27 +29,22 @@ class Finding:
 def doctor(home: Home) -> list[Finding]:
     """Check the languages, engine, sandbox, limits, clocks and workers, with a finding each."""
     python = f"Python {sys.version.split()[0]}"
+    confined = _sandbox(home)
+    host = Host(caches=(), sandbox=confined.works, secrets=(home.path,), runtimes=runtimes_of(home))
     return [
         Finding(subject="Python bots", works=True, detail=python),
-        *(_language(subject, *needs) for subject, needs in _LANGUAGES.items()),
+        *(
+            Finding(subject=subject, works=works, detail=detail)
+            for subject, (works, detail) in languages.tried(host).items()
+        ),
         Finding(
             subject="Engine", works=not compiled.why_interpreted(), detail=compiled.described()
         ),
-        _sandbox(home),
+        confined,
         _limits(),
         _clock(),
         _workers(home),
     ]
-
-
-def _language(subject: str, programs: tuple[str, ...], cure: str) -> Finding:
-    missing = [program for program in programs if not shutil.which(program)]
-    if not missing and "pkg-config" in programs:
-        missing = ["gRPC's library"] * subprocess.call(["pkg-config", "--exists", "grpc++"])
-    if missing:
-        detail = f"no {', '.join(missing)}; on Debian or Ubuntu: {cure}"
-        return Finding(subject=subject, works=False, detail=detail)
-    return Finding(subject=subject, works=True, detail=", ".join(programs))
 
 
 def _sandbox(home: Home) -> Finding:

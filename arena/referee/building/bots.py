@@ -14,7 +14,7 @@ import filelock
 from arena.referee.building import npm, pip
 from arena.referee.building.damage import require_whole
 from arena.referee.building.step import BUILD_MEMORY, BUILD_PROCESSES, Builder, BuildError
-from arena.referee.confine import cgroup, launch, runtimes
+from arena.referee.confine import cgroup, launch, runtimes, toolchains
 from arena.referee.confine.launch import Runnable
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
@@ -49,7 +49,8 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
     command = shell_command(manifest.run) if manifest.run else python.sdk_command(manifest.python)
     packages = [] if program.python else _python_packages(program, host, builder)
     parameters = program.parameters or {}
-    runnable = Runnable(command, program.folder, python, packages, parameters, manifest)
+    tools = toolchains.folders(through_shims=bool(manifest.run or manifest.build))
+    runnable = Runnable(command, program.folder, python, packages, parameters, manifest, tools)
     entries = [*packages]
 
     node_modules = None
@@ -93,12 +94,12 @@ def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
     what = "The build" if host.build_network or not host.sandbox else "The build (with no network)"
     try:
         builder.run(what, step._replace(command=group.joined(step.command)), work_folder)
-    except BuildError:
+    except BuildError as error:
         if group.ran_out_of_memory():
             raise BuildError(
                 f"The build used more than {size_text(BUILD_MEMORY)} of memory."
             ) from None
-        raise
+        raise BuildError(f"{error}{toolchains.hint(str(error), host.runtimes)}") from None
     finally:
         group.remove()
 

@@ -42,6 +42,7 @@ class Runnable(NamedTuple):
     packages: Sequence[Path]
     parameters: Mapping[str, str]
     manifest: Manifest = Manifest()
+    toolchains: Sequence[Path] = ()
 
 
 class Launch(NamedTuple):
@@ -57,9 +58,7 @@ def for_play(
 
     A bot that reads lines has no `address`.
     """
-    # The JVM sizes itself by the machine, and not by our limit.
-    java = f"-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -Xmx{limits.memory * 2 // 3 // 2**20}m"
-    variables = {"ARENA_TOKEN": token, "JAVA_TOOL_OPTIONS": java}
+    variables = {"ARENA_TOKEN": token, **_heap_limits(limits.memory // 2**20)}
     variables["ARENA_PARAMETERS"] = json.dumps(runnable.parameters)
     if host.sandbox:
         cell = _cell(runnable, host, limits.scratch, limits.processes)
@@ -96,15 +95,30 @@ def copy_folder(source: Path, target: Path, share: bool = False) -> None:
     shutil.copytree(source, target, symlinks=True, copy_function=copy, dirs_exist_ok=True)
 
 
+def _heap_limits(megabytes: int) -> dict[str, str]:
+    """Return the variables that size each runtime by our limit, and not by the machine.
+
+    A bot's own options overrule them all. So Java gets no -Xmx, which would forbid a larger -Xms,
+    and no collector, since it refuses two. On one processor it chooses the serial one by itself.
+    """
+    java = (
+        f"-XX:ActiveProcessorCount=1 -XX:ErgoHeapSizeLimit={megabytes * 2 // 3}m",
+        "-XX:MaxRAMPercentage=100 -XX:+DisplayVMOutputToStderr",
+    )
+    return {
+        "JAVA_TOOL_OPTIONS": " ".join(java),
+        "NODE_OPTIONS": f"--max-old-space-size={megabytes * 3 // 4}",
+        "GOMEMLIMIT": f"{megabytes * 3 // 4}MiB",
+    }
+
+
 def _cell(runnable: Runnable, host: Host, scratch: int | Path, processes: int) -> Cell:
-    installed = [*runnable.python.folders, *runnable.packages, *runtimes.other_runtimes()]
+    installed = [*runnable.python.folders, *runnable.packages, *runnable.toolchains]
     return Cell(runnable.folder, [*installed, *host.runtimes], host.secrets, scratch, processes)
 
 
 def _confined(runnable: Runnable, host: Host, cell: Cell, variables: dict[str, str]) -> Launch:
-    programs = [str(each) for each in runtimes.other_runtimes() if each.name == "bin"]
-    path = [*programs, *sandbox.SYSTEM_PATH]
-    environment = _environment(runnable, host, sandbox.SCRATCH, path) | variables
+    environment = _environment(runnable, host, sandbox.SCRATCH, sandbox.SYSTEM_PATH) | variables
     return Launch(sandbox.confined(runnable.command, cell), Path("/"), environment)
 
 
@@ -115,8 +129,15 @@ def _unconfined(runnable: Runnable, host: Host, room: Path, variables: dict[str,
     return Launch(runnable.command, runnable.folder, inherited | ours | variables)
 
 
-def _environment(runnable: Runnable, host: Host, scratch: str, path: list[str]) -> dict[str, str]:
+def _environment(
+    runnable: Runnable, host: Host, scratch: str, path: Sequence[str]
+) -> dict[str, str]:
+    def is_system(folder: Path) -> bool:
+        return str(folder) in sandbox.SYSTEM_PATH
+
     first = [Path(runnable.python.executable).parent, *(each / "bin" for each in host.runtimes)]
+    first += (each for each in runnable.toolchains if each.name == "bin" and not is_system(each))
+    first.sort(key=is_system)  # or the system's compiler would hide the one that was chosen
     environment = _FIXED_VARIABLES | dict.fromkeys(_SCRATCH_VARIABLES, scratch)
     environment["PATH"] = os.pathsep.join([*map(str, first), *path])
     if compiled.IS_TURNED_OFF:

@@ -1,7 +1,6 @@
-"""Finds the interpreters that bots run on, and the folders that those need."""
+"""Finds the Python that a bot runs on, and the folders that it needs."""
 
 import json
-import shutil
 import subprocess
 import sys
 from functools import cache
@@ -12,7 +11,6 @@ from typing import NamedTuple
 from arena.errors import ArenaError
 
 _SDK_NEEDS = ("grpc", "google.protobuf", "typing_extensions")
-_OTHER_RUNTIMES = ("node", "java")
 # Never a whole prefix: it may be a project's folder, or ~/.local.
 _PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "include", "conf", "pyvenv.cfg")
 _DESCRIBE = """
@@ -51,13 +49,6 @@ def python(executable: str | None = None) -> Python:
     return Python(sys.executable, folders, tuple(sorted(map(str, {package.parent, *roots}))))
 
 
-@cache
-def other_runtimes() -> tuple[Path, ...]:
-    """Return the folders of Node and Java, wherever a version manager has put them."""
-    programs = filter(None, map(shutil.which, _OTHER_RUNTIMES))
-    return _parts(*(Path(program).resolve().parents[1] for program in programs))
-
-
 def _other_python(executable: str) -> Python:
     try:
         command = [executable, "-E", "-c", _DESCRIBE]
@@ -92,8 +83,9 @@ def _folders_of(executable: str, *prefixes: str) -> tuple[Path, ...]:
     while step.is_symlink() and len(linked) < 10:
         step = step.parent / step.readlink()
         linked.append(step.parents[1])
-    return _parts(*prefixes, *linked)
+    return parts_of(*prefixes, *linked)
 
 
-def _parts(*prefixes: str | Path) -> tuple[Path, ...]:
+def parts_of(*prefixes: str | Path) -> tuple[Path, ...]:
+    """Return the folders of these installations that a program may need to read."""
     return tuple(Path(prefix, part) for prefix in prefixes for part in _PARTS_OF_A_PREFIX)
