@@ -8,6 +8,7 @@ import posixpath
 import re
 import shutil
 import stat
+import struct
 import tarfile
 import unicodedata
 import zipfile
@@ -40,6 +41,7 @@ _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 # macOS writes UTF-8 without saying so, and Windows its DOS code page.
 _ZIP_NAME_ENCODINGS = ("utf_8", "cp850", "cp866")
+_UNICODE_PATH = 0x7075
 _EXTENDED_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # GNU's long names, and pax
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
 _MAX_INDEX_BYTES = 64 << 20
@@ -140,9 +142,19 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
-    if info.flag_bits & 0x800 or info.orig_filename.isascii():
+    if info.flag_bits & 0x800:
         return info.orig_filename
-    raw = info.orig_filename.encode("cp437")
+    raw, extra = info.orig_filename.encode("cp437"), info.extra
+    # The field begins with its version and a checksum, which is stale if the file was renamed.
+    start = struct.pack("<BL", 1, zlib.crc32(raw))
+    at = 0
+    while at + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, at)
+        field, at = extra[at + 4 : at + 4 + size], at + 4 + size
+        if kind == _UNICODE_PATH and field.startswith(start) and field != start:
+            return field.removeprefix(start).decode()
+    if raw.isascii():
+        return info.orig_filename
     return decode(raw, "a file's name", candidates=_ZIP_NAME_ENCODINGS).text
 
 

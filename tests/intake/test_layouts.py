@@ -1,7 +1,10 @@
 """However a bot is packed, the same files come out."""
 
+import struct
 import sys
 import unicodedata
+import zipfile
+import zlib
 
 import pytest
 
@@ -165,6 +168,19 @@ def test_other_names_in_an_unmarked_zip_are_read(tmp_path, name, encoding):
     path = zipped(tmp_path / "a", {"bot.py": BOT, "x" * len(raw) + ".1": b""})
     path.write_bytes(path.read_bytes().replace(b"x" * len(raw) + b".1", raw + b".1"))
     assert set(read(path)) == {"bot.py", unicodedata.normalize("NFC", f"{name}.1")}
+
+
+@pytest.mark.parametrize(
+    ("version", "checked", "name"),
+    [(1, b"__.pt", "模型.pt"), (1, b"renamed since", "__.pt"), (2, b"__.pt", "__.pt")],
+)
+def test_a_zips_unicode_path_is_the_name_unless_it_is_stale(tmp_path, version, checked, name):
+    field = struct.pack("<BL", version, zlib.crc32(checked)) + "模型.pt".encode()
+    info = zipfile.ZipInfo("__.pt")
+    info.extra = struct.pack("<HHxHH", 0xCAFE, 1, 0x7075, len(field)) + field
+    with zipfile.ZipFile(path := zipped(tmp_path / "a", {"bot.py": BOT}), "a") as archive:
+        archive.writestr(info, b"weights")
+    assert read(path) == {"bot.py": BOT, name: b"weights"}
 
 
 def test_an_author_is_told_which_encoding_was_guessed(pack):
