@@ -5,6 +5,7 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 import warnings
 from functools import cache
@@ -25,11 +26,11 @@ from arena.cli.commands import (
     remote,
     tournament,
 )
-from arena.cli.options import HomeFolder
+from arena.cli.options import Commands, HomeFolder
 from arena.cli.show.terminal import LogHandler, note
 from arena.errors import ArenaError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = Commands(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for group in (match, bots, authoring, rankings, records, play, remote, hosting, cluster):
     app.add_typer(group.app)
 app.add_typer(tournament.app, name="tournament")
@@ -63,14 +64,19 @@ def main() -> None:
     os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    # Its own resolver misses names that the system finds, as through mDNS or a VPN.
+    os.environ.setdefault("GRPC_DNS_RESOLVER", "native")
     log = logging.getLogger("arena")
     log.handlers = [LogHandler()]
     log.setLevel(logging.INFO)
     warnings.showwarning = lambda message, *_, **__: _warn_once(str(message))
+    # SIGTERM unwinds every command as Ctrl-C does.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         try:
             app(prog_name="arena")
         finally:
+            signal.signal(signal.SIGTERM, before)
             gc.freeze()  # or Python searches all that is loaded once more as it exits
             sys.stdout.flush()
     except (ArenaError, OSError) as error:

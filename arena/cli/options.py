@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Concatenate, TypeVar
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from arena import contest
 from arena.cli.remote import login
@@ -204,8 +205,32 @@ _SHARED = inspect.signature(Options).parameters
 _CONTEXT = inspect.Parameter("context", inspect.Parameter.POSITIONAL_ONLY, annotation=typer.Context)
 
 
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Keep Typer's help from showing `<bool>` after a flag, which takes no value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
 class Commands(typer.Typer):
     """A Commands is a group of commands whose first parameter is an `Options`."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(cls=_Group, **settings)
+
+    def command(self, name: str | None = None, **settings: Any) -> Any:
+        return super().command(name, cls=_Command, **settings)
 
     def add(
         self, *shared: str, name: str | None = None

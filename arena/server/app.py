@@ -22,7 +22,7 @@ from arena.server.web.visit import begin_visit, identify, status_of
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    """End what only pages start. After SIGTERM, nothing runs once uvicorn has stopped."""
+    """End what only pages start."""
     site: Site = app.state.site
     with closing(site.games), closing(site.side_process):
         sweeper = asyncio.create_task(site.games.sweep())

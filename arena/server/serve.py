@@ -12,7 +12,7 @@ from arena.contest import ArenaError, Home
 from arena.hosting import opening
 from arena.server.app import create_app
 from arena.server.background.queue_workers import queue_workers
-from arena.server.service.grpc_server import contest_service
+from arena.server.service.grpc_server import contest_service, key_problem
 from arena.server.site import LOOPBACK, Serving, Site
 
 
@@ -46,6 +46,8 @@ def serve(
             warnings.append(
                 "Without TLS, passwords cross the network readable. Give --certificate."
             )
+        if problem := key_problem(serving):
+            warnings.append(problem)
         invitation = opened.invitation and f"{serving.url}/join/{opened.invitation}"
         on_start(site.serving, invitation, warnings)
         uvicorn.Server(config).run([listener])

@@ -54,3 +54,9 @@ def test_options_change_only_the_settings_that_they_name():
     assert (changed.seed, changed.series) == ("kept", 8)
     assert changed.limits == contest.Limits(move_time=3, tables=1)
     assert (changed.rules.max_attacks, changed.rules.players, changed.rules.teams) == (3, 4, True)
+
+
+@pytest.mark.parametrize("words", ["", "tournament", "tournament run", "scheduler"])
+def test_help_shows_no_type_after_a_flag(cli, words):
+    shown = cli(*words.split(), "--help").stdout
+    assert "--help" in shown and "bool" not in shown

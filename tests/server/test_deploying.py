@@ -5,16 +5,22 @@ import os
 import re
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import grpc
 import pytest
 
 from arena.cli.remote import login
+from arena.cli.remote.discovery import discover
+from arena.errors import ArenaError
 from arena.server import limits
+from arena.server.service.grpc_server import key_problem
 from arena.v1 import contest_pb2 as pb
 from arena.wire import CHANNEL_OPTIONS
 from tests.server.calling import Client, service_alone
@@ -40,11 +46,14 @@ def free_port():
 
 @pytest.fixture(scope="module")
 def keys(tmp_path_factory):
+    return make_keys(tmp_path_factory.mktemp("keys"), "-addext keyUsage=keyCertSign")
+
+
+def make_keys(folder, authority):
     """A private authority, and its certificate for 127.0.0.1."""
-    folder = tmp_path_factory.mktemp("keys")
     make = "req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1"
     for particulars in (
-        "-subj /CN=authority -keyout ca.key -out ca.pem -addext keyUsage=keyCertSign",
+        f"-subj /CN=authority -keyout ca.key -out ca.pem {authority}",
         "-subj /CN=arena -keyout key.pem -out fullchain.pem -CA ca.pem -CAkey ca.key"
         " -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
     ):
@@ -152,6 +161,45 @@ def test_with_its_own_certificate_the_grpc_port_speaks_tls_alone(home, keys):
     ):
         assert client.status("GetTerms", pb.GetTermsRequest())[0] == "OK"
         assert Client(plain).status("GetTerms", pb.GetTermsRequest())[0] == "UNAVAILABLE"
+
+
+@pytest.mark.parametrize(
+    ("kind", "works"),
+    [
+        ("rsa:2048", True),
+        ("ec -pkeyopt ec_paramgen_curve:secp384r1", True),
+        ("ec -pkeyopt ec_paramgen_curve:secp521r1", False),
+        ("ed25519", False),
+    ],
+)
+def test_both_ends_name_a_key_that_grpc_cannot_use(cli, home, tmp_path, kind, works):
+    make = f"req -x509 -nodes -newkey {kind} -subj /CN=a -addext subjectAltName=IP:127.0.0.1"
+    pem = tmp_path / "both.pem"
+    command = [program("openssl"), *make.split(), "-keyout", pem, "-out", pem]
+    subprocess.run(command, check=True, capture_output=True, timeout=60)
+    with service_alone(home, certificate=pem, key=pem) as (site, _):
+        assert (key_problem(site.serving) is None) == works
+        address = f"127.0.0.1:{site.serving.grpc_port}"
+        login.save(home, login.Login(url="https://a", address=address, authorities=pem.read_text()))
+        assert ("P-256" in cli("bots", exits=int(not works)).stderr) != works
+
+
+def test_an_authority_without_key_usage_is_trusted_on_any_python(tmp_path, monkeypatch):
+    def as_in_3_13(make=ssl.create_default_context, **options):
+        trust = make(**options)
+        trust.verify_flags |= ssl.VERIFY_X509_STRICT
+        return trust
+
+    monkeypatch.setattr(ssl, "create_default_context", as_in_3_13)
+    keys = make_keys(tmp_path, authority="")
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as site:
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(keys / "fullchain.pem", keys / "key.pem")
+        site.socket = tls.wrap_socket(site.socket, server_side=True)
+        for host, said in {"127.0.0.1": "HTTP 501", "localhost": "mismatch.*Check the"}.items():
+            threading.Thread(target=site.handle_request, daemon=True).start()
+            with pytest.raises(ArenaError, match=said):
+                discover(f"https://{host}:{site.server_port}", keys / "ca.pem")
 
 
 def test_systemd_finds_no_fault_in_the_unit(tmp_path):

@@ -107,6 +107,7 @@ def test_a_pause_a_restart_and_a_kill_keep_what_is_stored_and_change_no_result(h
         assert f"{len(kept[0])} of 60 series. These are kept" in client.get("/organiser/play").text
         turn("on")
         stop_once_more_is_stored(lambda: server.process.send_signal(signal.SIGTERM))
+        assert server.process.wait(30) == 143  # it unwound, and was not killed by the signal
     with serving(home.path, "--workers=1") as server:
         stop_once_more_is_stored(server.process.kill)
     answered = answers()

@@ -14,6 +14,8 @@ from arena.hosts import bracketed, is_loopback
 _PATH = "/.well-known/durak-arena"
 _SECONDS = 30
 _MAX_BYTES = 4096
+_UNKNOWN_AUTHORITY = (2, 18, 19, 20, 21)
+"""OpenSSL gives these codes if a certificate leads to no authority that we trust."""
 
 
 def discover(url: str, ca: Path | None) -> Login:
@@ -36,6 +38,8 @@ def discover(url: str, ca: Path | None) -> Login:
     authorities = _private_authorities(ca) if ca else None
     if is_secure:
         trust = ssl.create_default_context(cadata=authorities)
+        # Python 3.13 alone would refuse most home-made authorities, which gRPC then accepts.
+        trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
         connection: HTTPConnection = HTTPSConnection(host, port, timeout=_SECONDS, context=trust)
     else:
         connection = HTTPConnection(host, port, timeout=_SECONDS)
@@ -69,9 +73,11 @@ def _ask_for_port(connection: HTTPConnection, site: str) -> int | None:
             response = connection.getresponse()
             body = response.read(_MAX_BYTES)
     except ssl.SSLCertVerificationError as error:
+        cure = "Check the address and this machine's clock, or tell an organiser."
+        if error.verify_code in _UNKNOWN_AUTHORITY:
+            cure = "If the contest has its own authority, give its file with --ca."
         raise ArenaError(
-            f"The certificate of {site} is not trusted: {error.verify_message.rstrip('.')}."
-            " If the contest has its own authority, give its file with --ca."
+            f"The certificate of {site} is not trusted: {error.verify_message.rstrip('.')}. {cure}"
         ) from None
     except (OSError, HTTPException) as error:
         if isinstance(error, ssl.SSLError) and is_loopback(connection.host):

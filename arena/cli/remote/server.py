@@ -1,6 +1,7 @@
 """Asks a contest's server, and gives its answers as a home's use cases do, safe to show."""
 
 import json
+import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -144,6 +145,8 @@ class Server:
             said = printable(error.details() or error.code().name)
             if error.code() is grpc.StatusCode.UNAVAILABLE:
                 cause = said.rpartition("Failed to connect to remote host: ")[2].rstrip(".")
+                if re.search("Handshake read failed|HANDSHAKE_FAILURE", cause):
+                    cause += ". TLS fails so if the server's key is not RSA, P-256 or P-384"
                 said = (
                     f"Cannot reach {self.login.url} at {self.login.address}: {cause}."
                     " If it stays so, tell an organiser."

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import signal
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -114,7 +112,6 @@ def showing_progress(
     """Yield the run with a progress display. If it stops, say what `home` keeps and how to go on.
 
     Nothing shows until play begins, not even cautions of `settings`, so a refusal stands alone.
-    SIGTERM stops the run as Ctrl-C does, but raises `SystemExit`.
     """
     display = _Display(_cautions(settings) if settings else ())
 
@@ -122,12 +119,10 @@ def showing_progress(
         latest = display.latest
         return _how_to_go_on(home, run, latest, is_ladder) if home and latest else ""
 
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         try:
             yield replace(run, on_progress=display.update)
         finally:
-            signal.signal(signal.SIGTERM, before)
             if display.bar.live.is_started:
                 display.bar.stop()
     except (KeyboardInterrupt, SystemExit):

@@ -5,6 +5,7 @@ message has come, and keeps it only under a cap, so idle clients cannot use the 
 """
 
 import asyncio
+import base64
 import logging
 import re
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -54,6 +55,21 @@ _SPARE_THREADS = 8
 """These are left for quick calls when every upload, export and game has its own."""
 _MAX_DETAIL_BYTES = 1000
 """A refusal travels as a header, which a proxy drops if it is long."""
+_KEY_KINDS = ("06092a864886f70d010101", "06082a8648ce3d030107", "06052b81040022")
+"""A certificate names a key of RSA, P-256 or P-384 with these bytes. gRPC can use no other."""
+
+
+def key_problem(serving: Serving) -> str | None:
+    """Return why gRPC cannot use the server's certificate and the cure, or None if it can."""
+    if serving.certificate is None:
+        return None
+    first = re.search(rb"CERTIFICATE-----([^-]*)", serving.certificate.read_bytes())
+    if not first or any(bytes.fromhex(kind) in base64.b64decode(first[1]) for kind in _KEY_KINDS):
+        return None
+    return (
+        "gRPC cannot use this certificate's kind of key, so `arena login` cannot connect."
+        " Get a certificate for an RSA, P-256 or P-384 key."
+    )
 
 
 @contextmanager
@@ -138,6 +154,7 @@ def _bind(server: grpc.aio.Server, serving: Serving) -> int:
         return server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
     except RuntimeError:
         raise ArenaError(
-            f"Cannot listen for gRPC on {address}: the port is in use, or not allowed."
+            key_problem(serving)
+            or f"Cannot listen for gRPC on {address}: the port is in use, or not allowed."
             " Choose another --grpc-port."
         ) from None

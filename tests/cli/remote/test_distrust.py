@@ -2,7 +2,9 @@
 
 import json
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.client import BadStatusLine, HTTPConnection
 
 import grpc
@@ -83,6 +85,14 @@ def test_a_servers_control_characters_never_reach_the_terminal(cli, nasty_server
     shown = done.stdout + done.stderr
     assert r"x\x1b]0;title" in shown
     assert not set(shown) & set("\x1b\x07\x9b\r\u202e")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reads no short addresses")
+@pytest.mark.usefixtures("nasty_server")
+def test_a_name_that_only_the_systems_resolver_knows_is_found(arena, home):
+    saved = login.saved(home)
+    login.save(home, replace(saved, address=saved.address.replace("127.0.0.1", "127.1")))
+    assert "title" in arena("bots").stdout
 
 
 @pytest.fixture
