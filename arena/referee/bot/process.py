@@ -143,7 +143,7 @@ class BotProcess:
         assert self._child is not None
         return usage_of(self._child.get_pid())
 
-    def _fault(self, reason: Reason, detail: str) -> BotFaultError:
+    def _fault(self, reason: Reason, detail: str) -> BotFaultError | HostFaultError:
         """Return the fault for a broken limit if there is one, or else the fault described."""
         return self._watch.breach() or BotFaultError(reason, detail)
 

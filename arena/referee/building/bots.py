@@ -19,7 +19,7 @@ from arena.referee.confine.launch import Runnable
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
 from arena.referee.manifest import read_manifest
-from arena.referee.system.processes import shell_command
+from arena.referee.system.processes import build_command, shell_command
 from arena.seals import is_as_sealed, seal
 from arena.temp_folder import temp_folder
 from arena.units import size_text
@@ -68,7 +68,7 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
             # A build may write there, so only a bot without one shares the files.
             launch.copy_folder(node_modules, folder / "node_modules", share=not manifest.build)
         if manifest.build:
-            step = runnable._replace(command=shell_command(manifest.build), folder=folder)
+            step = runnable._replace(command=build_command(manifest.build), folder=folder)
             _run_build(step, host, builder)
 
     if manifest.build or node_modules:
@@ -95,8 +95,8 @@ def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
     try:
         builder.run(what, step._replace(command=group.joined(step.command)), work_folder)
     except BuildError as error:
-        if group.ran_out_of_memory():
-            raise BuildError(
+        if group.lost_a_member():
+            raise group.host_fault() or BuildError(
                 f"The build used more than {size_text(BUILD_MEMORY)} of memory."
             ) from None
         raise BuildError(f"{error}{toolchains.hint(str(error), host.runtimes)}") from None

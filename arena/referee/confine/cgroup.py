@@ -8,15 +8,21 @@ import contextlib
 import os
 import re
 import secrets
+import subprocess
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import psutil
 
-_ROOT = Path("/sys/fs/cgroup")
-_MEMORY_EVENTS = ("memory.oom_control", "memory.events")
+from arena.referee.blame import HostFaultError
+from arena.referee.system.usage import own_groups
+
 _KILLED = re.compile(r"^oom_kill [1-9]", re.M)
+_AT_LIMIT = re.compile(r"^oom [1-9]", re.M)
+_PEAKS = ("memory.max_usage_in_bytes", "memory.memsw.max_usage_in_bytes")
+_PEAK_SLACK = 2**20
+"""The request that breaks a limit is not counted, so a peak can stay a few pages short of it."""
 _JOIN = 'while [ "$1" != -- ]; do echo 0 >"$1" || exit 125; shift; done; shift; exec "$@"'
 
 
@@ -24,6 +30,7 @@ class Cgroup:
     def __init__(self, parents: Sequence[Path], memory: int, processes: int) -> None:
         name = f"durak-arena-{os.getpid()}-{secrets.token_hex(4)}"
         self._folders = [parent / name for parent in parents]
+        self._memory = memory
         limits = {
             "memory.limit_in_bytes": memory,
             "memory.memsw.limit_in_bytes": memory,
@@ -49,14 +56,31 @@ class Cgroup:
         files = [str(folder / members) for folder in self._folders]
         return ["/bin/sh", "-c", _JOIN, "sh", *files, "--", *command]
 
-    def ran_out_of_memory(self) -> bool:
-        files = (folder / name for folder in self._folders for name in _MEMORY_EVENTS)
-        return any(_KILLED.search(file.read_text()) for file in files if file.exists())
+    def lost_a_member(self) -> bool:
+        """Return whether the kernel killed a member for want of memory, whoever was short of it."""
+        return any(map(_KILLED.search, self._read("memory.oom_control", "memory.events")))
+
+    def host_fault(self) -> HostFaultError | None:
+        """Return the host's fault for a lost member, or None if the group had reached its limit.
+
+        Version 2 counts the times that it did. Version 1 only keeps the peak.
+        """
+        was_full = any(map(_AT_LIMIT.search, self._read("memory.events")))
+        if was_full or any(int(it) > self._memory - _PEAK_SLACK for it in self._read(*_PEAKS)):
+            return None
+        return HostFaultError(
+            "the machine ran out of memory, and killed a process that was within its limit:"
+            " use fewer workers, or free some memory"
+        )
 
     def remove(self) -> None:
         for folder in self._folders:
             with contextlib.suppress(OSError):  # still emptying: `sweep` will have it
                 folder.rmdir()
+
+    def _read(self, *names: str) -> list[str]:
+        files = (folder / name for folder in self._folders for name in names)
+        return [file.read_text() for file in files if file.exists()]
 
 
 @cache
@@ -69,14 +93,15 @@ def parents() -> tuple[Path, ...]:
             if not {"memory", "pids"} <= set(controllers):
                 return ()
         else:
-            own = dict(
-                re.findall(r"^\d+:(\w+):/(.*)$", Path("/proc/self/cgroup").read_text(), re.M)
-            )
-            found = tuple(_ROOT / controller / own[controller] for controller in ("memory", "pids"))
-        Cgroup(found, 2**30, 16).remove()
+            found = tuple(own_groups()[controller] for controller in ("memory", "pids"))
+        trial = Cgroup(found, 2**30, 16)
     except (OSError, KeyError):
         return ()
-    return found
+    # The right to make a group is not the right to enter it. Version 2 also asks for write access
+    # to the group that holds both ours and the new one.
+    tried = subprocess.run(trial.joined(["/bin/sh", "-c", ":"]), stderr=subprocess.DEVNULL)
+    trial.remove()
+    return () if tried.returncode else found
 
 
 def sweep() -> None:

@@ -13,8 +13,18 @@ BOT_FOLDER, SCRATCH, SOCKET = "/bot", "/tmp", "/run/arena.socket"
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+_ETC = Path("/etc")
 _SETTINGS = ("alternatives", "ld.so.cache", "java*", "maven", "python3*", "crypto-policies")
-_NETWORK_SETTINGS = ("resolv.conf", "hosts", "nsswitch.conf", "ssl/certs", "pki/tls/certs")
+_NETWORK_SETTINGS = (
+    *("resolv.conf", "hosts", "nsswitch.conf"),
+    # The trusted authorities, and where their links lead on Fedora, Arch and SUSE. Never the whole
+    # of ssl or pki, which hold private keys.
+    *("ssl/certs", "ssl/cert.pem", "ssl/ca-bundle.pem", "pki/tls/certs", "pki/tls/cert.pem"),
+    *("pki/java", "pki/ca-trust/extracted", "ca-certificates/extracted"),
+    "../var/lib/ca-certificates",
+)
+_OWN_NAMES = Path(__file__).with_name("etc")
+"""These files name the sandbox's user, group and host, which many libraries look up."""
 _ISOLATION = (
     *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
     *("--uid", "1000", "--gid", "1000", "--hostname", "arena"),
@@ -22,6 +32,7 @@ _ISOLATION = (
 )
 _SHARED_MEMORY_BYTES = 16 * 2**20
 _OPEN_FILES = 1024
+_CONTAINER_MARKS = ("/.dockerenv", "/run/.containerenv")
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,8 @@ def confined(command: Sequence[str], cell: Cell) -> list[str]:
     if cell.network:
         words.append("--share-net")
     words += _mounts([*_system_folders(cell.network), *cell.readable], cell.secrets)
+    for name in ("passwd", "group") if cell.network else ("passwd", "group", "hosts"):
+        words += ["--ro-bind", str(_OWN_NAMES / name), f"/etc/{name}"]
     if cell.socket is not None:
         words += ["--ro-bind", str(cell.socket), SOCKET]
     words += ["--remount-ro", "/", "--chdir", BOT_FOLDER, "--"]
@@ -77,17 +90,24 @@ def problem() -> str | None:
         return None
     said = tried.stderr.decode(errors="replace").strip()
     if "Unknown option" in said:
-        return "bubblewrap is too old: install version 0.8 or later"
-    return (
-        f"bubblewrap fails ({said}): allow user namespaces, which on Ubuntu takes an AppArmor"
-        " profile for bwrap (see docs/sandbox.md)"
-    )
+        return (
+            "bubblewrap is too old to limit a bot's scratch space and namespaces: put version 0.8"
+            " or later first on PATH (see docs/sandbox.md)"
+        )
+    if any(Path(mark).exists() for mark in _CONTAINER_MARKS):
+        cure = (
+            "start the container with --security-opt seccomp=unconfined --security-opt"
+            " apparmor=unconfined --security-opt systempaths=unconfined"
+        )
+    else:
+        cure = "allow user namespaces, which on Ubuntu takes an AppArmor profile for bwrap"
+    return f"bubblewrap fails ({said}): {cure} (see docs/sandbox.md)"
 
 
 @cache
 def _system_folders(network: bool) -> tuple[Path, ...]:
     patterns = (*_SETTINGS, *(_NETWORK_SETTINGS if network else ()))
-    return (*map(Path, _SYSTEM), *(path for each in patterns for path in Path("/etc").glob(each)))
+    return (*map(Path, _SYSTEM), *(path for each in patterns for path in _ETC.glob(each)))
 
 
 def _mounts(readable: Iterable[Path], secrets: Iterable[Path]) -> list[str]:

@@ -4,7 +4,7 @@ import asyncio
 from time import perf_counter
 
 from arena.durak import Reason
-from arena.referee.blame import BotFaultError
+from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.confine.cgroup import Cgroup
 from arena.referee.job import Limits
 from arena.referee.system import processes
@@ -21,14 +21,14 @@ _MOST_BUSY_THREADS = 8
 class Watch:
     def __init__(self, limits: Limits) -> None:
         self.peak_memory = 0
-        self._breach: BotFaultError | None = None
+        self._breach: BotFaultError | HostFaultError | None = None
         self._group: Cgroup | None = None
         self._pid = 0
         self._task: asyncio.Task[None] | None = None
         self._limits = limits
         self._works_out_of_turn = False
         self._demoted: set[int] = set()
-        self._frozen: list[int] = []
+        self._frozen: set[int] = set()
         self._turn_began: float | None = None
         self._turn_seconds = 0.0
         self._cpu_seconds = 0.0
@@ -42,11 +42,13 @@ class Watch:
             self._task.cancel()
             self.peak_memory = max(self.peak_memory, usage_of(self._pid).memory)
 
-    def breach(self) -> BotFaultError | None:
-        """Return the fault for a broken limit, if any, even if just one child died for it."""
-        if self._breach is None and self._group is not None and self._group.ran_out_of_memory():
-            self._breach = self._out_of_memory()
-            self.peak_memory = max(self.peak_memory, self._limits.memory)
+    def breach(self) -> BotFaultError | HostFaultError | None:
+        """Return the fault for a broken limit or a lack of memory, even if just one child died."""
+        if self._breach is None and self._group is not None and self._group.lost_a_member():
+            self._breach = self._group.host_fault()
+            if self._breach is None:
+                self._breach = self._out_of_memory()
+                self.peak_memory = max(self.peak_memory, self._limits.memory)
         return self._breach
 
     def turn_begins(self) -> None:
@@ -54,13 +56,13 @@ class Watch:
         self._turn_began = perf_counter()
         if self._frozen:
             processes.thaw(self._frozen)
-            self._frozen = []
+            self._frozen = set()
 
     def turn_ends(self) -> None:
         self._count_turn_time()
         self._turn_began = None
         if self._works_out_of_turn:
-            self._frozen = processes.freeze(self._pid)
+            self._frozen |= processes.freeze(self._pid, self._frozen)
 
     async def _watch_until_breach(self) -> None:
         while self._breach is None:
@@ -88,7 +90,7 @@ class Watch:
                 self._demoted &= usage.pids
                 self._demoted |= set(filter(processes.demote, usage.pids - self._demoted))
             if self._turn_began is None:
-                self._frozen = processes.freeze(self._pid)
+                self._frozen |= processes.freeze(self._pid, self._frozen)
 
     def _out_of_memory(self) -> BotFaultError:
         detail = f"it used more than {size_text(self._limits.memory)} of memory"

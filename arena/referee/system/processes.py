@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 import psutil
 
@@ -16,13 +16,18 @@ from arena.referee.system.usage import family, threads_of
 
 HAS_UNIX_SOCKETS = sys.platform != "win32"
 
-INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "PATHEXT", "COMSPEC")
+INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "PATHEXT", "COMSPEC", "USERNAME")
 
 # A process that waits for the end of standard input, which comes however the arena dies, and then
 # kills its process group. It is no child of the bot's, so that it is never frozen with it.
 _LIFELINE = """exec 3<&0 </dev/null
 ( (read _ <&3; kill -KILL 0) & ) >/dev/null 2>&1
 exec "$@" 3<&-"""
+# A list of arguments reaches cmd.exe with a backslash before each quote, which it takes literally.
+# Only `shell=True` hands it a line as written, and asyncio cannot mix that with a list.
+_THROUGH_CMD = """import subprocess, sys
+sys.exit(subprocess.call(sys.argv[1], shell=True, stdin=0, stdout=1, stderr=2))"""
+_THEN_UNLOCK = '"$@" || exit; chmod -Rf u+rwX,ug-s .; exit 0'
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -61,7 +66,30 @@ def short_temporary_folder() -> str:
 
 
 def shell_command(line: str) -> list[str]:
-    return ["cmd", "/c", line] if sys.platform == "win32" else ["/bin/sh", "-c", line]
+    if sys.platform == "win32":
+        return [sys.executable, "-ISc", _THROUGH_CMD, line] if '"' in line else ["cmd", "/c", line]
+    else:
+        return ["/bin/sh", "-c", line]
+
+
+def build_command(line: str) -> list[str]:
+    """Return the shell's command, wrapped to leave only files that we can read, copy and delete.
+
+    The modes are set inside the sandbox, where no link can lead to a file of the host's.
+    """
+    command = shell_command(line)
+    return command if sys.platform == "win32" else ["/bin/sh", "-c", _THEN_UNLOCK, "sh", *command]
+
+
+def take_input() -> BinaryIO:
+    """Return standard input, and leave an empty one in its place for children to inherit.
+
+    On Windows a child hangs as it starts if it inherits a pipe on which a thread of ours waits.
+    """
+    taken = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as empty:
+        os.dup2(empty.fileno(), 0)
+    return taken
 
 
 def usable_cores() -> list[int]:
@@ -135,14 +163,14 @@ def kill_descendants() -> None:
         psutil.wait_procs(_act_on(descendants, psutil.Process.kill), timeout=1)
 
 
-def freeze(pid: int) -> list[int]:
-    """Stop a process and its descendants, and return them for `thaw`."""
+def freeze(pid: int, frozen: set[int]) -> set[int]:
+    """Stop a process and its descendants, of which some may be `frozen`. Return them for `thaw`."""
     members = family(pid)
-    if sys.platform == "win32":
-        _act_on(members, psutil.Process.suspend)
+    if sys.platform == "win32":  # which counts suspensions, and wants as many resumptions
+        _act_on((each for each in members if each not in frozen), psutil.Process.suspend)
     else:
         _send(members, signal.SIGSTOP)
-    return members
+    return set(members)
 
 
 def thaw(pids: Iterable[int]) -> None:

@@ -7,12 +7,14 @@ import sys
 import threading
 from collections import defaultdict
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 # Positions in /proc/PID/stat, counted from after the program's name.
 _STATE, _PARENT, _TIMES, _NICE, _THREADS, _RESIDENT, _POLICY = 0, 1, slice(11, 15), 16, 17, 21, 38
+_CGROUPS, _MEMBERSHIPS = Path("/sys/fs/cgroup"), "/proc/self/cgroup"
 
 
 class Usage(NamedTuple):
@@ -83,10 +85,20 @@ def threads_of(pid: int) -> list[int]:
         return []
 
 
+def own_groups() -> dict[str, Path]:
+    """Return the folder of this process's control group by controller, which is "" in version 2."""
+    lines = (line.split(":", 2) for line in os.fsdecode(_read(_MEMBERSHIPS)).splitlines())
+    return {controller: _CGROUPS / controller / path[1:] for _, controller, path in lines}
+
+
 def usable_memory() -> int:
-    """Return the bytes of memory in the machine, or in the container if that has less."""
-    names = ("memory.max", "memory/memory.limit_in_bytes")
-    limits = [_read(f"/sys/fs/cgroup/{name}") for name in names]
+    """Return the bytes of memory in the machine, or the least that a group around us allows."""
+    groups = [*own_groups().values(), *map(Path, filter(None, [os.environ.get("ARENA_CGROUP")]))]
+    limits = [
+        _read(f"{folder}/{name}")
+        for folder in {folder for group in groups for folder in (group, *group.parents)}
+        for name in ("memory.max", "memory.limit_in_bytes")
+    ]
     return min([psutil.virtual_memory().total, *(int(it) for it in limits if it[:1].isdigit())])
 
 

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import threading
 from queue import SimpleQueue
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from arena.errors import ArenaError
 from arena.referee.confine import cgroup
@@ -32,7 +32,9 @@ def main(folder: str, core: str = "") -> None:
     processes.adopt_orphans(when_dead=lambda: _leave(folder))
     tempfile.tempdir = folder
     inbox: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_fill, args=(inbox, folder), daemon=True).start()
+    threading.Thread(
+        target=_fill, args=(inbox, processes.take_input(), folder), daemon=True
+    ).start()
 
     # Only now, since gRPC's threads must start on the chosen core.
     from arena.referee.tables.guest import play_with_guest
@@ -76,10 +78,10 @@ def main(folder: str, core: str = "") -> None:
             cgroup.sweep()
 
 
-def _fill(inbox: SimpleQueue[Any], folder: str) -> None:
+def _fill(inbox: SimpleQueue[Any], pipe: BinaryIO, folder: str) -> None:
     try:
         while True:
-            inbox.put(pickle.load(sys.stdin.buffer))
+            inbox.put(pickle.load(pipe))
     except (EOFError, OSError, pickle.UnpicklingError):
         _leave(folder)
 

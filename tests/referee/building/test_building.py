@@ -12,6 +12,7 @@ from arena.referee.confine import sandbox
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
 from arena.temp_folder import temp_folder
+from tests.referee.jobs import needs_sandbox
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are for sh")
 
@@ -75,6 +76,42 @@ def test_a_build_has_no_network_unless_the_organiser_gives_it(built):
         with pytest.raises(BuildError, match=r"(?s)with no network.*ConnectionRefusedError"):
             built(command)
         assert built(command, network=True).is_dir()
+
+
+def test_a_build_leaves_only_files_that_its_user_can_read_and_delete(built):
+    folder = built("umask 077; mkdir d; touch d/f run; chmod 0 d/f; chmod 500 d; chmod 6100 run")
+    modes = {each.name: each.stat().st_mode & 0o7777 for each in folder.rglob("*")}
+    assert modes == {"bot.toml": 0o755, "d": 0o700, "f": 0o600, "run": 0o700}
+
+
+@needs_sandbox
+def test_in_the_sandbox_the_user_the_group_and_the_host_have_names(built):
+    code = "import getpass, socket as s; print(getpass.getuser(), s.gethostbyname(s.gethostname()))"
+    folder = built(f"python -c '{code}' > names; id -gn >> names")
+    assert (folder / "names").read_text().split() == ["bot", "127.0.0.1", "bot"]
+
+
+@needs_sandbox
+def test_a_build_with_the_network_reads_the_trusted_authorities_and_no_key(
+    built, tmp_path, monkeypatch
+):
+    links = {
+        "pki/tls/certs/fedora": "../../ca-trust/extracted/pem/bundle",
+        "pki/tls/cert.pem": "../ca-trust/extracted/pem/bundle",
+        "ssl/certs/arch": "../../ca-certificates/extracted/bundle",
+        "ssl/cert.pem": "../ca-certificates/extracted/bundle",
+        "ssl/certs/suse": "../../../var/lib/ca-certificates/bundle",
+    }
+    keys = {"pki/tls/certs/key": "../private/key", "ssl/certs/key": "../private/key"}
+    for name, target in (links | keys).items():
+        (link := tmp_path / "etc" / name).parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(target)
+        link.resolve().parent.mkdir(parents=True, exist_ok=True)
+        link.write_text("authority\n" if name in links else "key\n")
+    monkeypatch.setattr(sandbox, "_ETC", tmp_path / "etc")
+    monkeypatch.setattr(sandbox, "_system_folders", sandbox._system_folders.__wrapped__)
+    command = f"(cd {tmp_path}/etc; cat {' '.join(links | keys)}) > read; true"
+    assert (built(command, network=True) / "read").read_text() == "authority\n" * len(links)
 
 
 def test_a_temp_folder_clears_away_those_of_the_dead_and_no_others(tmp_path):

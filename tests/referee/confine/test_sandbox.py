@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from arena import contest
+from arena.referee.confine import sandbox
 from tests.referee.jobs import HOST, UNCONFINED, bad, job_of, needs_sandbox, played, written
 
 
@@ -72,3 +73,20 @@ def test_a_required_sandbox_that_is_missing_refuses_before_anything_is_stored(cl
     done = cli("tournament", "run", "lowest", "random", "--require-sandbox", exits=1)
     assert "The sandbox is required" in done.stderr
     assert contest.tournaments(home) == []
+
+
+@needs_sandbox
+@pytest.mark.parametrize(
+    ("said", "in_container", "cure"),
+    [
+        ("Unknown option --disable-userns", True, "version 0.8 or later"),
+        ("Can't mount proc on /newroot/proc", True, "--security-opt systempaths=unconfined"),
+        ("setting up uid map: Permission denied", False, "AppArmor profile"),
+    ],
+)
+def test_a_bubblewrap_that_fails_gets_its_cure(tmp_path, monkeypatch, said, in_container, cure):
+    (tmp_path / "bwrap").write_text(f'#!/bin/sh\necho "bwrap: {said}" >&2; exit 1')
+    (tmp_path / "bwrap").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sandbox, "_CONTAINER_MARKS", [tmp_path] * in_container)
+    assert cure in sandbox.problem()

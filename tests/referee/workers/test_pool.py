@@ -111,3 +111,14 @@ def test_hung_bots_and_their_daemons_end_with_their_job(tmp_path, pool):
     assert [each.reason for each in incidents] == [Reason.TIMEOUT] * 2
     (worker,) = root().children()
     assert worker.children() == []
+
+
+@linux_only
+def test_another_python_cannot_read_the_workers_input(tmp_path):
+    python = tmp_path / "python"
+    check = '[ "$(readlink /proc/self/fd/0)" = /dev/null ]'
+    python.write_text(f'#!/bin/sh\n{check} && exec {sys.executable} "$@"')
+    python.chmod(0o700)
+    bot = written(tmp_path)._replace(python=str(python))
+    result = played(job_of([bot, bot], host=UNCONFINED))
+    assert len(result.played) == 1 and result.conduct[0].incidents == []
