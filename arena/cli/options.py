@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from arena.cli.remote.server import Server
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 CLUSTER = ("workers", "scheduler", "tls")
 GAME = ("rules", "players", "teams")
@@ -229,7 +230,7 @@ class Commands(typer.Typer):
     def __init__(self, **settings: Any) -> None:
         super().__init__(cls=_Group, **settings)
 
-    def command(self, name: str | None = None, **settings: Any) -> Any:
+    def command(self, name: str | None = None, **settings: Any) -> Callable[[F], F]:
         return super().command(name, cls=_Command, **settings)
 
     def add(

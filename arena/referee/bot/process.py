@@ -147,7 +147,7 @@ class BotProcess:
         """Return the fault for a broken limit if there is one, or else the fault described."""
         return self._watch.breach() or BotFaultError(reason, detail)
 
-    def _failed_start(self, detail: str) -> BotFaultError:
+    def _failed_start(self, detail: str) -> BotFaultError | HostFaultError:
         assert self._child is not None
         code = self._child.get_returncode() or 0
         may_read_lines = self._runnable.manifest.run or "EOFError" in self.output.tail()

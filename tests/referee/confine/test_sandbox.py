@@ -28,7 +28,9 @@ def findings(tmp_path):
             port, files = listener.getsockname()[1], json.dumps(list(map(str, canaries)))
             bot = bad(tmp_path, "looks_around")
             bot = bot._replace(parameters={"port": str(port), "files": files})
-            conduct = played(job_of([rival, bot], host=host)).conduct[1]
+            # Unconfined, its note in a playing rival's folder would void the job.
+            opponent = rival if host.sandbox else written(tmp_path)
+            conduct = played(job_of([opponent, bot], host=host)).conduct[1]
         assert conduct.incidents == []
         return json.loads(conduct.output)
 
