@@ -1,10 +1,12 @@
 """Reads and writes durations and sizes as people write them."""
 
 import re
+from typing import Any
 
 _SECONDS = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _NUMBER = r"(\d+(?:\.\d*)?|\.\d+)\s*"
 _DURATION_PART = rf"{_NUMBER}(ms|sec|s|min|m|h|d)\s*"
+_NO_TIME = r"none|0\s*(ms|s)?"
 _POWERS = {"k": 10, "m": 20, "g": 30}
 
 
@@ -18,6 +20,21 @@ def parse_duration(text: object) -> float:
             f"{text!r:.40} is not a duration. Write a number above 0 and a unit, like 500ms or 8h."
         )
     return seconds
+
+
+def parse_time_bank(text: object) -> dict[str, Any]:
+    """Return the two limits in text such as `10s`, `10s+50ms` or `none`, or raise ValueError."""
+    bank, plus, increment = str(text).partition("+")
+    parts = {"time_bank": bank, "time_increment": increment if plus else "0"}
+    try:
+        return {
+            name: 0.0 if re.fullmatch(_NO_TIME, part.strip().lower()) else parse_duration(part)
+            for name, part in parts.items()
+        }
+    except ValueError:
+        raise ValueError(
+            f"{str(text)!r:.40} is not a time bank. Write it like 10s, or 10s+50ms, or none."
+        ) from None
 
 
 def parse_size(text: object) -> int:
@@ -38,6 +55,10 @@ def duration_text(seconds: float) -> str:
             amount = seconds / length
             return f"{amount:.{int(amount < 10)}f} {unit}".replace(".0 ", " ")
     return f"{seconds * 1000:.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.2g} ms"
+
+
+def time_bank_text(bank: float, increment: float) -> str:
+    return duration_text(bank) + (f" + {duration_text(increment)}" if increment else "")
 
 
 def outlook_text(series_in_play: float, seconds_left: float | None) -> str:

@@ -18,7 +18,7 @@ from arena.cli.show.terminal import note
 from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.text import typed_path
-from arena.units import parse_duration, parse_size
+from arena.units import parse_duration, parse_size, parse_time_bank
 
 if TYPE_CHECKING:
     from arena.cli.remote.server import Server
@@ -28,7 +28,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 CLUSTER = ("workers", "scheduler", "tls")
 GAME = ("rules", "players", "teams")
-LIMITS = ("tables", "move_time", "startup_time", "memory")
+LIMITS = ("tables", "move_time", "time_bank", "startup_time", "memory")
 
 
 def _parser(read: Callable[[str], T]) -> Callable[[str], T]:
@@ -113,6 +113,14 @@ class Options:
         int | None, typer.Option(min=1, help="The most series a bot plays at once; 1 is strict.")
     ] = None
     move_time: Annotated[float | None, _time("The limit for a move. Default: 500ms.")] = None
+    time_bank: Annotated[
+        Any,
+        typer.Option(
+            parser=_parser(parse_time_bank),
+            metavar="TIME",
+            help="For each round, beyond the move limit, and what a move adds: 10s+50ms.",
+        ),
+    ] = None
     startup_time: Annotated[float | None, _time("The limit for start-up. Default: 10s.")] = None
     memory: Annotated[
         int | None,
@@ -177,7 +185,7 @@ class Options:
                 rules = rules.seating(base.rules.players, base.rules.teams)
             return replace(
                 base,
-                limits=replace(base.limits, **self._given(*LIMITS)),
+                limits=replace(base.limits, **self._given(*LIMITS) | (self.time_bank or {})),
                 rules=rules.seating(self.players, self.teams),
                 **self._given("series", "seed", "budget", "method", "python"),
             )

@@ -17,7 +17,7 @@ from arena.referee.confine import cgroup, sandbox
 from arena.referee.host import Host
 from arena.store.home import Home, SandboxedHome
 from arena.text import typed_path
-from arena.units import parse_duration, parse_size
+from arena.units import parse_duration, parse_size, parse_time_bank
 from arena.user_files.toml_file import as_windows_path, read_toml
 
 CONFIGURATION_FILE = "arena.toml"
@@ -38,6 +38,7 @@ class SettingKeys(TypedDict, total=False):
     players: int
     teams: bool
     move_time: str
+    time_bank: str
     startup_time: str
     build_time: str
     memory: str
@@ -71,6 +72,9 @@ def changed(settings: Settings, values: Mapping[str, Any], source: Path) -> Sett
                 rules = Rules.parse(values["rules"]) if "rules" in values else settings.rules
                 rules = rules.seating(values.get("players"), values.get("teams", False))
                 settings = replace(settings, rules=rules)
+            elif key == "time_bank":
+                limits = replace(settings.limits, **parse_time_bank(value))
+                settings = replace(settings, limits=limits)
             elif key in _LIMIT_READERS:
                 limits = replace(settings.limits, **{key: _LIMIT_READERS[key](value)})
                 settings = replace(settings, limits=limits)

@@ -56,6 +56,10 @@ class View:
     """The seed of `rng`."""
     deadline: float = field(default=math.inf, repr=False, compare=False)
     """When the move is due, on the clock of `time.perf_counter`."""
+    time_bank: float = field(default=0.0, repr=False, compare=False)
+    """The last so many seconds of `time_left` are the round's bank. What is not used is kept."""
+    time_increment: float = field(default=0.0, repr=False, compare=False)
+    """The seconds that the bank gains after each move."""
 
     @property
     def time_left(self) -> float:

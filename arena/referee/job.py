@@ -32,11 +32,24 @@ class Limits:
     build_time: float = 900.0
     """Fetching packages may take so long, and so may the build command."""
     build_size: int = 4 * 2**30
+    time_bank: float = 0.0
+    """In each round its moves may together take so much longer than `move_time`."""
+    time_increment: float = 0.0
+    """Each move adds so much to the bank."""
+
+    @property
+    def has_time_bank(self) -> bool:
+        return bool(self.time_bank or self.time_increment)
 
     def __post_init__(self) -> None:
         for what, seconds in (("move", self.move_time), ("start-up", self.startup_time)):
             if not 0.001 <= seconds <= 3600:
                 raise ArenaError(f"The {what} time must be from 1 ms to 1 hour, not {seconds:g} s.")
+        for what, seconds in (("bank", self.time_bank), ("increment", self.time_increment)):
+            if seconds and not 0.001 <= seconds <= 3600:
+                raise ArenaError(
+                    f"The time {what} must be 0, or from 1 ms to 1 hour, not {seconds:g} s."
+                )
         for what in ("tables", "processes"):
             if getattr(self, what) < 1:
                 raise ArenaError(

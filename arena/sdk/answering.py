@@ -16,7 +16,7 @@ from arena.sdk.values import rules_from
 WORK_SECONDS = 0.005
 """No turn is begun later than this in a request, so each has nearly the whole move limit."""
 SHARE_OF_LIMIT = 0.2
-_ID, _TIME_LIMIT_MS, _RULES, _RESULTS, _TURNS = 1, 2, 3, 4, 5
+_ID, _TIME_LIMIT_MS, _RULES, _RESULTS, _TURNS, _BANK_MS, _INCREMENT_MS = range(1, 8)
 _TABLE_ID, _SERIES_OVER = 1, 8
 
 
@@ -51,7 +51,9 @@ class Answerer:
         for result in request.parts(_RESULTS):
             self._end_round(Message(result))
         turns, tables, deadline = request.parts(_TURNS), self._tables, start + limit
-        if self._play_many is not None and turns:
+        if (request.flag(_BANK_MS) or request.flag(_INCREMENT_MS)) and turns:
+            answers = self._answer_with_bank(request, Message(turns[0]), rules, deadline)
+        elif self._play_many is not None and turns:
             batch = map(Message, turns[: self._batch.size])
             views = [table_of(turn, tables).view_of(turn, rules, deadline) for turn in batch]
             answers = _answer_together(self._play_many, views)
@@ -63,6 +65,21 @@ class Answerer:
             )
         return reply(request.number(_ID), answers)
 
+    def _answer_with_bank(
+        self, request: Message, turn: Message, rules: Rules, deadline: float
+    ) -> list[bytes]:
+        table = table_of(turn, self._tables)
+        view = table.view_of(turn, rules, deadline)
+        view.time_bank = request.number(_BANK_MS) / 1000
+        view.time_increment = request.number(_INCREMENT_MS) / 1000
+        play_many = self._play_many or (lambda _: [self._bot_at(table).play(view)])
+        return _answer_together(play_many, [view])
+
+    def _bot_at(self, table: Table) -> Any:
+        if table.bot is None:
+            table.bot = self._make_bot()
+        return table.bot
+
     def _end_round(self, result: Message) -> None:
         table = table_of(result, self._tables)
         history = table.history
@@ -70,9 +87,7 @@ class Answerer:
         if result.flag(_SERIES_OVER):
             del self._tables[result.number(_TABLE_ID)]
         try:
-            if table.bot is None:
-                table.bot = self._make_bot()
-            if round_over := getattr(table.bot, "round_over", None):
+            if round_over := getattr(self._bot_at(table), "round_over", None):
                 round_over(history.result(result))
         except Exception as error:
             report(error)  # the round is already decided, so there is nothing to forfeit

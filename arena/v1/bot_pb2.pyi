@@ -264,10 +264,18 @@ class Request(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
     TURNS_FIELD_NUMBER: _builtins.int
+    TIME_BANK_MS_FIELD_NUMBER: _builtins.int
+    TIME_INCREMENT_MS_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Counts from 1. The reply repeats it."""
     time_limit_ms: _builtins.int
     """The time allowed for the reply, however many turns it answers."""
+    time_bank_ms: _builtins.int
+    """So much of time_limit_ms is the round's time bank, which the reply draws on only after the rest.
+    With a bank, a turn has its request to itself.
+    """
+    time_increment_ms: _builtins.int
+    """What the bank gains after this turn is answered."""
     @_builtins.property
     def rules(self) -> Global___Rules:
         """What is played. The same in every request of a stream."""
@@ -288,10 +296,12 @@ class Request(_message.Message):
         rules: Global___Rules | None = ...,
         results: _abc.Iterable[Global___RoundResult] | None = ...,
         turns: _abc.Iterable[Global___Turn] | None = ...,
+        time_bank_ms: _builtins.int = ...,
+        time_increment_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "results", b"results", "rules", b"rules", "time_limit_ms", b"time_limit_ms", "turns", b"turns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "results", b"results", "rules", b"rules", "time_bank_ms", b"time_bank_ms", "time_increment_ms", b"time_increment_ms", "time_limit_ms", b"time_limit_ms", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

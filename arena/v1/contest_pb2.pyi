@@ -218,6 +218,8 @@ class Limits(_message.Message):
     SCRATCH_FIELD_NUMBER: _builtins.int
     BUILD_TIME_FIELD_NUMBER: _builtins.int
     BUILD_SIZE_FIELD_NUMBER: _builtins.int
+    TIME_BANK_FIELD_NUMBER: _builtins.int
+    TIME_INCREMENT_FIELD_NUMBER: _builtins.int
     move_time: _builtins.float
     """For one reply."""
     startup_time: _builtins.float
@@ -234,6 +236,10 @@ class Limits(_message.Message):
     """For each step of a build."""
     build_size: _builtins.int
     """What a build may take on disk."""
+    time_bank: _builtins.float
+    """What a round's replies may together take beyond move_time."""
+    time_increment: _builtins.float
+    """What each move adds to the bank."""
     def __init__(
         self,
         *,
@@ -245,10 +251,12 @@ class Limits(_message.Message):
         scratch: _builtins.int = ...,
         build_time: _builtins.float = ...,
         build_size: _builtins.int = ...,
+        time_bank: _builtins.float = ...,
+        time_increment: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["build_size", b"build_size", "build_time", b"build_time", "memory", b"memory", "move_time", b"move_time", "processes", b"processes", "scratch", b"scratch", "startup_time", b"startup_time", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["build_size", b"build_size", "build_time", b"build_time", "memory", b"memory", "move_time", b"move_time", "processes", b"processes", "scratch", b"scratch", "startup_time", b"startup_time", "tables", b"tables", "time_bank", b"time_bank", "time_increment", b"time_increment"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

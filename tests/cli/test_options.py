@@ -9,6 +9,7 @@ from arena.cli.options import Options
 from arena.cli.remote import login
 from arena.contest.configuration import sandbox_choice
 from arena.durak import Rules
+from arena.units import parse_time_bank
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,15 @@ def test_no_option_is_left_in_the_environment(cli, monkeypatch):
     monkeypatch.setattr(contest, "resume", resume)
     cli("tournament", "resume", "cup", "--home", "named", "--require-sandbox", exits=1)
     assert seen == [("named", "required", before)]
+
+
+@pytest.mark.parametrize(
+    ("text", "bank", "increment"), [("10s", 10, 0), ("0s+50ms", 0, 0.05), ("none", 0, 0)]
+)
+def test_a_time_bank_replaces_the_one_that_was_set_with_its_increment(text, bank, increment):
+    base = contest.Settings(limits=contest.Limits(time_bank=3, time_increment=1))
+    limits = Options(time_bank=parse_time_bank(text)).settings(base).limits
+    assert limits == contest.Limits(time_bank=bank, time_increment=increment)
 
 
 def test_options_change_only_the_settings_that_they_name():

@@ -126,6 +126,23 @@ def test_time_left_and_rng_come_from_the_request():
     assert view.rng.random() == Random(pb.Request.FromString(request(1)).turns[0].seed).random()
 
 
+@pytest.mark.parametrize("in_batches", [False, True])
+def test_the_time_bank_is_part_of_the_time_left(in_batches):
+    views = []
+
+    def play(view):
+        views.append(view)
+        return view.legal_moves[0]
+
+    play_many = (lambda batch: list(map(play, batch))) if in_batches else None
+    answerer = Answerer(LoadedBot(lambda: SimpleNamespace(play=play), 1, play_many))
+    terms = pb.Request(time_limit_ms=100_500, time_bank_ms=100_000, time_increment_ms=50)
+    for data in (request(1) + terms.SerializeToString(), request(2)):
+        assert pb.BotMessage.FromString(answerer.reply(data)).reply.answers[0].HasField("move")
+    assert [(view.time_bank, view.time_increment) for view in views] == [(100, 0.05), (0, 0)]
+    assert 50 < views[0].time_left <= 100.5
+
+
 def test_a_view_can_be_pickled_and_changed_like_the_engines():
     view = a_view()
     copied = pickle.loads(pickle.dumps(view))

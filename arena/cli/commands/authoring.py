@@ -16,7 +16,7 @@ from arena.cli.show.replay import show_position
 from arena.cli.show.terminal import note, say, table
 from arena.errors import ArenaError
 from arena.text import counted
-from arena.units import duration_text, size_text
+from arena.units import duration_text, size_text, time_bank_text
 
 app = Commands()
 
@@ -59,7 +59,10 @@ def _show_measures(trial: contest.Trial) -> None:
     limits = trial.limits
     measures = table([f"At up to {counted(trial.tables, 'table')}"], ["Measured", "Limit"])
     measures.add_row("Start-up", *map(duration_text, (trial.startup_time, limits.startup_time)))
-    measures.add_row("Slowest move", *map(duration_text, (trial.slowest_move, limits.move_time)))
+    longest = duration_text(limits.move_time)
+    if limits.has_time_bank:
+        longest += f", and a bank of {time_bank_text(limits.time_bank, limits.time_increment)}"
+    measures.add_row("Slowest move", duration_text(trial.slowest_move), longest)
     measures.add_row("Peak memory", *map(size_text, (trial.peak_memory, limits.memory)))
     say(measures)
 

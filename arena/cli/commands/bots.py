@@ -24,7 +24,7 @@ app = Commands()
 Name = Annotated[str, typer.Argument(help="A submitted bot's name.")]
 
 
-@app.add("move_time", "startup_time", "memory", "rules", "require_sandbox", "local")
+@app.add("move_time", "time_bank", "startup_time", "memory", "rules", "require_sandbox", "local")
 def submit(
     options: Options,
     paths: Annotated[

@@ -19,7 +19,7 @@ from arena.text import counted, seat_names
 app = Commands()
 
 
-@app.add(*GAME, "move_time")
+@app.add(*GAME, "move_time", "time_bank")
 def play(
     options: Options,
     bots: Annotated[

@@ -14,6 +14,7 @@ from arena.cli.show.cross_table import show_cross_table
 from arena.cli.show.hints import command
 from arena.cli.show.terminal import note, say, table
 from arena.text import counted
+from arena.units import time_bank_text
 
 _WIDTH = 79
 _LONGEST_LABEL = 24
@@ -118,9 +119,12 @@ def show_benched(standings: Sequence[contest.Standing], most: int | None = None)
 
 def show_heading(tournament: contest.Tournament) -> None:
     done = "" if tournament.is_finished else f"{tournament.series_done:,} of "
+    limits, bank = tournament.limits, ""
+    if limits.has_time_bank:
+        bank = f" and a bank of {time_bank_text(limits.time_bank, limits.time_increment)}"
     say(
         f"{tournament.name}: {counted(tournament.entrants, 'bot')}, {done}{tournament.series:,}"
-        f" series, {tournament.rules} rules, {tournament.limits.move_time * 1000:g} ms a move",
+        f" series, {tournament.rules} rules, {limits.move_time * 1000:g} ms a move{bank}",
         "bold",
     )
 

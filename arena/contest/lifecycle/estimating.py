@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
 
@@ -41,6 +42,7 @@ _SAMPLED_SERIES = 12
 _SAMPLED_VARIANTS = 8
 _SAMPLED_JOBS = 48
 _GOLDEN_RATIO = 0.618034
+_clock_of = attrgetter("move_time", "time_bank", "time_increment")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +55,7 @@ class Estimate:
     likely_seconds: float
     """It takes so long if each bot answers as quickly as it did when last timed."""
     worst_seconds: float
-    """It takes so long if every series goes the distance and every move takes all its time."""
+    """It takes so long if every series goes the distance and every bot takes all its time."""
 
 
 def estimate(
@@ -84,9 +86,11 @@ def estimate_from(
     lineups: Sequence[Lineup], answer_seconds: Sequence[float], settings: Settings, workers: int
 ) -> Estimate:
     """Return how long a schedule would take if its bots answer in these times."""
-    players, meetings, limit = settings.rules.players, len(lineups), settings.limits.move_time
+    players, meetings, limits = settings.rules.players, len(lineups), settings.limits
     workers = min(workers, meetings)
     rounds, moves = _typical_series(settings.rules)
+    # Each seat's bank is spread over its moves of the round.
+    limit = limits.move_time + limits.time_increment + limits.time_bank * players / moves
     longest = (settings.rules.points_to_win - 1) * (2 if settings.rules.teams else players) + 1
 
     def seconds(rounds: float, a_move: Iterable[float]) -> float:
@@ -194,15 +198,15 @@ def _sample(variants: list[Entrant]) -> list[Entrant]:
 
 
 def _last_timed(session: Session, entrant: Entrant, settings: Settings) -> float | None:
-    """Return a bot's last mean answer time under the same limit, since it may watch its clock."""
+    """Return a bot's last mean answer time under the same limits, since it may watch its clock."""
     query = select(EntrantRow.timings, TournamentRow).join(TournamentRow)
     query = query.where(
         EntrantRow.digest == entrant.digest, EntrantRow.parameters == entrant.parameters
     )
     for timings, row in session.exec(query.order_by(col(TournamentRow.id).desc())):
-        if timings and stored_settings(row).limits.move_time == settings.limits.move_time:
+        if timings and _clock_of(stored_settings(row).limits) == _clock_of(settings.limits):
             return mean_seconds({int(at): count for at, count in timings["answers"].items()})
-    if entrant.parameters:
+    if entrant.parameters or settings.limits.has_time_bank:
         return None
     trial = select(VersionRow.answer_seconds).where(VersionRow.digest == entrant.digest)
     return session.exec(trial.order_by(col(VersionRow.submitted_at))).first()

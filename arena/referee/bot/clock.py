@@ -17,7 +17,50 @@ T = TypeVar("T")
 
 GRACE_SECONDS = 0.01
 """Allowed for the messages to travel. Most replies come within it, and nothing is measured."""
-_LONGEST_TICK = 0.25
+
+
+class Stopwatch:
+    """A Stopwatch adds up a bot's own time in one wait, from the end of the grace, tick by tick."""
+
+    longest_tick = 0.25
+    seconds = 0.0
+
+    def start(self, usage: Usage) -> None:
+        self._began = self._ticked = perf_counter()
+        self._usage = usage
+
+    def tick(self, usage: Usage, planned: float) -> None:
+        # The time of short-lived children escapes the count, so starting them is never waiting.
+        self._kept_waiting = _could_run(usage) and usage.pids == self._usage.pids
+        # Counting the tick as planned, and not as it was, leaves our own pauses out.
+        self._count(usage, planned)
+
+    def _count(self, usage: Usage, passed: float) -> None:
+        computed = max(usage.cpu_seconds - self._usage.cpu_seconds, 0.0)
+        self._usage, self._ticked = usage, perf_counter()
+        self.seconds += computed if self._kept_waiting else max(computed, passed)
+        self.seconds = min(self.seconds, self._ticked - self._began)
+
+
+class FineStopwatch(Stopwatch):
+    """A FineStopwatch also tells how long a reply took that came in time."""
+
+    longest_tick = 0.05
+    _has_started = False
+
+    def start(self, usage: Usage) -> None:
+        super().start(usage)
+        self._has_started, self._kept_waiting = True, _could_run(usage)
+
+    def stop(self, measure: Callable[[], Usage]) -> None:
+        """Count the last part of a tick. The bot is idle by now, so go by how it was last seen."""
+        if self._has_started:
+            self._count(measure(), min(perf_counter() - self._ticked, self.longest_tick))
+
+
+def _could_run(usage: Usage) -> bool:
+    # A reply that waits for one of our own threads is not late.
+    return any(map(runnable_threads, (*usage.pids, os.getpid())))
 
 
 def longest_wait(limit: float) -> float:
@@ -29,21 +72,28 @@ async def in_time(
     awaited: Collection[asyncio.Future[Any]], limit: float, measure: Callable[[], Usage]
 ) -> bool:
     """Return whether one of `awaited` is done before the bot has had `limit` seconds."""
-    return await _any_done(awaited, GRACE_SECONDS) or await _run_clock(awaited, limit, measure)
+    if await _any_done(awaited, GRACE_SECONDS):
+        return True
+    return await _run_clock(awaited, limit, measure, Stopwatch())
 
 
 async def on_the_clock(
-    message: Awaitable[T], exited: asyncio.Future[None], limit: float, measure: Callable[[], Usage]
+    message: Awaitable[T],
+    exited: asyncio.Future[None],
+    limit: float,
+    measure: Callable[[], Usage],
+    stopwatch: FineStopwatch | None = None,
 ) -> T | None:
     """Return a bot's message, or None if the bot exits or has had `limit` seconds first.
 
+    A `stopwatch` is left with the time that the bot took over its message.
     Unlike `in_time` it makes no task until the grace is over, which saves a tenth of a round trip.
     """
     counting: list[asyncio.Task[bool]] = []
 
     async def count() -> bool:
         try:
-            return await _run_clock([exited], limit, measure)
+            return await _run_clock([exited], limit, measure, stopwatch or Stopwatch())
         finally:
             if counting:
                 timeout.reschedule(0)
@@ -53,7 +103,10 @@ async def on_the_clock(
             grace = asyncio.get_running_loop().call_later(
                 GRACE_SECONDS, lambda: counting.append(asyncio.create_task(count()))
             )
-            return await message
+            arrived = await message
+        if stopwatch:
+            stopwatch.stop(measure)
+        return arrived
     except TimeoutError:
         counting[0].result()  # it raises a host fault
         return None
@@ -64,26 +117,21 @@ async def on_the_clock(
 
 
 async def _run_clock(
-    awaited: Collection[asyncio.Future[Any]], limit: float, measure: Callable[[], Usage]
+    awaited: Collection[asyncio.Future[Any]],
+    limit: float,
+    measure: Callable[[], Usage],
+    stopwatch: Stopwatch,
 ) -> bool:
-    start, before = perf_counter(), measure()
-    used = waited = 0.0
-    while used < limit:
-        tick = min(max((limit - used) / 3, limit / 10), limit - used + 0.001, _LONGEST_TICK)
+    stopwatch.start(measure())
+    waited = 0.0
+    while (left := limit - stopwatch.seconds) > 0:
+        if waited > longest_wait(limit):
+            raise HostFaultError("the machine is too busy to give a bot its time")
+        tick = min(max(left / 3, limit / 10), left + 0.001, stopwatch.longest_tick)
         if await _any_done(awaited, tick):
             return True
-        now = measure()
-        computed = max(now.cpu_seconds - before.cpu_seconds, 0.0)
-        # A reply that waits for one of our own threads is not late.
-        could_run = any(map(runnable_threads, (*now.pids, os.getpid())))
-        # The time of short-lived children escapes the count, so starting them is never waiting.
-        kept_waiting = could_run and now.pids == before.pids
-        # Counting the tick as planned, and not as it was, leaves our own pauses out.
-        used += computed if kept_waiting else max(computed, tick)
-        used = min(used, perf_counter() - start)
-        before, waited = now, waited + tick
-        if used < limit and waited > longest_wait(limit):
-            raise HostFaultError("the machine is too busy to give a bot its time")
+        stopwatch.tick(measure(), tick)
+        waited += tick
     return False
 
 

@@ -12,6 +12,7 @@ from google.protobuf.message import DecodeError
 
 from arena.durak import Reason
 from arena.referee.blame import BotFaultError, HostFaultError
+from arena.referee.bot.clock import FineStopwatch
 from arena.referee.system.processes import HAS_UNIX_SOCKETS
 from arena.v1 import bot_pb2 as pb
 from arena.wire import MAX_MESSAGE_BYTES, PROTOCOL_VERSION, SERVICE
@@ -39,6 +40,10 @@ class Request(NamedTuple):
     id: int
     turns: int
     data: bytes
+    bank: float = 0.0
+    """The reply may take so many seconds beyond the move limit."""
+    stopwatch: FineStopwatch | None = None
+    """With a time bank, this is to time the reply."""
 
 
 class StreamEndedError(Exception):

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from arena.durak import Reason
 from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.bot.bridge import Bridge
-from arena.referee.bot.clock import in_time, on_the_clock
+from arena.referee.bot.clock import FineStopwatch, in_time, on_the_clock
 from arena.referee.bot.connection import FIRST_STEP, Connection, Request, StreamEndedError
 from arena.referee.confine.cgroup import Cgroup, parents
 from arena.referee.confine.launch import Launch, Runnable, for_play
@@ -70,9 +70,9 @@ class BotProcess:
         raise self._failed_start(f"{self._ending()} and did not {step}")
 
     async def ask(self, request: Request) -> pb.Reply:
-        limit = self._limits.move_time
+        limit = self._limits.move_time + request.bank
         try:
-            reply = await self._await(self._connection.exchange(request), limit)
+            reply = await self._await(self._connection.exchange(request), limit, request.stopwatch)
         except StreamEndedError:
             if not await in_time([self.output.exited], _EXIT_SECONDS, self._usage):
                 raise self._fault(Reason.PROTOCOL, self._connection.ended_stream) from None
@@ -81,9 +81,10 @@ class BotProcess:
             return reply
         if self.output.exited.done():
             raise self._fault(Reason.CRASH, self._ending() + self._cure())
-        raise self._fault(
-            Reason.TIMEOUT, f"it did not reply within {limit * 1000:g} ms{self._cure()}"
-        )
+        detail = f"it did not reply within {self._limits.move_time * 1000:g} ms"
+        if request.stopwatch:
+            detail += f" and the {request.bank * 1000:.0f} ms left in its time bank"
+        raise self._fault(Reason.TIMEOUT, detail + self._cure())
 
     async def stop(self) -> None:
         if self._child is not None:
@@ -131,10 +132,12 @@ class BotProcess:
         )
         return self._child.get_pid()
 
-    async def _await(self, message: Awaitable[T], limit: float) -> T | None:
+    async def _await(
+        self, message: Awaitable[T], limit: float, stopwatch: FineStopwatch | None = None
+    ) -> T | None:
         """Return the bot's message, or None if it exits or runs out of time first."""
         self._watch.turn_begins()
-        arrived = await on_the_clock(message, self.output.exited, limit, self._usage)
+        arrived = await on_the_clock(message, self.output.exited, limit, self._usage, stopwatch)
         if arrived is not None:
             self._watch.turn_ends()
         return arrived

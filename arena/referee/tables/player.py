@@ -12,6 +12,7 @@ from arena.referee.building.damage import FileGuard
 from arena.referee.confine.output import Output
 from arena.referee.job import Effort, Setup
 from arena.referee.results import Conduct, Incident, time_bucket
+from arena.referee.tables.bank import Bank
 from arena.referee.tables.table import Table
 from arena.referee.tables.turns import Writer
 from arena.v1 import bot_pb2 as pb
@@ -56,6 +57,7 @@ class Player:
         self.max_tables = 1
         self.pace = 1
         """So many turns are sent at once: twice as many as were last answered."""
+        self.bank = Bank(setup.limits) if setup.limits.has_time_bank else None
         self._new_process = new_process
         self._setup = setup
         self._files = files
@@ -66,7 +68,7 @@ class Player:
         self._failed_starts: list[BotFaultError] = []
         self._requests = 0
         self._faults = self._host_faults = 0
-        self._single_turns = setup.keep_prints
+        self._single_turns = setup.keep_prints or self.bank is not None
 
     @property
     def is_running(self) -> bool:
@@ -98,7 +100,7 @@ class Player:
             raise
         self._failed_starts.clear()
         self._requests = 0
-        self.max_tables = min(hello.max_tables or 1, self._setup.limits.tables)
+        self.max_tables = 1 if self.bank else min(hello.max_tables or 1, self._setup.limits.tables)
         self.conduct.slowest_start = max(self.conduct.slowest_start, perf_counter() - begun)
 
     async def ask(self, tables: Sequence[Table]) -> Sequence[pb.Answer]:
@@ -112,10 +114,14 @@ class Player:
                 raise
         assert self._process is not None
         request = self._request(tables)
+        if self.bank and tables:
+            request = self.bank.offered(request, tables[0].round)
         begun = perf_counter()
         answers = (await self._process.ask(request)).answers
         if answers:
             self._note_reply(perf_counter() - begun, len(answers))
+            if self.bank and request.stopwatch:
+                self.bank.settle(request.stopwatch.seconds)
         return answers
 
     async def prints(self) -> str:

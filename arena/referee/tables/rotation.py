@@ -127,8 +127,8 @@ class Rotation:
 
     async def serve(self, player: Player, tables: list[Table]) -> None:
         """Ask a bot once. The tables are the first of those that wait for it."""
-        if len(tables) == 1 and len(player.results) > 1:
-            tables = []  # a turn that can be charged must not share its time with many results
+        if len(tables) == 1 and len(player.results) > (0 if player.bank else 1):
+            tables = []  # a turn that can be charged shares its time with one result at most
         try:
             answers = await player.ask(tables)
         except BotFaultError as fault:

@@ -25,7 +25,9 @@ CHANCY_BOT = "def play(view):\n    return view.rng.choice(view.legal_moves)\n"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("remote")
-    (folder / "arena.toml").write_text('move_time = "7s"\nrules = "basic,points_to_win=1"\n')
+    (folder / "arena.toml").write_text(
+        'move_time = "7s"\ntime_bank = "9s+50ms"\nrules = "basic,points_to_win=1"\n'
+    )
     with contest.Home(folder, "") as home:
         play_cup(home, CHANCY_BOT)
         joined(home, "bob", "bee")
@@ -115,7 +117,7 @@ def test_a_match_can_take_the_contests_rules_and_limits(cli, log_in):
     assert "arena login" in cli("match", "lowest", "random", "--contest", exits=1).stderr
     log_in("ada")
     heading = cli("match", "lowest", "random", "--contest", "--workers=1").stdout
-    assert "basic,points_to_win=1 rules, 7000 ms a move" in heading
+    assert "basic,points_to_win=1 rules, 7000 ms a move and a bank of 9 s + 50 ms" in heading
 
 
 def test_debug_gives_ones_own_bot_the_servers_random_seeds(arena, log_in, tmp_path):

@@ -7,6 +7,8 @@ from arena.contest.roster.entrants import Entrant
 from arena.contest.settings import Settings
 from arena.contest.tournament import groups
 from arena.contest.tournament.schedule import schedule
+from arena.durak import Rules
+from arena.referee.job import Limits
 from tests import virtual_clock
 
 ROUNDS_OF_EVEN_BOTS = 7.54
@@ -24,6 +26,18 @@ def test_the_likely_time_is_that_of_a_run(monkeypatch, bots, seconds, workers):
     estimate = estimating.estimate_from(lineups, speeds, settings, workers)
     played = virtual_clock.round_robin([virtual_clock.steady(seconds)] * bots, workers)
     assert estimate.likely_seconds == pytest.approx(played.seconds, rel=0.08)
+
+
+def test_a_time_bank_adds_itself_and_its_increments_to_each_round_at_worst(monkeypatch):
+    monkeypatch.setattr(estimating, "_typical_series", lambda _: (1, 40))
+
+    def estimate(**bank):
+        settings = Settings(rules=Rules(points_to_win=1), limits=Limits(**bank))
+        return estimating.estimate_from([(0, 1)], [0.1, 0.1], settings, workers=1)
+
+    plain, banked = estimate(), estimate(time_bank=10, time_increment=0.05)
+    assert banked.likely_seconds == plain.likely_seconds
+    assert banked.worst_seconds - plain.worst_seconds == pytest.approx(2 * (2 * 10 + 40 * 0.05))
 
 
 def test_a_sample_covers_a_sweep_and_each_value_of_a_parameter_that_cycles():

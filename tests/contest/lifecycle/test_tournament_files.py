@@ -13,6 +13,7 @@ def test_a_file_gives_every_setting_and_its_paths_start_beside_it(home, tmp_path
         r'bots = ["a.py:n=1..2", "bots\b.py", "mine@2"]',
         'against = "lowest"',
         'move-time = "2s"',
+        'time_bank = "10s + 50ms"',
         'rules = "podkidnoy"',
         'budget = "1h30m"',
         "seed = 7",
@@ -24,7 +25,7 @@ def test_a_file_gives_every_setting_and_its_paths_start_beside_it(home, tmp_path
     assert read.settings == contest.Settings(
         seed="7",
         rules=contest.Rules.parse("podkidnoy"),
-        limits=contest.Limits(move_time=2),
+        limits=contest.Limits(move_time=2, time_bank=10, time_increment=0.05),
         budget=5400,
     )
 
