@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.errors import ArenaError
 from arena.intake.python_source import Source
+from arena.sdk.packages import imports_of, is_imported_as
 
 _KNOWN = re.compile(r"(bot\.py|bot\.toml|requirements\.txt|package\.json)(\.txt|\.py)?", re.I)
 _DOCUMENT = re.compile(r"(readme|licen[cs]e)(\.\w+)?|.*\.(pdf|docx?|odt|rtf|pptx?|md|html)", re.I)
@@ -14,6 +15,8 @@ _DOCUMENT = re.compile(r"(readme|licen[cs]e)(\.\w+)?|.*\.(pdf|docx?|odt|rtf|pptx
 _MAX_SEARCHED_FILES = 200
 _MAX_SEARCHED_BYTES = 4 << 20
 _TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.py)|_test\.py$")
+_BUILT_COPY = re.compile(r"build/lib[^/]*/")
+"""Setuptools leaves a copy of a package there."""
 _NAMED = ("bot.toml", "bot.py")
 
 
@@ -53,6 +56,20 @@ def inside(files: dict[str, Path], folder: str) -> dict[str, Path]:
     return {name[len(folder) :]: path for name, path in files.items() if name.startswith(folder)}
 
 
+def package_among(prefix: str, files: dict[str, Path]) -> str:
+    """Return the end of `prefix` from a folder that the files below it import by name, or ""."""
+    python = sorted(name for name in files if name.endswith(".py"))[:_MAX_SEARCHED_FILES]
+    imports = {each for name in python for each in imports_of(files[name])}
+    inner, kept = {part for name in python for part in name.split("/")[:-1]}, ""
+    held = {name.partition("/")[0] for name in files}
+    for folder in reversed(prefix.split("/")[:-1]):
+        kept = f"{folder}/{kept}"
+        if folder not in inner and is_imported_as(folder, imports, held.__contains__):
+            return kept
+        held = {folder}
+    return ""
+
+
 def find_entry(files: dict[str, Path], prefix: str) -> str:
     """Return the name of the bot.toml or Python file that starts the bot.
 
@@ -62,13 +79,16 @@ def find_entry(files: dict[str, Path], prefix: str) -> str:
     for name in _NAMED:
         if name in files:
             return name
-    python = [name for name in files if name.endswith(".py")]
-    named = _outermost([name for name in files if posixpath.basename(name) in _NAMED])
+    own = [name for name in files if not _BUILT_COPY.match(name)] or list(files)
+    python = [name for name in own if name.endswith(".py")]
+    named = _outermost([name for name in own if posixpath.basename(name) in _NAMED])
     named = list({_folder_of(name): name for name in sorted(named)}.values())  # bot.toml wins
     if not named and len(python) == 1 and not _is_another_language(files):
         return python[0]
     homes = tuple(_folder_of(name) for name in named)
-    sources = _read([name for name in python if not name.startswith(homes)], files)
+    others = [name for name in python if not name.startswith(homes)]
+    untested = [name for name in others if not _TEST.search(name)]
+    sources = _read(untested if untested or named else others, files)
     candidates = sorted(named + _outermost(_players(sources)))
     if len(candidates) == 1:
         return candidates[0]
@@ -107,7 +127,6 @@ def listed(names: Collection[str], prefix: str = "") -> str:
 
 
 def _read(names: list[str], files: dict[str, Path]) -> dict[str, Source]:
-    names = [name for name in names if not _TEST.search(name)] or names
     sources, size = {}, 0
     for name in sorted(names, key=lambda name: (name.count("/"), name))[:_MAX_SEARCHED_FILES]:
         sources[name] = source = Source(files[name])

@@ -10,6 +10,7 @@ from arena.intake.entry_point import usual_name
 from arena.intake.folders import Folder, decoded_name
 from arena.intake.limits import SizeCounter
 from arena.intake.python_source import Source
+from arena.sdk.packages import package_of
 from arena.user_files.text_file import read_text
 
 _GIVEN = sys.stdlib_module_names | {"arena"}
@@ -19,23 +20,37 @@ _DISTRIBUTIONS = {"sklearn": "scikit_learn", "yaml": "pyyaml", "pil": "pillow", 
 
 def with_local_imports(
     path: Path, counter: SizeCounter, alone: bool
-) -> tuple[str, dict[str, Path]]:
-    """Return the file's name, and the bot's files by name.
+) -> tuple[str, dict[str, Path], str]:
+    """Return the file's name, the bot's files by name, and the name of their package, if any.
 
     Unless `alone`, these include the modules that it imports and the data files that they name.
     """
     path = path.resolve()
-    name = unicodedata.normalize("NFC", decoded_name(path.name))
+    package = None if alone else _package_around(path)
+    root = package or path.parent
+    name = unicodedata.normalize("NFC", decoded_name(path.relative_to(root).as_posix()))
     counter.count_file(name, path.stat().st_size)
-    files = {name: path} if alone else _Gatherer(Folder(path.parent, counter), name, path).gather()
-    return name, files
+    if alone:
+        return name, {name: path}, ""
+    called = package.name if package else ""
+    return name, _Gatherer(Folder(root, counter), name, path, called).gather(), called
+
+
+def _package_around(path: Path) -> Path | None:
+    """Return a file's package. Imports alone never reach above its folder: `__init__.py` must."""
+    outermost = path.parent
+    while outermost.name and (outermost.parent / "__init__.py").is_file():
+        outermost = outermost.parent
+    package = package_of(path, top=outermost.parent)
+    return outermost if package == outermost.parent else package
 
 
 class _Gatherer:
     """A _Gatherer follows imports from one file, and gathers the files that they need."""
 
-    def __init__(self, folder: Folder, name: str, path: Path) -> None:
+    def __init__(self, folder: Folder, name: str, path: Path, package: str) -> None:
         self._files = {name: path}
+        self._package = package
         self._folder = folder
         self._waiting = [name]
         self._packages: set[str] = set()
@@ -44,6 +59,8 @@ class _Gatherer:
     def gather(self) -> dict[str, Path]:
         strings: set[str] = set()
         homes = {""}
+        if self._package:
+            self._add("__init__.py")
         while self._waiting:
             name = self._waiting.pop()
             source = Source(self._files[name])
@@ -62,6 +79,8 @@ class _Gatherer:
             parts = importer.split("/")[:-level] + parts
         elif parts[0] in _GIVEN:
             return  # a random.py in the same folder is more likely another bot than a helper
+        elif parts[0] == self._package:
+            parts, level = parts[1:], 1
         for count in range(1, len(parts) + 1):
             stem = "/".join(parts[:count])
             is_package = self._find(f"{stem}/__init__.py") is not None

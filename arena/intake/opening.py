@@ -22,6 +22,7 @@ from arena.intake.entry_point import (
     find_entry,
     inside,
     listed,
+    package_among,
     usual_name,
     with_usual_names,
 )
@@ -89,8 +90,9 @@ def _read(path: Path, scratch: Path, alone: bool) -> Upload:
     label = label_of(unicodedata.normalize("NFC", decoded_name(path.name)))
     if path.is_file() and usual_name(path.name) == MANIFEST and not alone:
         path = path.parent
-    entry, depth = None, 0
+    entry, depth, handed_in = None, 0, ""
     if path.is_dir():
+        handed_in = path.resolve().name
         files = dict(Folder(path, counter).files("", path.resolve()))
     elif not path.is_file():
         raise limits.device_refusal(path.name)
@@ -100,7 +102,7 @@ def _read(path: Path, scratch: Path, alone: bool) -> Upload:
         files, depth = unpack(path, scratch, counter), 1
     else:
         _check_is_python(path)
-        entry, files = with_local_imports(path, counter, alone)
+        entry, files, handed_in = with_local_imports(path, counter, alone)
     while entry is None and (inner := _packed_bot(files)):
         if (depth := depth + 1) > limits.MAX_ARCHIVE_DEPTH:
             raise ArenaError(
@@ -108,7 +110,7 @@ def _read(path: Path, scratch: Path, alone: bool) -> Upload:
             )
         files = unpack(files[inner], scratch, counter)
     called = {file: posixpath.basename(name) for name, file in files.items()}
-    arranged = sorted(_arranged(files, entry, scratch).items())
+    arranged = sorted(_arranged(files, entry, scratch, handed_in).items())
     return Upload(
         suggested,
         {name: made_runnable(name, file, scratch) for name, file in arranged},
@@ -156,8 +158,13 @@ def _packed_bot(files: dict[str, Path]) -> str | None:
     return archives[0] if archives else None
 
 
-def _arranged(found: dict[str, Path], entry: str | None, scratch: Path) -> dict[str, Path]:
-    """Return the files with the bot at the top, and a bot.toml if it does not start at bot.py."""
+def _arranged(
+    found: dict[str, Path], entry: str | None, scratch: Path, handed_in: str
+) -> dict[str, Path]:
+    """Return the files with the bot at the top, and a bot.toml if it does not start at bot.py.
+
+    A package that is imported by name stays in its folder, even if that is the one `handed_in`.
+    """
     files, prefix = with_usual_names(found), ""
     if entry is None:
         prefix = enclosing_folders(files)
@@ -179,6 +186,10 @@ def _arranged(found: dict[str, Path], entry: str | None, scratch: Path) -> dict[
             return files
     names = [name for name in found if usual_name(name) == usual_name(prefix + entry)]
     check_python(files, entry, names[0] if len(names) == 1 else prefix + entry)
+    if MANIFEST not in files and (package := package_among(f"{handed_in}/{prefix}", files)):
+        at_top = "requirements.txt"
+        files = {name if name == at_top else package + name: it for name, it in files.items()}
+        entry = package + entry
     is_lone = not any(name.endswith(".py") for name in files if name != entry)
     if is_lone and "/" not in entry and MANIFEST not in files:
         return {"bot.py" if name == entry else name: file for name, file in files.items()}

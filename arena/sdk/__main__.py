@@ -21,9 +21,9 @@ def main() -> None:
     if len(sys.argv) != 2 or "ARENA_ADDRESS" not in os.environ:
         sys.exit("The arena starts this itself. Try: arena match bot.py lowest")
     # Taken now, so that a bot's own argument parser finds no arguments.
-    path = Path(sys.argv.pop())
+    path, top = Path(sys.argv.pop()), Path.cwd().resolve()
     try:
-        bot = load_bot(path)
+        bot = load_bot(path, top if path.resolve().is_relative_to(top) else None)
     except NoBotError as error:
         sys.exit(str(error))
     except Exception as error:

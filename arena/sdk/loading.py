@@ -4,11 +4,16 @@ import datetime  # noqa: F401  # gRPC imports it late, when a bot's own file cou
 import importlib.util
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from arena.sdk.packages import package_of
+
 MAX_TABLES = 256
+_UNNAMED_PACKAGE = "_bot"
+"""A package is imported as this if its folder's name is lost, or is not free."""
 
 
 class NoBotError(Exception):
@@ -23,8 +28,9 @@ class LoadedBot(NamedTuple):
     """Decides for many tables in one call, in place of `play`."""
 
 
-def load_bot(path: Path) -> LoadedBot:
-    module = _import(path)
+def load_bot(path: Path, top: Path | None = None) -> LoadedBot:
+    """Return the bot in a file. `top` is the folder that holds all of its files, if known."""
+    module = _import(path.resolve(), top)
     source = module if callable(getattr(module, "play", None)) else _bot_class(module, path)
     max_tables = getattr(source, "max_tables", getattr(module, "max_tables", MAX_TABLES))
     if not isinstance(max_tables, int) or max_tables < 1:
@@ -33,13 +39,43 @@ def load_bot(path: Path) -> LoadedBot:
     return LoadedBot(make, min(max_tables, MAX_TABLES), getattr(module, "play_many", None))
 
 
-def _import(path: Path) -> ModuleType:
-    sys.path.insert(0, str(path.resolve().parent))
-    spec = importlib.util.spec_from_file_location("bot", path.resolve())
-    if spec is None or spec.loader is None:
-        raise NoBotError(f"{path} is not a Python file")
+def _import(path: Path, top: Path | None) -> ModuleType:
+    package = package_of(path, top) if path.suffix == ".py" else None
+    if top:
+        folders = [*(it for it in path.parents if it.is_relative_to(top)), top / "src"]
+        sys.path += [str(it) for it in folders if it.is_dir()]
+    if package:
+        return _import_from(package, path, is_top=package == top)
+    sys.path.insert(0, str(path.parent))
+    spec = importlib.util.spec_from_file_location("bot", path)
+    if spec is None:
+        raise NoBotError(f"{path.name} is not a Python file")
+    return _run(spec)
+
+
+def _import_from(package: Path, path: Path, is_top: bool) -> ModuleType:
+    """Import a file as a module of its package, whose other files then hide none of Python's."""
+    name, first_file = package.name, package / "__init__.py"
+    if not is_top:
+        sys.path.insert(0, str(package.parent))
+    found = None if is_top or not name.isidentifier() else importlib.util.find_spec(name)
+    if found is None or str(package) not in (found.submodule_search_locations or ()):
+        name = _UNNAMED_PACKAGE
+        spec = importlib.util.spec_from_file_location(name, first_file)
+        if spec is None or not first_file.is_file():
+            spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(package)]
+        _run(spec)
+    name = ".".join([name, *path.relative_to(package).with_suffix("").parts])
+    name = name.removesuffix(".__init__")
+    __import__(name)  # unlike import_module, it leaves no frame of its own in a traceback
+    return sys.modules[name]
+
+
+def _run(spec: ModuleSpec) -> ModuleType:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    if spec.loader:
+        spec.loader.exec_module(module)
     return module
 
 
