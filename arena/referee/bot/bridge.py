@@ -52,8 +52,9 @@ class Bridge:
         if not request.turns:
             await self.pipes.send((results + lines.IDLE).encode())
             await self.pipes.until_read()
+        terms = self._rules + lines.bank_line(message) if request.stopwatch else self._rules
         for turn in message.turns[:]:
-            text = results + self._rules + lines.turn_lines(turn, message.time_limit_ms)
+            text = results + terms + lines.turn_lines(turn, message.time_limit_ms)
             was_unasked, results = b"\n" in self._printed, ""
             await self.pipes.send(text.encode())
             while b"\n" not in self._printed[: MAX_LINE_BYTES + 1]:

@@ -22,6 +22,10 @@ def rules_line(rules: pb.Rules) -> str:
     return f"rules{''.join(options)}\n"
 
 
+def bank_line(request: pb.Request) -> str:
+    return f"bank {request.time_bank_ms} {request.time_increment_ms}\n"
+
+
 def turn_lines(turn: pb.Turn, time_ms: int) -> str:
     """Return a turn's lines, which follow the rules."""
     attacks, defences = [*map(_CARD, turn.attacks[:])], [*map(_CARD, turn.defences[:])]

@@ -198,5 +198,5 @@ def test_the_lines_say_what_the_seats_view_does(rules):
 def test_a_new_field_of_the_protocol_needs_its_line():
     """Spell a new field in arena/referee/bot/lines.py and docs/authors/lines.md, then count it."""
     counts = [len(it.DESCRIPTOR.fields) for it in (pb.Request, pb.Turn, pb.RoundResult, pb.Event)]
-    assert counts == [5, 19, 8, 4]
+    assert counts == [7, 19, 8, 4]
     assert " max_attacks=0 " in lines.rules_line(rules_message(Rules()))

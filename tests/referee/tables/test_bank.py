@@ -1,6 +1,7 @@
 """The time bank: what each turn is offered, and what it is charged."""
 
 import asyncio
+import sys
 from itertools import groupby
 
 import pytest
@@ -11,7 +12,7 @@ from arena.referee.bot import clock
 from arena.referee.bot.process import BotProcess
 from arena.referee.system.usage import Usage
 from arena.v1 import bot_pb2 as pb
-from tests.referee.jobs import job_of, written
+from tests.referee.jobs import job_of, lines_bot, written
 from tests.referee.tables.test_rotation import rotate
 
 DAWDLES = """
@@ -58,6 +59,15 @@ def test_slow_moves_are_in_time_until_they_have_emptied_the_bank(tmp_path):
     assert round_.faults[0][:2] == (1, Reason.TIMEOUT)
     assert [seat for seat, _ in round_.moves].count(1) >= 2
     assert incident.detail.endswith("ms left in its time bank")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the bot is a shell command")
+def test_a_bot_that_reads_lines_is_told_its_bank(tmp_path):
+    command = """while read name first rest; do case $name in
+        bank) told="$first $rest";; time) told="$told $first";; moves) echo "$told";; esac; done"""
+    bots = [written(tmp_path), lines_bot(tmp_path, command)]
+    _, incidents = rotate(job_of(bots, move_time=30, time_bank=10, time_increment=0.05))
+    assert "it printed '10000 50 40000'" in incidents[0].detail
 
 
 @pytest.mark.parametrize(("waits_for_a_core", "is_charged"), [(True, False), (False, True)])
