@@ -43,7 +43,7 @@ format: .venv/.installed-dev ## Format the code
 proto: .venv/.installed-dev ## Regenerate the stubs in arena/v1 and the starters' copies
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I proto \
 		--python_out=. --mypy_out=quiet:. proto/arena/v1/*.proto
-	for starter in javascript cpp; do cp proto/arena/v1/bot.proto sample_bots/$$starter; done
+	for starter in javascript cpp-grpc; do cp proto/arena/v1/bot.proto sample_bots/$$starter; done
 
 bench: .venv/.installed-dev ## Measure the figures in docs/performance.md
 	@$(COMPILE); $(BYTECODE)

@@ -2,6 +2,15 @@
 
 from arena.samples import SAMPLE_BOTS, SAMPLES
 
-__all__ = ["SAMPLES", "STARTERS"]
+__all__ = ["SAMPLES", "STARTERS", "STARTER_TITLES"]
 
-STARTERS = {name: SAMPLE_BOTS / name for name in ("python", "javascript", "cpp")}
+STARTER_TITLES = {
+    "python": "Python",
+    "javascript": "JavaScript",
+    "java": "Java",
+    "rust": "Rust",
+    "go": "Go",
+    "cpp": "C++",
+    "cpp-grpc": "C++ with gRPC",
+}
+STARTERS = {name: SAMPLE_BOTS / name for name in STARTER_TITLES}

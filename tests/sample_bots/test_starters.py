@@ -1,10 +1,17 @@
 """The starters, and bots on other runtimes, play within the default limits."""
 
+import re
 import shutil
+import subprocess
+from dataclasses import replace
 
 import pytest
 
 from arena import contest
+from arena.durak import Rules
+from arena.referee.building.bots import build
+from arena.referee.job import Limits, Program
+from tests.referee.jobs import HOST, job_of, played
 
 NUMPY_BOT = """
 import numpy as np
@@ -14,28 +21,70 @@ WEIGHTS = np.random.default_rng(0).random((200, 200))
 def play(view):
     return view.legal_moves[int((WEIGHTS @ WEIGHTS[0]).argmax()) % len(view.legal_moves)]
 """
-JAVA_BRAIN = """
-public class Brain {
-    public static void main(String[] arguments) {
-        var input = new java.util.Scanner(System.in);
-        while (input.hasNextLine()) System.out.println(input.nextLine().split(",")[0]);
-    }
+TURN = """arena 1
+rules players=3 transfer=1
+series 7
+round 2
+seat 1
+score 4 0 3
+events 0:attack:9D 2:pass
+time 500
+seed 4294967295
+hand 7S 9C AH
+trump TS
+stock 14
+sizes 5 3 8
+seen 0:TD 2:6C 2:QH
+discards
+attacker 0
+defender 2
+taking 1
+cap 6
+attacks 6D KD
+defences 8D
+table 6D 8D KD
+weather fine
+moves 7S transfer:9C take
+"""
+# Each starter's play function, and a line for it that logs a part of every field of its view.
+LOGGING = {
+    "java": (
+        "Move play(View view) {",
+        """System.out.println(java.util.List.of(view.rules.get("players"), view.series, view.round,
+        view.seat, view.score.get(2), view.events.get(1), view.millisecondsLeft, view.seed,
+        view.hand.get(2).rank, view.trumpCard.suit, view.stockSize, view.handSizes.get(2),
+        view.seen.get(2).get(1).rank, view.discards.size(), view.attacker, view.defender,
+        view.taking, view.attackCap, view.attacks.get(1).rank, view.defences.get(0).rank,
+        view.legalMoves.get(1).isTransfer));""",
+    ),
+    "rust": (
+        "fn play(view: &View) -> Move {",
+        """eprintln!("{:?}", ((view.rules["players"], view.series, view.round, view.seat,
+        view.score[2], &view.events[1], view.milliseconds_left, view.seed, view.hand[2].rank,
+        view.trump_card.suit), (view.stock_size, view.hand_sizes[2], view.seen[2][1].rank,
+        view.discards.len(), view.attacker, view.defender, view.taking, view.attack_cap,
+        view.attacks[1].rank, view.defences[0].rank,
+        matches!(view.legal_moves[1], Move::Transfer(_)))));""",
+    ),
+    "go": (
+        "func play(view View) Move {",
+        """println(view.Rules["players"], view.Series, view.Round, view.Seat, view.Score[2],
+        view.Events[1], view.MillisecondsLeft, view.Seed, view.Hand[2].Rank,
+        string(rune(view.TrumpCard.Suit)), view.StockSize, view.HandSizes[2], view.Seen[2][1].Rank,
+        len(view.Discards), view.Attacker, view.Defender, view.Taking, view.AttackCap,
+        view.Attacks[1].Rank, view.Defences[0].Rank, view.LegalMoves[1].IsTransfer);""",
+    ),
+    "cpp": (
+        "Move play(const View& view) {",
+        """[](auto... all) { ((std::cerr << std::boolalpha << all << ' '), ...); }(
+        view.rules.at("players"), view.series, view.round, view.seat, view.score[2], view.events[1],
+        view.milliseconds_left, view.seed, view.hand[2].rank, view.trump_card.suit, view.stock_size,
+        view.hand_sizes[2], view.seen[2][1].rank, view.discards.size(), view.attacker,
+        view.defender, view.taking, view.attack_cap, view.attacks[1].rank, view.defences[0].rank,
+        view.legal_moves[1].is_transfer);""",
+    ),
 }
-"""
-JAVA_BOT = """
-from subprocess import PIPE, Popen
-
-BRAIN = Popen(["java", "Brain"], stdin=PIPE, stdout=PIPE, text=True)
-
-def choose(moves):
-    print(*moves, sep=",", file=BRAIN.stdin, flush=True)
-    return BRAIN.stdout.readline().strip()
-
-choose(["ready"])
-
-def play(view):
-    return choose(view.legal_moves)
-"""
+LOGGED = "3 7 2 1 3 2:pass 500 4294967295 14 S 14 8 12 0 0 2 true 6 13 8 true"
 
 
 def need(*programs):
@@ -48,9 +97,9 @@ def need(*programs):
     [
         ("python", []),
         ("javascript", ["node", "npm"]),
-        ("cpp", ["c++", "make", "pkg-config", "protoc", "grpc_cpp_plugin"]),
+        ("cpp-grpc", ["c++", "make", "pkg-config", "protoc", "grpc_cpp_plugin"]),
     ],
-    ids=["python", "javascript", "cpp"],
+    ids=["python", "javascript", "cpp-grpc"],
 )
 def test_a_starter_passes_its_trial_and_plays_from_the_home(cli, home, language, programs):
     need(*programs)
@@ -68,10 +117,33 @@ def test_a_numpy_bot_passes(home, tmp_path):
     assert trial.passed, trial.failure
 
 
-def test_a_jvm_bot_builds_and_passes(home, tmp_path):
-    need("java", "javac")
-    files = {"bot.py": JAVA_BOT, "Brain.java": JAVA_BRAIN, "bot.toml": "build = 'javac Brain.java'"}
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    trial = contest.check(home, tmp_path)
-    assert trial.passed, trial.failure
+@pytest.mark.parametrize(
+    ("language", "compiler", "file"),
+    [
+        ("java", "javac", "Bot.java"),
+        ("rust", "rustc", "bot.rs"),
+        ("go", "go", "bot.go"),
+        ("cpp", "c++", "bot.cpp"),
+    ],
+    ids=list(LOGGING),
+)
+def test_a_lines_starter_builds_plays_and_reads_every_field(tmp_path, language, compiler, file):
+    need(compiler)
+    folder = contest.new_bot(tmp_path / "first", language)
+    play, log = LOGGING[language]
+    in_our_turn = f"if (view.{'Series' if language == 'go' else 'series'} == 7) {{ {log} }}"
+    (folder / file).write_text((folder / file).read_text().replace(play, play + in_our_turn))
+    host = replace(HOST, caches=(tmp_path / "check", tmp_path / "home" / "builds"))
+    starter = Program("first", folder)
+    rules = Rules(transfer=True, throw_in_after_take=True, points_to_win=2)
+    result = played(job_of([starter, starter], rules=rules, host=host))
+    assert [each.incidents for each in result.conduct.values()] == [[], []]
+
+    built = build(starter, host, Limits()).runnable
+    done = subprocess.run(
+        built.command, cwd=built.folder, input=TURN, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout) == (0, "transfer:9C\n")
+    assert re.findall(r"[\w:]+", done.stderr) == LOGGED.split()
+    kept = list(tmp_path.glob("home/builds/go-*/cache"))
+    assert len(kept) == (language == "go")

@@ -25,7 +25,9 @@ app = Commands()
 def new(
     _: Options,
     name: Annotated[str, typer.Argument(help="The folder to make.")],
-    language: Annotated[str, typer.Option(help="python, javascript or cpp.")] = "python",
+    language: Annotated[
+        str, typer.Option(help="python, javascript, java, rust, go, cpp or cpp-grpc.")
+    ] = "python",
 ) -> None:
     """Write a starter bot that plays at once."""
     folder = contest.new_bot(name, language.lower())

@@ -11,12 +11,15 @@ from arena.contest.shipped import STARTERS
 from arena.errors import ArenaError
 from arena.text import did_you_mean, typed_path
 
+_OTHER_NAMES = {"c++": "cpp", "golang": "go", "js": "javascript", "node": "javascript"}
+
 
 def new_bot(path: str | Path, language: str = "python") -> Path:
     """Make and return the folder `path`, with a bot in it that plays at once.
 
     Raise ArenaError if the language has no starter, or `path` is a file or a folder with files.
     """
+    language = _OTHER_NAMES.get(language, language)
     if language not in STARTERS:
         raise ArenaError(
             f"There is no starter for {language}: choose from {', '.join(STARTERS)}."

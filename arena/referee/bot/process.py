@@ -14,6 +14,7 @@ from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.bot.bridge import Bridge
 from arena.referee.bot.clock import FineStopwatch, in_time, on_the_clock
 from arena.referee.bot.connection import FIRST_STEP, Connection, Request, StreamEndedError
+from arena.referee.confine import toolchains
 from arena.referee.confine.cgroup import Cgroup, parents
 from arena.referee.confine.launch import Launch, Runnable, for_play
 from arena.referee.confine.output import Output
@@ -154,7 +155,10 @@ class BotProcess:
         assert self._child is not None
         code = self._child.get_returncode() or 0
         may_read_lines = self._runnable.manifest.run or "EOFError" in self.output.tail()
-        if may_read_lines and self._connection.next_step == FIRST_STEP and 0 <= code < _CANNOT_RUN:
+        is_unconnected = self._connection.next_step == FIRST_STEP
+        if code and (hint := toolchains.hint(self.output.tail(), self._host.runtimes)):
+            detail += f". {hint}"
+        elif may_read_lines and is_unconnected and 0 <= code < _CANNOT_RUN:
             detail += '. If it reads standard input, add protocol = "lines" to its bot.toml'
         return self._fault(Reason.STARTUP, detail)
 

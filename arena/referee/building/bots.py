@@ -2,9 +2,11 @@
 
 import hashlib
 import platform
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +25,9 @@ from arena.referee.system.processes import build_command, shell_command
 from arena.seals import is_as_sealed, seal
 from arena.temp_folder import temp_folder
 from arena.units import size_text
+
+_GO_COMMAND = re.compile(r"\bgo (build|install)\b")
+_GO_LIBRARY = ("bufio", "fmt", "math/rand", "os", "sort", "strconv", "strings", "time")
 
 
 class Built(NamedTuple):
@@ -69,6 +74,10 @@ def build(program: Program, host: Host, limits: Limits) -> Built:
             launch.copy_folder(node_modules, folder / "node_modules", share=not manifest.build)
         if manifest.build:
             step = runnable._replace(command=build_command(manifest.build), folder=folder)
+            if _GO_COMMAND.search(manifest.build):
+                with suppress(BuildError, OSError):  # the build then compiles it, or says why not
+                    library = _go_library(runnable, host, builder)
+                    launch.copy_folder(library, folder.parent / "scratch" / launch.GO_CACHE)
             _run_build(step, host, builder)
 
     if manifest.build or node_modules:
@@ -87,6 +96,28 @@ def _python_packages(program: Program, host: Host, builder: Builder) -> list[Pat
     return folders
 
 
+def _go_library(runnable: Runnable, host: Host, builder: Builder) -> Path:
+    """Return a Go cache that holds the standard library, which takes far longer than any bot.
+
+    It is kept even by a command that keeps no build. Each build gets a copy, since in a shared
+    cache one author could change another's code.
+    """
+
+    def make(folder: Path) -> None:
+        step = runnable._replace(command=shell_command(f"go build {' '.join(_GO_LIBRARY)}"))
+        _run_build(step._replace(folder=folder), host, builder)
+        (folder.parent / "scratch" / launch.GO_CACHE).replace(folder / "cache")
+
+    compilers = [
+        folder / "go" for folder in (*(it / "bin" for it in host.runtimes), *runnable.toolchains)
+    ]
+    versions = [(str(each), each.stat().st_mtime) for each in compilers if each.is_file()]
+    lasting = host.caches[-1]
+    lasting.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # this may be a new home
+    name = _entry_name("go", versions, host.sandbox)
+    return cached(replace(host, caches=(lasting,)), name, make) / "cache"
+
+
 def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
     work_folder = runnable.folder.parent
     step = launch.for_build(runnable, host, work_folder, BUILD_PROCESSES)
@@ -99,7 +130,8 @@ def _run_build(runnable: Runnable, host: Host, builder: Builder) -> None:
             raise group.host_fault() or BuildError(
                 f"The build used more than {size_text(BUILD_MEMORY)} of memory."
             ) from None
-        raise BuildError(f"{error}{toolchains.hint(str(error), host.runtimes)}") from None
+        hint = toolchains.hint(str(error), host.runtimes)
+        raise BuildError(f"{error}\n{hint}".rstrip()) from None
     finally:
         group.remove()
 

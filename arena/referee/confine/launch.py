@@ -17,6 +17,9 @@ from arena.referee.job import Limits
 from arena.referee.manifest import Manifest
 from arena.referee.system.processes import INHERITED_VARIABLES
 
+GO_CACHE = "go-cache"
+"""Go keeps what it compiles in this folder of the scratch folder."""
+
 # Two NumPy processes with a thread for each core slow each other tenfold.
 _THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON")
 _FIXED_VARIABLES = {
@@ -77,7 +80,7 @@ def for_play(
 def for_build(runnable: Runnable, host: Host, work_folder: Path, processes: int) -> Launch:
     if not host.sandbox:
         return _unconfined(runnable, host, work_folder, {})
-    (work_folder / "scratch").mkdir()
+    (work_folder / "scratch").mkdir(exist_ok=True)
     cell = _cell(runnable, host, work_folder / "scratch", processes)
     return _confined(runnable, host, replace(cell, network=host.build_network), {})
 
@@ -123,7 +126,7 @@ def _confined(runnable: Runnable, host: Host, cell: Cell, variables: dict[str, s
 
 
 def _unconfined(runnable: Runnable, host: Host, room: Path, variables: dict[str, str]) -> Launch:
-    (room / "scratch").mkdir()
+    (room / "scratch").mkdir(exist_ok=True)
     inherited = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
     ours = _environment(runnable, host, str(room / "scratch"), os.get_exec_path())
     return Launch(runnable.command, runnable.folder, inherited | ours | variables)
@@ -140,6 +143,7 @@ def _environment(
     first.sort(key=is_system)  # or the system's compiler would hide the one that was chosen
     environment = _FIXED_VARIABLES | dict.fromkeys(_SCRATCH_VARIABLES, scratch)
     environment["PATH"] = os.pathsep.join([*map(str, first), *path])
+    environment["GOCACHE"] = f"{scratch}/{GO_CACHE}"
     if compiled.IS_TURNED_OFF:
         environment["ARENA_ENGINE"] = "interpreted"
     if runnable.packages:

@@ -115,7 +115,7 @@ def not_found(output: str) -> str | None:
 
 
 def hint(output: str, listed: Sequence[Path]) -> str:
-    """Return a new line with the cure if the output tells of a missing program, or else nothing."""
+    """Return the cure if the output tells of a missing program, or else nothing."""
     program = not_found(output)
     if program is None:
         return ""
@@ -126,7 +126,7 @@ def hint(output: str, listed: Sequence[Path]) -> str:
         "install it under /usr, or list its folder under runtimes in the home's arena.toml."
         f" If it is the bot's own file, write ./{program}"
     )
-    return f"\nBots have no {program} on this machine. To get it, {cure}"
+    return f"Bots have no {program} on this machine. To get it, {cure}"
 
 
 def how_to_show(program: str, listed: Sequence[Path]) -> str | None:

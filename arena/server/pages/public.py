@@ -12,7 +12,7 @@ from fastapi.responses import Response
 
 from arena.contest import Report, Tournament
 from arena.contest.first_run.starters import starter_archive
-from arena.contest.shipped import STARTERS
+from arena.contest.shipped import STARTER_TITLES, STARTERS
 from arena.hosting import terms
 from arena.hosting.access import NotFoundError
 from arena.hosting.public import replays
@@ -84,7 +84,7 @@ async def rules(visit: Visit) -> Response:
         here="/rules",
         terms=terms.terms(visit.home),
         upload_bytes=terms.MAX_UPLOAD_BYTES,
-        starters=list(STARTERS),
+        starters=STARTER_TITLES,
     )
 
 

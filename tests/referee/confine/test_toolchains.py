@@ -15,7 +15,15 @@ from arena.referee.building.bots import build
 from arena.referee.building.step import BuildError
 from arena.referee.confine import launch, runtimes, toolchains
 from arena.referee.job import Limits, Program
-from tests.referee.jobs import HOST, UNCONFINED, confined_or_not, needs_sandbox
+from tests.referee.jobs import (
+    HOST,
+    UNCONFINED,
+    confined_or_not,
+    job_of,
+    needs_sandbox,
+    played,
+    written,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="its toolchains are shell scripts")
 
@@ -95,6 +103,13 @@ def test_the_line_that_a_failed_build_gives_makes_it_work(tmp_path, shimmed):
     assert listed == [str(tmp_path / "other"), str(real.parents[1])]
     host = replace(HOST, runtimes=tuple(map(Path, listed)))
     assert built(tmp_path, "rarec", host) == "compiled\n"
+
+
+def test_a_bot_whose_program_is_missing_is_told_so(tmp_path):
+    bot = written(tmp_path)
+    (bot.folder / "bot.toml").write_text("run = 'rarec main.rare'")
+    incident = played(job_of([bot, bot])).conduct[0].incidents[0]
+    assert "Bots have no rarec on this machine" in incident.detail
 
 
 @pytest.mark.parametrize("folder", ["bin", ".local/bin", ".cargo/bin"])

@@ -122,6 +122,8 @@ def test_a_downloaded_starter_is_what_arena_new_writes(visitor, tmp_path):
     archive = zipfile.ZipFile(io.BytesIO(visitor.get("/starters/python.zip").content))
     written = contest.new_bot(tmp_path / "new") / "bot.py"
     assert archive.read("my-bot/bot.py") == written.read_bytes()
+    offered = re.findall(r'href="/starters/([\w-]+)\.zip"', visitor.get("/rules").text)
+    assert offered == ["python", "javascript", "java", "rust", "go", "cpp", "cpp-grpc"]
 
 
 def test_the_pages_fit_a_phone_and_the_ranking_refreshes_itself(server, visitor):
