@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 from zlib import crc32
 
 import pytest
@@ -12,6 +13,7 @@ import pytest
 from arena import contest
 from arena.durak import Round
 from arena.durak.decks import Decks, turn_seed
+from arena.referee.workers import pool
 from tests.postgresql import on_both_databases
 from tests.referee.jobs import AMPLE_SECONDS, BAD_BOTS
 
@@ -97,9 +99,18 @@ def test_workers_tables_transport_and_sandbox_do_not_change_the_result(home, unb
 
 @on_both_databases
 def test_host_faults_ctrl_c_and_kill_9_all_resume_to_the_unbroken_result(home, unbroken):
+    with pytest.MonkeyPatch.context() as patch:
+        # A worker needs its temporary folder to start a bot.
+        gone = SimpleNamespace(mkdtemp=lambda **_: str(home.path.parent / "gone"))
+        patch.setattr(pool, "tempfile", gone)
+        with pytest.raises(contest.ArenaError, match=r"cannot start a bot.* \(3 tries\)"):
+            run(home, workers=1)
+    assert (series_done(home), contest.report(home, "cup").faults) == (0, [])
+
     files, away = home.path / "bots", home.path / "away"
-    with pytest.raises(contest.ArenaError, match=r"cannot start a bot.* \(3 tries\)"):
-        run(home, workers=1, on_progress=lambda _: files.exists() and files.rename(away))
+    losing = contest.Run(workers=1, on_progress=lambda _: files.exists() and files.rename(away))
+    with pytest.raises(contest.ArenaError, match=r"stored copy of .* is damaged"):
+        contest.resume(home, "cup", run=losing)
     away.rename(files)
     assert (series_done(home), contest.report(home, "cup").faults) == (0, [])
 
