@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import signal
 import subprocess
-from collections.abc import Awaitable
+from collections.abc import Coroutine
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.bot.bridge import Bridge
 from arena.referee.bot.clock import FineStopwatch, in_time, on_the_clock
 from arena.referee.bot.connection import FIRST_STEP, Connection, Request, StreamEndedError
+from arena.referee.bot.head_start import with_head_start
 from arena.referee.confine import toolchains
 from arena.referee.confine.cgroup import Cgroup, parents
 from arena.referee.confine.launch import Launch, Runnable, for_play
@@ -134,11 +135,14 @@ class BotProcess:
         return self._child.get_pid()
 
     async def _await(
-        self, message: Awaitable[T], limit: float, stopwatch: FineStopwatch | None = None
+        self, message: Coroutine[Any, Any, T], limit: float, stopwatch: FineStopwatch | None = None
     ) -> T | None:
         """Return the bot's message, or None if it exits or runs out of time first."""
         self._watch.turn_begins()
-        arrived = await on_the_clock(message, self.output.exited, limit, self._usage, stopwatch)
+        arrived = await with_head_start(
+            message,
+            lambda rest: on_the_clock(rest, self.output.exited, limit, self._usage, stopwatch),
+        )
         if arrived is not None:
             self._watch.turn_ends()
         return arrived
