@@ -23,12 +23,18 @@ def transcript(
 ) -> Iterator[str]:
     """Yield what a new process would read: every turn of the seat and the end, or one `move`.
 
-    The time is the move limit of the round's tournament in `home`, or else the usual one.
+    The limits are those of the round's tournament in `home`, or else the usual ones. Times are
+    not stored, so any bank is always full.
     """
     seeds = {it.number: it.view.seed for it in recorded_turns(stored, seat)}
     if move is not None and move not in seeds:
         raise ArenaError(f"Seat {seat} has no such move in that round.")
-    record, time_ms = stored.record, round(_limits(stored, home).move_time * 1000)
+    record, limits = stored.record, _limits(stored, home)
+    time_ms = round((limits.move_time + limits.time_bank) * 1000)
+    terms = lines.rules_line(rules_message(record.rules))
+    if limits.has_time_bank:
+        bank_ms, increment_ms = round(limits.time_bank * 1000), round(limits.time_increment * 1000)
+        terms += lines.bank_line(pb.Request(time_bank_ms=bank_ms, time_increment_ms=increment_ms))
     round_, series = Round(record.deal, record.rules), Series(record.rules, Decks("", 0))
     series.round_number, series.score = stored.round, [*stored.score] or series.score
     teller = Teller(1, series, engine_of(round_))
@@ -37,7 +43,7 @@ def transcript(
         if number in seeds and move in (None, number):
             teller.write_turn(request := Writer(), seeds[number])
             (turn,) = pb.Request.FromString(request.written()).turns
-            yield lines.rules_line(rules_message(record.rules)) + lines.turn_lines(turn, time_ms)
+            yield terms + lines.turn_lines(turn, time_ms)
             teller.note_answer()
         if made:
             round_.play(made[1])

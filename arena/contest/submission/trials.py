@@ -67,7 +67,7 @@ class Trial:
         """Return what went wrong, in the bot's own words where it has any."""
         if self.fault is None:
             return self.build_error or ""
-        step = "in play" if self.startup_time else "before its hello"
+        step = "in play" if self.startup_time else "as it started"
         said = self.fault.explanation
         if "ModuleNotFoundError" in said:
             said += "\nHand in a folder with its own modules, and its packages in requirements.txt."

@@ -77,10 +77,12 @@ class Bridge:
             text = self._printed.decode(errors="replace")
             return f"It printed {text!r:.80} and no newline. End each answer with one"
         if self.pipes.has_unread_input:
-            return "It has not read all that it was sent. Keep reading standard input"
+            return (
+                "It has not read its turn. Load anything slow before the first read, then read on"
+            )
         return (
-            "Unless it was still thinking, it must answer as soon as it has read the moves line,"
-            " and then flush standard output"
+            "Unless it is just slow, answer as soon as the moves line is read, and flush standard"
+            " output"
         )
 
     async def close(self) -> None:

@@ -77,7 +77,7 @@ def test_after_a_failed_trial_the_previous_version_keeps_playing(cli, cup, tmp_p
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("raise SystemExit(3)\n" + BOT, "before its hello (startup):\nit exited with code 3"),
+        ("raise SystemExit(3)\n" + BOT, "as it started (startup):\nit exited with code 3"),
         ("def play(view): return 'resign'", "in play (illegal_move):\nplay returned 'resign'"),
     ],
     ids=["start", "play"],

@@ -13,12 +13,16 @@ from arena.durak import Reason, Rules
 from arena.referee.blame import BotFaultError, HostFaultError
 from arena.referee.bot import lines
 from arena.referee.bot.connection import Request
+from arena.referee.bot.process import BotProcess
+from arena.referee.building.bots import build
+from arena.referee.job import Limits
 from arena.referee.system import processes
 from arena.referee.tables.table import Table
 from arena.v1 import bot_pb2 as pb
 from arena.wire import rules_message
 from tests.referee.bot.test_process import fault_of, first_move, moves_of, started
 from tests.referee.jobs import (
+    AMPLE_SECONDS,
     FIRST_BY_LINES,
     HOST,
     confined_or_not,
@@ -43,9 +47,9 @@ def on_moves(command):
     ("command", "limits", "reason", "said"),
     [
         (on_moves(":"), QUICK, Reason.TIMEOUT, "flush standard output"),
-        ("cat >/dev/null", QUICK, Reason.TIMEOUT, "as soon as it has read the moves line"),
+        ("cat >/dev/null", QUICK, Reason.TIMEOUT, "as soon as the moves line is read"),
         (on_moves("printf take"), QUICK, Reason.TIMEOUT, "It printed 'take' and no newline"),
-        ("read _; sleep 9", QUICK, Reason.TIMEOUT, "Keep reading standard input"),
+        ("read _; sleep 9", QUICK, Reason.TIMEOUT, "It has not read its turn"),
         (on_moves("echo Hm; echo $first"), {}, Reason.PROTOCOL, "'Hm', which is not a move"),
         (f"echo Hi; {FIRST_BY_LINES}", {}, Reason.PROTOCOL, "all else to standard error"),
         (on_moves("echo"), {}, Reason.PROTOCOL, "an empty line"),
@@ -148,18 +152,30 @@ def test_a_bot_dies_with_its_owner():
         assert bot.wait(30) == -signal.SIGKILL
 
 
-def test_it_plays_as_a_python_bot_does_at_one_table_or_many(tmp_path):
+def test_it_sits_at_one_table_unless_it_asks_for_more(tmp_path):
+    async def hello():
+        limits = Limits(startup_time=AMPLE_SECONDS)
+        process = BotProcess(build(lines_bot(tmp_path), HOST, limits).runnable, HOST, limits)
+        try:
+            return await process.start()
+        finally:
+            await process.stop()
+
+    assert asyncio.run(hello()).max_tables == 1
+
+
+def test_at_many_tables_it_plays_as_a_python_bot_does(tmp_path):
     rules = Rules.parse("perevodnoy,points_to_win=1")
     many = lines_bot(tmp_path, name="many", more='protocol = "lines"\ntables = 2')
-    pairs = [[written(tmp_path)] * 2, [lines_bot(tmp_path), many], [many, many]]
+    pairs = [[written(tmp_path)] * 2, [many, many]]
     results = [played(job_of(pair, meetings=3, rules=rules, host=HOST)) for pair in pairs]
     games = [
         {met: [records(it, rules) for it in series] for met, series in result.played.items()}
         for result in results
     ]
     assert len(games[0]) == 3
-    assert games[0] == games[1] == games[2]
-    assert results[1].conduct[0].most_tables == 1 < results[2].conduct[0].most_tables <= 2
+    assert games[0] == games[1]
+    assert results[1].conduct[0].most_tables == 2
 
 
 @pytest.mark.parametrize(
