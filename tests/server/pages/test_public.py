@@ -197,6 +197,17 @@ def test_a_bot_that_was_never_first_or_last_at_a_large_table_has_a_page(own_home
     assert "First out <b>0</b>" in bodies.bot(now, replace(now.bots["anvil"], standing=between))
 
 
+def test_the_rules_and_a_tournament_show_a_time_bank(server, visitor, own_home):
+    assert "Time bank" not in visitor.get("/rules").text
+    (file := server.home.path / "arena.toml").write_text('time_bank = "10s+50ms"')
+    page = visitor.get("/rules").text
+    file.unlink()
+    assert "10 s a round, for moves that take longer. Each move adds 50 ms" in page
+    report = contest.report(own_home, "cup")
+    banked = replace(report.tournament, limits=contest.Limits(time_bank=10, time_increment=0.05))
+    assert "and a bank of 10 s + 50 ms" in bodies.tournament(replace(report, tournament=banked))
+
+
 def test_a_new_version_does_not_show_the_losses_of_the_one_before(own_home, tmp_path):
     assert board.board(own_home).bots["kite"].losses
     (tmp_path / "kite.py").write_text(GOOD_BOT)
