@@ -19,6 +19,7 @@ FIGURES = {
     "speed": tournaments.speed,
     "one-table": tournaments.one_table,
     "lines": tournaments.lines,
+    "starters": tournaments.starters,
     "wide-field": tournaments.wide_field,
     "thinking": thinking.virtual_runs,
     "thinking-real": thinking.real_run,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from arena import contest
-from arena.contest.shipped import SAMPLES
+from arena.contest.shipped import SAMPLES, STARTERS
 from tests.bench import baseline
 
 FIRST_MOVE_IN_C = r"""
@@ -85,6 +85,12 @@ def lines():
             Path(folder, "bot.toml").write_text(f"{manifest}tables = {tables}\n")
             what = f"Two bots that read lines, 1,500 series, tables = {tables}"
             against_baseline(what, "--series=1500", bot=folder)
+
+
+def starters():
+    for language in ("java", "rust", "go", "cpp"):
+        what = f"Two {language} starters, 1,500 series"
+        against_baseline(what, "--series=1500", bot=STARTERS[language])
 
 
 def wide_field():

@@ -11,6 +11,7 @@ from arena.contest.shipped import STARTERS
 from arena.errors import ArenaError
 from arena.text import did_you_mean, typed_path
 
+_ANY_LANGUAGE = " A bot in any language can read lines instead: see docs/authors/lines.md."
 _OTHER_NAMES = {"c++": "cpp", "golang": "go", "js": "javascript", "node": "javascript"}
 
 
@@ -23,7 +24,7 @@ def new_bot(path: str | Path, language: str = "python") -> Path:
     if language not in STARTERS:
         raise ArenaError(
             f"There is no starter for {language}: choose from {', '.join(STARTERS)}."
-            + did_you_mean(language, STARTERS)
+            + (did_you_mean(language, STARTERS) or _ANY_LANGUAGE)
         )
     folder = typed_path(path)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):

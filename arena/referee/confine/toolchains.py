@@ -119,14 +119,15 @@ def hint(output: str, listed: Sequence[Path]) -> str:
     program = not_found(output)
     if program is None:
         return ""
-    cure = how_to_show(program, listed)
-    if cure is None and program in _DEBIAN_PACKAGES:
-        cure = f"install it, on Debian or Ubuntu with: apt install {_DEBIAN_PACKAGES[program]}"
-    cure = cure or (
-        "install it under /usr, or list its folder under runtimes in the home's arena.toml."
-        f" If it is the bot's own file, write ./{program}"
+    lack = f"Bots have no program called {program} on this machine"
+    if cure := how_to_show(program, listed):
+        return f"{lack}; {cure}"
+    if package := _DEBIAN_PACKAGES.get(program):
+        return f"{lack}; on Debian or Ubuntu: apt install {package}"
+    return (
+        f"{lack}; install it under /usr, or list its folder under runtimes in the home's"
+        f" arena.toml. If it is the bot's own file, write ./{program}"
     )
-    return f"Bots have no {program} on this machine. To get it, {cure}"
 
 
 def how_to_show(program: str, listed: Sequence[Path]) -> str | None:

@@ -97,7 +97,7 @@ def test_the_line_that_a_failed_build_gives_makes_it_work(tmp_path, shimmed):
     if shimmed:
         script(tmp_path / ".manager/shims/rarec", "false")
         script(tmp_path / "sdk/bin/manager", f'[ "$*" = "which rarec" ] && echo {real}')
-    with pytest.raises(BuildError, match="Bots have no rarec") as failure:
+    with pytest.raises(BuildError, match="Bots have no program called rarec") as failure:
         built(tmp_path, "rarec", replace(HOST, runtimes=(tmp_path / "other",)))
     listed = tomllib.loads(str(failure.value).rpartition("arena.toml: ")[2])["runtimes"]
     assert listed == [str(tmp_path / "other"), str(real.parents[1])]
@@ -109,7 +109,7 @@ def test_a_bot_whose_program_is_missing_is_told_so(tmp_path):
     bot = written(tmp_path)
     (bot.folder / "bot.toml").write_text("run = 'rarec main.rare'")
     incident = played(job_of([bot, bot])).conduct[0].incidents[0]
-    assert "Bots have no rarec on this machine" in incident.detail
+    assert "Bots have no program called rarec on this machine" in incident.detail
 
 
 @pytest.mark.parametrize("folder", ["bin", ".local/bin", ".cargo/bin"])
