@@ -14,16 +14,6 @@ from arena import contest
 from arena.contest.shipped import SAMPLES, STARTERS
 from tests.bench import baseline
 
-FIRST_MOVE_IN_C = r"""
-#include <stdio.h>
-#include <string.h>
-
-int main(void) {
-    for (char line[4096]; fgets(line, sizeof line, stdin);)
-        if (!strncmp(line, "moves ", 6)) puts(strtok(line + 6, " \n")), fflush(stdout);
-}
-"""
-
 
 class Measured(NamedTuple):
     seconds: float
@@ -77,14 +67,9 @@ def one_table():
 
 
 def lines():
-    """The bots are in C, so that nearly all the time is the arena's."""
-    manifest = 'protocol = "lines"\nbuild = "cc -O2 -o bot bot.c"\nrun = "./bot"\n'
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "bot.c").write_text(FIRST_MOVE_IN_C)
-        for tables in (1, 256):
-            Path(folder, "bot.toml").write_text(f"{manifest}tables = {tables}\n")
-            what = f"Two bots that read lines, 1,500 series, tables = {tables}"
-            against_baseline(what, "--series=1500", bot=folder)
+    for language in ("cpp", "rust", "go", "java"):
+        what = f"Two {language} starters, 1,500 series"
+        against_baseline(what, "--series=1500", bot=STARTERS[language])
 
 
 def starters():
