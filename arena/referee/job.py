@@ -59,9 +59,10 @@ class Limits:
             if not 2**20 <= getattr(self, what) <= 2**40:
                 raise ArenaError(f"The limit on {what} must be from 1 MB to 1,024 GB.")
 
-    def memory_to_allow(self, peak: int) -> int:
-        """Return the bytes to set aside for a bot: twice its peak, or with none half its limit."""
-        return min(2 * peak or self.memory // 2, self.memory)
+
+def memory_to_allow(limits: Limits, peak: int) -> int:
+    """Return the bytes to set aside for a bot: twice its peak, or with none half its limit."""
+    return min(2 * peak or limits.memory // 2, limits.memory)
 
 
 class Program(NamedTuple):

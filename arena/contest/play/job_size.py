@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from arena.contest.play.speeds import Speeds
-from arena.referee.job import Limits, Meeting
+from arena.referee.job import Limits, Meeting, memory_to_allow
 from arena.store.results import Lineup
 
 MAX_SIZE = 4096
@@ -85,4 +85,4 @@ class JobCutter:
         return len(bots) <= MAX_BOTS and self._needed_by(charged) <= self._memory
 
     def _needed_by(self, bots: Iterable[int]) -> int:
-        return sum(self._limits.memory_to_allow(self._speeds.peak_memory[bot]) for bot in bots)
+        return sum(memory_to_allow(self._limits, self._speeds.peak_memory[bot]) for bot in bots)

@@ -10,7 +10,7 @@ from arena.referee.blame import BotFaultError
 from arena.referee.bot.process import BotProcess
 from arena.referee.building.bots import build
 from arena.referee.building.damage import FileGuard
-from arena.referee.job import Effort, Meeting, MeetingsJob, Setup, StartupJob
+from arena.referee.job import Effort, Meeting, MeetingsJob, Setup, StartupJob, memory_to_allow
 from arena.referee.results import JobResult, Listener, PlayedRound
 from arena.referee.system import processes
 from arena.referee.tables.allowance import FirstRotation, LastRotation
@@ -81,7 +81,7 @@ class _Memory:
             return True
         limits, seats = self._job.setup.limits, self._job.setup.rules.players
         peaks = [each.peak_memory for each in self._strangers if each.is_running]
-        needed = sum(map(limits.memory_to_allow, peaks + [0] * seats))
+        needed = sum(memory_to_allow(limits, peak) for peak in peaks + [0] * seats)
         return not peaks or needed <= self._job.spare_memory
 
 
