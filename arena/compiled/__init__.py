@@ -7,6 +7,7 @@ stale build is never used: with none that fits, the same source is interpreted.
 
 import os
 import sys
+import warnings
 import zlib
 from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleSpec
 
@@ -25,6 +26,8 @@ MODULES = (
 )
 HEADERS = ("arena/durak/bits.pxd",)
 """These replace small modules with C, and are compiled into the modules that use them."""
+_BUILDER = "arena/compiled/__main__.py"
+"""It holds the compilers' options, so a build depends on it too."""
 
 # Every bot imports this as it starts, and pathlib would add 4 ms.
 HERE = os.path.dirname(__file__)
@@ -38,10 +41,25 @@ def build_folder() -> str:
     """Return the folder for a build of the present source, whether or not there is one."""
     sources = [name.replace(".", "/") + suffix for name in MODULES for suffix in (".py", ".pxd")]
     checksum = 0
-    for source in (*sources, *HEADERS):
+    for source in (*sources, *HEADERS, _BUILDER):
         with open(os.path.join(ROOT, source), "rb") as file:
             checksum = zlib.crc32(file.read(), checksum)
     return os.path.join(HERE, f"build-{checksum:08x}{EXTENSION_SUFFIXES[0]}.d")
+
+
+def is_whole(folder: str) -> bool:
+    """Return whether a folder has every hot module. Some tools copy a tree without its binaries."""
+    return all(os.path.isfile(_file_of(name, folder)) for name in MODULES)
+
+
+def _file_of(module: str, folder: str) -> str:
+    return os.path.join(folder, module + EXTENSION_SUFFIXES[0])
+
+
+def warn_if_interpreted() -> None:
+    """Warn that the hot modules are interpreted, if they are and nobody has asked for that."""
+    if _folder is None and not IS_TURNED_OFF:
+        warnings.warn(f"The engine is {described()}.", stacklevel=1)  # so Python shows it once
 
 
 def described() -> str:
@@ -61,7 +79,7 @@ def why_interpreted() -> str | None:
         with open(FAILURE, encoding="utf-8") as file:
             return f"its build failed ({file.read()}). Install a C compiler, and {cure}"
     if any(name.startswith("build-") for name in os.listdir(HERE)):
-        return f"its build is of other source, or for another Python. To build it again, {cure}"
+        return f"its build is of other source, for another Python or incomplete. To mend it, {cure}"
     return f"it has not been compiled. To do that, {cure}"
 
 
@@ -71,14 +89,14 @@ class _Finder:
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if name not in MODULES:
             return None
-        file = os.path.join(str(_folder), name + EXTENSION_SUFFIXES[0])
+        file = _file_of(name, str(_folder))
         spec = ModuleSpec(name, ExtensionFileLoader(name, file), origin=file)
         spec.has_location = True
         return spec
 
 
 _folder: str | None = build_folder()
-if IS_TURNED_OFF or not os.path.isdir(str(_folder)):
+if IS_TURNED_OFF or not is_whole(str(_folder)):
     _folder = None
 else:
     sys.meta_path.insert(0, _Finder())

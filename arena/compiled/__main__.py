@@ -9,11 +9,11 @@ import shutil
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import chdir
+from contextlib import chdir, suppress
 from functools import partial
 from pathlib import Path
 
-from arena.compiled import FAILURE, HERE, MODULES, ROOT, build_folder
+from arena.compiled import FAILURE, HERE, MODULES, ROOT, build_folder, is_whole
 
 _DIRECTIVES = {
     "language_level": 3,
@@ -28,13 +28,13 @@ _DIRECTIVES = {
 def build(annotate: Path | None = None) -> None:
     """Build every hot module, and remove older builds. Raise any error of the compilers."""
     folder = Path(build_folder())
-    if annotate or not folder.is_dir():
+    if annotate or not is_whole(str(folder)):
         with tempfile.TemporaryDirectory(dir=HERE, prefix="draft-") as draft:
             Path(draft, "built").mkdir()
             with ProcessPoolExecutor() as pool:
                 list(pool.map(partial(_compile, Path(draft)), MODULES))
             if annotate:
-                annotate.mkdir(exist_ok=True)
+                annotate.mkdir(parents=True, exist_ok=True)
                 for page in Path(draft).rglob("*.html"):
                     shutil.copy(page, annotate)
             for old in Path(HERE).glob(f"build-*.{folder.name.partition('.')[2]}"):
@@ -70,7 +70,8 @@ def main() -> None:
         build(parser.parse_args().annotate)
     except Exception as error:
         reason = str(error).strip().partition("\n")[0][:200] or type(error).__name__
-        Path(FAILURE).write_text(reason, encoding="utf-8")
+        with suppress(OSError):  # the cause may be that this folder is read-only
+            Path(FAILURE).write_text(reason, encoding="utf-8")
         sys.exit(f"The engine could not be compiled, so it will be interpreted: {reason}")
 
 

@@ -99,8 +99,7 @@ def host_of(home: Home, require_sandbox: bool = False) -> Host:
             UnconfinedWarning,
             stacklevel=1,  # so that Python shows it once
         )
-    if compiled.why_interpreted() and not compiled.IS_TURNED_OFF:
-        warnings.warn(f"The engine is {compiled.described()}.", stacklevel=1)
+    compiled.warn_if_interpreted()
     return Host(
         caches=(builds_of(home),),
         sandbox=choice != "off" and not problem,

@@ -55,3 +55,23 @@ def test_with_no_compiler_the_arena_plays_and_says_once_why_it_is_slower(checkou
     said = arena("match", "random", "lowest", "--move-time=30s", env=environment).stderr
     assert said.count("The engine is interpreted") == 1
     assert "no-such-compiler" in said
+
+
+@needs_a_build
+@pytest.mark.parametrize("spoil", ["lose a binary", "change the options"])
+def test_the_kit_says_once_that_it_has_no_build_that_fits(checkout, spoil):
+    folder = checkout / "arena/compiled"
+    if spoil == "lose a binary":
+        next(Path(folder, Path(compiled.build_folder()).name).iterdir()).unlink()
+        calls = "from arena.kit.learning import SelfPlay; SelfPlay(1); SelfPlay(2)"
+    else:
+        builder = folder / "__main__.py"
+        builder.write_text(builder.read_text().replace("-O2", "-O1"))
+        calls = (
+            "from arena.kit import *; view = position('6C 7C | 8C', trump='S').view(0);"
+            " evaluate(view, 1); ismcts(view, iterations=1)"
+        )
+    ran = subprocess.run(
+        [sys.executable, "-c", calls], cwd=checkout, capture_output=True, text=True, check=True
+    )
+    assert ran.stderr.count("The engine is interpreted") == 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arena.compiled import warn_if_interpreted
 from arena.durak import IllegalMove, Position, Rules
 from arena.durak.engine import Engine
 from arena.kit.encoding import ACTIONS, FEATURES, move_of
@@ -39,6 +40,7 @@ class Batch:
     ) -> None:
         if not isinstance(size, int | np.integer) or not 1 <= size <= MAX_TABLES:
             raise ValueError(f"there can be from 1 to {MAX_TABLES:,} tables, not {size!r:.40}")
+        warn_if_interpreted()
         listed = rules if isinstance(rules, list | tuple) and rules else [rules]
         parsed = [parsed_rules(each) for each in listed]
         self.rules = tuple(parsed[table % len(parsed)] for table in range(size))

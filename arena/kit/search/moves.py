@@ -7,6 +7,7 @@ import math
 import time
 from random import Random
 
+from arena.compiled import warn_if_interpreted
 from arena.durak import Move, View
 from arena.kit.policies import Dice, policy_named
 from arena.kit.search.sampler import Sampler
@@ -74,6 +75,7 @@ def ismcts(
 def _sampler(view: View, rng: Random | None) -> Sampler:
     if not isinstance(view, View):
         raise TypeError(f"{view!r:.60} is not a view: a position gives one, by view(seat)")
+    warn_if_interpreted()
     return Sampler(view, Dice((rng or view.rng).getrandbits(64)))
 
 
