@@ -1,6 +1,6 @@
-"""Converts the game's values to protocol messages and back, for both ends of the stream."""
+"""Converts the game's values to protocol messages and back, with the protobuf library."""
 
-from arena.durak import DECK, TAKE, Card, Event, EventKind, Move, Rules, Suit
+from arena.durak import DECK, TAKE, Card, Event, Move, Rules, Suit
 from arena.durak.cards import MOVES
 from arena.durak.rules import OPTIONS
 from arena.v1 import CHANNEL_OPTIONS as CHANNEL_OPTIONS
@@ -15,8 +15,6 @@ CARD_NUMBERS = [
 ]
 """The protocol's number for each card, by the card's code."""
 CARDS: dict[int, Card] = dict(zip(CARD_NUMBERS, DECK, strict=True))
-
-_EVENT_KINDS = {pb.EventKind.Value(f"EVENT_KIND_{kind.name}"): kind for kind in EventKind}
 
 
 def move_message(move: Move) -> pb.Move:
@@ -40,10 +38,6 @@ def event_message(event: Event) -> pb.Event:
         card=CARD_NUMBERS[event.card.code] if event.card else pb.CARD_UNSPECIFIED,
         drawn=event.drawn,
     )
-
-
-def event_from(message: pb.Event) -> Event:
-    return Event(_EVENT_KINDS[message.kind], message.seat, CARDS.get(message.card), message.drawn)
 
 
 def rules_message(rules: Rules) -> pb.Rules:

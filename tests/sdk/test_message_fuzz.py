@@ -60,6 +60,11 @@ def cards(numbers):
     return tuple(wire.CARDS[number] for number in numbers)
 
 
+def event_from(message):
+    kind = EventKind[pb.EventKind.Name(message.kind).removeprefix("EVENT_KIND_")]
+    return Event(kind, message.seat, wire.CARDS.get(message.card), message.drawn)
+
+
 def expected_view(turn, rules, history):
     plain = "seat stock_size attacker defender taking attack_cap round_number seed"
     return View(
@@ -80,11 +85,12 @@ def expected_view(turn, rules, history):
 def read_by_the_library(data):
     request, told, histories = pb.Request.FromString(data), [], {}
     for it in request.results:
-        history, faulted = tuple(map(wire.event_from, it.events)), tuple(it.faulted_seats)
+        history, faulted = tuple(map(event_from, it.events)), tuple(it.faulted_seats)
         outcome, score = Outcome(tuple(it.places)), tuple(it.score)
         told.append((it.seat, it.round_number, outcome, faulted, history, score, it.series_over))
-    for turn in request.turns:
-        history = histories.get(turn.table_id, ()) + tuple(map(wire.event_from, turn.events))
+    has_bank = request.time_bank_ms or request.time_increment_ms
+    for turn in request.turns[: 1 if has_bank else None]:  # a bank is of one table
+        history = histories.get(turn.table_id, ()) + tuple(map(event_from, turn.events))
         histories[turn.table_id] = history
         told.append(contents(expected_view(turn, wire.rules_from(request.rules), history)))
     return told
