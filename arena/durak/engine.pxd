@@ -8,7 +8,7 @@ cdef int PER_SEAT, DEFENDED, DISCARDED, DREW, PICKED_UP, WENT_OUT
 cdef Mask ALL_CARDS, CLUBS
 
 cpdef Mask beaters(int card, int trump_card, bint any_suit) noexcept
-cdef int _index(object value, Py_ssize_t size) except -1
+cdef int _index(str what, object value, Py_ssize_t size) except -1
 
 @cython.final
 cdef class Engine:

@@ -59,9 +59,11 @@ class Engine:
     """
 
     def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.players = _index(rules.players, MAX_PLAYERS + 1)
-        self.teams, self.draws, self.transfer = rules.teams, rules.draws, rules.transfer
+        players, teams = rules.players, rules.teams
+        if not 2 <= players <= MAX_PLAYERS or (teams and players != 4):  # a pickle is unchecked
+            raise ValueError(f"these rules cannot seat {players} players")
+        self.rules, self.players, self.teams = rules, players, teams
+        self.draws, self.transfer = rules.draws, rules.transfer
         self.throw_in_after_take = rules.throw_in_after_take
         self.beat_any_suit = rules.beat_any_suit
         self.max_attacks = min(rules.max_attacks or CARDS, CARDS)
@@ -314,12 +316,11 @@ class Engine:
 
     def deal(self, hands: Sequence[int], stock: Sequence[int], leader: int) -> None:
         """Begin a round with these masks as hands, and a stock that is drawn from its end."""
-        _index(0, len(stock))
+        if len(stock) == 0:
+            raise IndexError("the stock is empty, so there is no face-up trump")
         self._set_cards(hands, stock)
-        if self.players < 2:
-            raise ValueError("these rules seat no two sides")
         self.events = []
-        self.begin(_index(leader, self.players))
+        self.begin(_index("the leader", leader, self.players))
 
     def with_cards(self, hands: Sequence[int], stock: Sequence[int]) -> "Engine":
         """Return a copy with these hands and this stock, in which the same moves are legal."""
@@ -381,23 +382,24 @@ class Engine:
         """Take on a state. Raise ValueError or IndexError if no round could go on from it."""
         Engine.__init__(self, state["rules"])
         self._set_cards(state["hands"], state["stock"])
-        self.trump_card = _index(state["trump_card"].code, CARDS)
+        self.trump_card = _index("the trump card", state["trump_card"].code, CARDS)
         self.discards, self.exposed = state["discards"] & ALL_CARDS, state["exposed"] & ALL_CARDS
         for seat in range(self.players):
-            self.places[seat] = _index(state["places"][seat], MAX_PLAYERS + 2)
+            self.places[seat] = _index("a place", state["places"][seat], MAX_PLAYERS + 2)
         self.idle_bouts = min(max(state["idle_bouts"], 0), STALL_BOUTS)
         self.events, self.taking = list(state["events"]), bool(state["taking"])
-        self.attack_count = _index(len(state["attacks"]), CARDS + 1)
-        self.defence_count = _index(len(state["defences"]), self.attack_count + 1)
+        self.attack_count = _index("the number of attacks", len(state["attacks"]), CARDS + 1)
+        beaten = len(state["defences"])
+        self.defence_count = _index("the number of defences", beaten, self.attack_count + 1)
         for at in range(self.attack_count):
-            self.attacks[at] = _index(state["attacks"][at], CARDS)
+            self.attacks[at] = _index("an attack card", state["attacks"][at], CARDS)
             self._lay(self.attacks[at])
         for at in range(self.defence_count):
-            self.defences[at] = _index(state["defences"][at], CARDS)
+            self.defences[at] = _index("a defence card", state["defences"][at], CARDS)
             self._lay(self.defences[at])
-        self.attacker = _index(state["attacker"], self.players)
-        self.defender = _index(state["defender"], self.players)
-        self.to_move = _index(state["to_move"], self.players)
+        self.attacker = _index("the attacker", state["attacker"], self.players)
+        self.defender = _index("the defender", state["defender"], self.players)
+        self.to_move = _index("the seat to move", state["to_move"], self.players)
         self.cap = min(max(state["cap"], 0), CARDS)
         legal = state["legal"]
         if legal and (self._sides_in() < 2 or self.places[self.to_move]):
@@ -409,9 +411,9 @@ class Engine:
         self.halt()
         for seat in range(self.players):
             self.hands[seat] = hands[seat] & ALL_CARDS
-        self.stock_size = _index(len(stock), CARDS + 1)
+        self.stock_size = _index("the size of the stock", len(stock), CARDS + 1)
         for at in range(self.stock_size):
-            self.stock[at] = _index(stock[at], CARDS)
+            self.stock[at] = _index("a card of the stock", stock[at], CARDS)
 
 
 def engine_in(state: State) -> Engine:
@@ -421,7 +423,7 @@ def engine_in(state: State) -> Engine:
     return engine
 
 
-def _index(value: int, size: int) -> int:
+def _index(what: str, value: int, size: int) -> int:
     if not 0 <= value < size:
-        raise IndexError(f"{value} is not from 0 to {size - 1}")
+        raise IndexError(f"{what} must be from 0 to {size - 1}, not {value}")
     return value

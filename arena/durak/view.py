@@ -98,6 +98,10 @@ class View:
 
     def beats(self, card: Card, attack: Card) -> bool:
         """Return whether `card` beats `attack` under this round's trumps and rules."""
+        if not (isinstance(card, Card) and isinstance(attack, Card)):
+            raise TypeError(
+                f"beats takes two cards, such as `move.card`, not {card!r:.40} and {attack!r:.40}"
+            )
         beating = beaters(attack.code, self.trump_card.code, self.rules.beat_any_suit)
         return bool(beating >> card.code & 1)
 

@@ -3,6 +3,7 @@
 import copy
 import pickle
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -92,6 +93,28 @@ def test_a_spoiled_deal_is_refused_or_can_be_played(rules):
             round_ = Round(Deal(tuple(hands), stock, rng.choice([0, 0, 1, 1, -1, 5, 2**40])), rules)
             played += play_out(round_).is_over
     assert 10 < played < 90
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"leader": 2}, "the leader must be from 0 to 1, not 2"),
+        ({"stock": ()}, "the stock is empty"),
+        ({"stock": DECK * 2}, "the size of the stock must be from 0 to 36, not 72"),
+    ],
+)
+def test_a_bad_deal_is_refused_with_its_cause(changes, words):
+    with pytest.raises(IndexError, match=words):
+        Round(replace(Deal.from_deck(DECK), **changes))
+
+
+@pytest.mark.parametrize(("players", "teams"), [(0, False), (1, False), (6, False), (5, True)])
+def test_rules_from_a_damaged_pickle_are_refused(players, teams):
+    rules = Rules()
+    object.__setattr__(rules, "players", players)
+    object.__setattr__(rules, "teams", teams)
+    with pytest.raises(ValueError, match=f"cannot seat {players} players"):
+        Engine(pickle.loads(pickle.dumps(rules)))
 
 
 def test_a_number_that_is_no_legal_move_changes_nothing():

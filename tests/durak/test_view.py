@@ -4,7 +4,9 @@ import time
 from dataclasses import replace
 from random import Random
 
-from arena.durak import DECK, Deal, Event, EventKind, Round
+import pytest
+
+from arena.durak import DECK, TAKE, Deal, Event, EventKind, Move, Round
 from tests.durak.positions import play, position
 
 
@@ -59,3 +61,11 @@ def test_rng_is_one_stream_made_from_the_seed():
 def test_time_left_counts_down_to_the_deadline():
     view = replace(position("6C", "7C").view(0), deadline=time.perf_counter() + 60)
     assert 0 < view.time_left <= 60
+
+
+@pytest.mark.parametrize("other", [TAKE, Move("transfer 7C"), "7C", None])
+def test_only_cards_beat_and_are_beaten(other):
+    view = position("6C", "7C").view(0)
+    for pair in ((other, DECK[0]), (DECK[-1], other)):
+        with pytest.raises(TypeError, match="beats takes two cards"):
+            view.beats(*pair)
