@@ -2,12 +2,12 @@
 
 import runpy
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from arena.durak import Record, Rules
+from arena.durak import Record, Rules, View
 from arena.durak.decks import Decks
 from arena.durak.rules import BASIC, rules_for
 from arena.durak.series import Series
@@ -53,7 +53,7 @@ def _rounds(bots: Sequence[Any], seed: str | int, rules: Rules | str) -> Iterato
 def player_for(bot: Any) -> Any:
     """Return an object with a `play` method for one table, from any bot of `play_series`."""
     if isinstance(bot, str):
-        bot = _sample(bot)
+        return _Sample(bot)
     if isinstance(bot, ModuleType) and not hasattr(bot, "play"):
         bot = getattr(bot, "Bot", bot)
     if hasattr(bot, "play"):
@@ -66,8 +66,18 @@ def player_for(bot: Any) -> Any:
     )
 
 
+class _Sample:
+    """A _Sample plays as the sample bot of a name, and is pickled as that name."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self.play = name, _load_sample(name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Sample, (self._name,)
+
+
 @cache
-def _sample(name: str) -> SimpleNamespace:
+def _load_sample(name: str) -> Callable[[View], str]:
     """Load a sample, whose own modules are kept apart from any of the caller's of the same name."""
     if name not in SAMPLES:
         raise ValueError(f"{name!r:.80} is not a sample bot: choose {', '.join(SAMPLES)}")
@@ -76,7 +86,8 @@ def _sample(name: str) -> SimpleNamespace:
     callers = {module: sys.modules.pop(module) for module in own if module in sys.modules}
     sys.path.insert(0, str(folder))
     try:
-        return SimpleNamespace(play=runpy.run_path(str(folder / "bot.py"))["play"])
+        play: Callable[[View], str] = runpy.run_path(str(folder / "bot.py"))["play"]
+        return play
     finally:
         sys.path.remove(str(folder))
         for module in own:

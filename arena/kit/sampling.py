@@ -8,6 +8,7 @@ from arena.durak.engine import State, engine_in
 from arena.durak.events import code_of
 from arena.durak.masks import mask_of
 from arena.durak.position import engine_of
+from arena.kit.local import player_for
 from arena.kit.policies import play_lowest
 
 
@@ -85,20 +86,21 @@ def _restore_from_history(state: State, view: View) -> None:
 
 
 def play_out(
-    position: Position, policy: Callable[[View], str] | None = None, rng: Random | None = None
+    position: Position, policy: Callable[[View], str] | str | None = None, rng: Random | None = None
 ) -> Outcome:
     """Play a copy of the position to its end, and return the outcome.
 
-    Every seat plays by `policy`, whose views are seeded by `rng`, or else alike in every playout.
-    With no policy they play as the sample `lowest` does, many times faster: no views are made.
+    Every seat plays by `policy`, which is a function or a sample's name. Its views are seeded by
+    `rng`, or else alike in every playout. With no policy the seats play as the sample `lowest`
+    does, many times faster: no views are made.
     """
     position = position.copy()
     if policy is None:
         play_lowest(engine_of(position))
     else:
-        rng = rng or Random(0)
+        rng, play = rng or Random(0), player_for(policy).play if isinstance(policy, str) else policy
         while not position.is_over:
             view = position.view(position.seat_to_move)
             view.seed = rng.getrandbits(32)
-            position.play(policy(view))
+            position.play(play(view))
     return position.outcome

@@ -11,7 +11,7 @@ answer is None.
 
 import math
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.compiled import why_interpreted
 from arena.durak import Move, Position, Record, Round
@@ -41,7 +41,7 @@ class _Allowance:
     def grant(self) -> int:
         if self.nodes <= 0 or time.perf_counter() >= self.deadline:
             raise _OutOfAllowanceError
-        granted = _NODES_BETWEEN_CHECKS if self.nodes > _NODES_BETWEEN_CHECKS else self.nodes
+        granted = min(_NODES_BETWEEN_CHECKS, self.nodes)
         self.nodes -= granted
         return math.ceil(granted)
 
@@ -56,6 +56,12 @@ class Solver:
     def __init__(self, *, seconds: float | None = None, nodes: int | None = None) -> None:
         self._allowance = seconds, nodes
         self._search: Search | None = None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Load a pickle. One from 0.1.0 begins afresh, with its whole allowance."""
+        vars(self).update(state)
+        if not isinstance(self._search, Search):
+            self._search = None
 
     def value(self, position: Position, move: str) -> int | None:
         """Return the value of `move` to the seat to move, or None if the allowance runs out."""

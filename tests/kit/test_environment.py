@@ -166,11 +166,20 @@ def test_a_bad_option_is_refused_and_changes_nothing(options, message):
 def test_a_copy_goes_on_as_the_original_does():
     for env in (DurakEnv(render_mode="ansi"), DurakGymEnv("champion", render_mode="ansi")):
         env.reset(seed=0)
-        twin = pickle.loads(pickle.dumps(env)) if isinstance(env, DurakEnv) else copy.deepcopy(env)
+        twin = pickle.loads(pickle.dumps(copy.deepcopy(env)))
         assert twin.render() == env.render()
         for each in (env, twin):
             each.reset()
         assert twin.render() == env.render()
+
+
+def test_an_opponents_error_ends_the_episode():
+    env = DurakGymEnv(lambda view: 1 / 0)
+    env.reset(options={"position": position("6C 8D | 7C 9D", trump="S")})
+    with pytest.raises(ZeroDivisionError):
+        env.step(action_of(env.view(), "6C"))
+    with pytest.raises(RuntimeError, match="call reset"):
+        env.step(action_of(env.view(), "7C"))
 
 
 def test_an_unknown_option_is_warned_of(caplog):

@@ -85,7 +85,7 @@ def test_a_name_that_is_no_samples_is_refused_with_those_that_are():
 def test_the_champion_is_named_beside_the_callers_own_module_called_network(monkeypatch):
     mine, path = module(), sys.path[:]
     monkeypatch.setitem(sys.modules, "network", mine)
-    local._sample.cache_clear()
+    local._load_sample.cache_clear()
     assert play_round(["champion", "random"]).outcome.loser == 1
     assert sys.modules["network"] is mine
     assert sys.path == path

@@ -46,3 +46,11 @@ def test_a_position_that_is_over_gives_its_outcome():
 def test_an_illegal_move_of_the_policy_is_raised():
     with pytest.raises(IllegalMove, match="only the defender may take"):
         play_out(position("6C | 7C", trump="S"), lambda view: "take")
+
+
+def test_a_sample_is_a_policy_by_its_name():
+    for seed in range(5):
+        round_ = shuffled_round(Rules(players=4), seed)
+        assert play_out(round_, "thrifty") == play_out(round_, sample_bot("thrifty"))
+    with pytest.raises(ValueError, match="'best' is not a sample bot"):
+        play_out(round_, "best")

@@ -1,6 +1,7 @@
 """The endgame solver, held against plain minimax over the engine."""
 
 import copy
+import math
 import pickle
 import time
 from random import Random
@@ -114,11 +115,22 @@ def test_a_line_that_leads_too_deep_gives_none_and_overflows_no_stack():
     assert solve(at) is None
 
 
-def test_a_used_solver_is_copied_and_pickled():
-    at, solver = position("6C 7D 8H | 6D 7H 9C", trump="S"), Solver(nodes=1000)
-    values = solver.values(at)
-    assert copy.deepcopy(solver).values(at) == values
-    assert pickle.loads(pickle.dumps(solver)).values(at) == values
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_of_a_solver_keeps_its_findings_and_the_rest_of_its_allowance(clone):
+    at, finished = position("6C 7D 9D 9H KS | 7C TD JH QC 8S", trump="S"), set()
+    for nodes in (2**power for power in range(12)):
+        solver = Solver(nodes=nodes)
+        solver.value(at, "6C")
+        twin, values = clone(solver), solver.values(at)
+        assert twin.values(at) == values
+        assert clone(twin).values(at) == solver.values(at)
+        finished.add(values is not None)
+    assert finished == {False, True}
+
+
+def test_an_allowance_that_is_not_a_number_sets_no_limit():
+    at = position("6C 7D 8H | 6D 7H 9C", trump="S")
+    assert solve(at, nodes=math.nan) == solve(at, seconds=math.nan) == solve(at)
 
 
 def test_it_gives_none_when_the_nodes_run_out():

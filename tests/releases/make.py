@@ -4,6 +4,7 @@ The release's folder must already hold a `bot`. Run it once, when the release is
 """
 
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from arena.hosting.identity import accounts
 from arena.hosting.organiser import organising
 from arena.hosting.queues import upload_queue
 from tests.releases.surface import surface
-from tests.releases.values import pickled
+from tests.releases.values import pickled, tools
 from tests.server.serving import GOOD_BOT, joined
 
 HERE = Path(__file__).parent
@@ -85,6 +86,7 @@ def main():
     (folder / "shown.json").write_text(json.dumps(shown) + "\n")
     (folder / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface())))
     (HERE / "pickles" / f"{folder.name}.pickle").write_bytes(pickled())
+    (HERE / "pickles" / f"{folder.name}-tools.pickle").write_bytes(pickle.dumps(tools()))
     shutil.copytree(HERE.parents[1] / "proto", folder / "proto", dirs_exist_ok=True)
 
 

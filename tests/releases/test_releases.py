@@ -18,7 +18,7 @@ from arena.hosting.identity import accounts
 from arena.hosting.organiser import organising
 from tests.releases.make import SEED
 from tests.releases.surface import surface
-from tests.releases.values import public_classes
+from tests.releases.values import ENDGAME, public_classes, tools
 from tests.server.serving import PASSWORD
 
 HERE = Path(__file__).parent
@@ -110,6 +110,19 @@ def test_its_pickles_load(release):
     for value in values:
         assert type(value) in classes.values()
         assert repr(value)  # it reads every field, so a new one needs a default
+
+
+@each_release
+def test_its_pickled_solver_and_environments_go_on(release):
+    file = HERE / "pickles" / f"{release.name}-tools.pickle"
+    (solver, env, unused), (new_solver, new_env, _) = pickle.loads(file.read_bytes()), tools()
+    assert solver.values(ENDGAME) == new_solver.values(ENDGAME) is not None
+    for _ in range(2):
+        assert env.view(env.agent_selection) == new_env.view(new_env.agent_selection)
+        env.reset()
+        new_env.reset()
+    unused.reset()
+    assert unused.state() in unused.state_space
 
 
 @pytest.mark.parametrize("name", USED_OUTSIDE_THE_SURFACE)

@@ -6,8 +6,10 @@ import tempfile
 from pathlib import Path
 
 from arena import contest, durak, kit, sdk
+from arena.kit.environment import DurakEnv
 
 BOTS = ["lowest", "random"]
+ENDGAME = kit.position("6C 7D 9D 9H KS | 7C TD JH QC 8S", trump="S")
 
 
 class Remembering:
@@ -28,6 +30,17 @@ def pickled():
     """Return a pickle of every public class, and of the values that the API gives."""
     with tempfile.TemporaryDirectory() as folder, contest.Home(Path(folder, "home"), "") as home:
         return pickle.dumps((public_classes(), [*_of_the_game(), *_of_a_contest(home)]))
+
+
+def tools():
+    """Return a solver and two environments, in the states that a checkpoint might hold."""
+    solver, env = kit.Solver(nodes=2000), DurakEnv("podkidnoy")
+    solver.value(ENDGAME, "6C")
+    env.reset(seed=3)
+    env.reset()
+    for _ in range(5):
+        env.step(env.last()[0]["action_mask"].argmax())
+    return solver, env, DurakEnv()
 
 
 def _of_the_game():

@@ -27,7 +27,15 @@ class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.possible_agents = [f"seat_{seat}" for seat in range(self.rules.players)]
         self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
-        self.state_space = spaces.Box(0, 1, (STATE_FEATURES,), np.float32)
+        self.state_space = _state_space()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Load a pickle. One from 0.1.0 has the parts of its episodes as fields of its own."""
+        self.__dict__.update(state)
+        if "_episodes" not in state:
+            self.state_space = _state_space()
+            self._episodes = Episodes(self.rules)
+            self._episodes.resume(state["_seed"], state["_episode"], state["_dealt"])
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -95,6 +103,10 @@ class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.agent_selection = self.possible_agents[self._episodes.position.seat_to_move]
         if self.render_mode == "human":
             self.render()
+
+
+def _state_space() -> spaces.Box:
+    return spaces.Box(0, 1, (STATE_FEATURES,), np.float32)
 
 
 def _observation_space() -> spaces.Dict:

@@ -43,6 +43,15 @@ class Episodes:
         self._opening = self._position.view(0)
         self._turn: View | None = None
 
+    def resume(self, seed: str, number: int, round_: Round | None) -> None:
+        """Go on from a round in play, which is the episode of this number under the seed."""
+        self._seed = seed
+        if round_ is not None:
+            self._number = number - 1
+            self.begin(None, {"deal": round_.deal, "rules": round_.rules})
+            for _, move in round_.moves:
+                self.play(move)
+
     def play(self, move: str) -> None:
         self.position.play(move)
         self._moves, self._turn = self._moves + 1, None

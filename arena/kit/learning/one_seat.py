@@ -84,6 +84,7 @@ class DurakGymEnv(Env[Floats, SupportsIndex]):
 
     def _play_on(self) -> None:
         episodes, position = self._episodes, self._episodes.position
+        self._is_over = True  # if a bot raises, the learner must not go on in its seat
         while (seat := position.seat_to_move) and not position.is_over:
             episodes.play(self._players[seat].play(episodes.view(seat)))
         self._is_over = position.is_over

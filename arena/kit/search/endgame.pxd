@@ -41,6 +41,7 @@ cdef class Search:
         mover_tie=int, stage=int, move=int, refusal=int, good=bint, after=_Level,
     )
     cdef bint _forces(self, _Level level, int seat, int tie, Mask skipped, int depth) except -1
+    cdef inline int _remember(self, Mask ours, Mask theirs, bint good) except -1
     cdef inline int _count_node(self) except -1
 
 cdef Mask _hash(Mask first, Mask second) noexcept

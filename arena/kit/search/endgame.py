@@ -26,7 +26,7 @@ _SPREAD, _WORD = 0x9E3779B97F4A7C15, 0xFFFFFFFFFFFFFFFF
 
 
 class Search:
-    """A Search remembers the positions that it has solved, though a copy of it does not.
+    """A Search remembers the positions that it has solved.
 
     Whenever it has used up its nodes it calls `grant`, which returns how many more it may search,
     or raises. Since that is Python, Ctrl-C is noticed there.
@@ -38,7 +38,12 @@ class Search:
         self.known, self.most_remembered = _Findings(10), MOST_REMEMBERED
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Search, (self.rules, self.grant)
+        return Search, (self.rules, self.grant), (self.nodes_left, self.known.entries())
+
+    def __setstate__(self, state: tuple[int, list[tuple[int, int, int]]]) -> None:
+        self.nodes_left, self.known = state[0], _Findings(10)
+        for ours, theirs, good in state[1]:
+            self._remember(ours, theirs, good)
 
     def succeeds(self, engine: Engine, seat: int, tie: bool) -> bool:
         """Return whether `seat` can force a good end, or raise RecursionError if that lies deep."""
@@ -105,10 +110,13 @@ class Search:
             skipped, steps = ~cards if taking else 0, _steps(after.engine, move)
             good = self._forces(after, mover, mover_tie, skipped, depth + steps)
         if ours:
-            self.known.add(ours, theirs, good)
-            if 2 * self.known.count > 1 << self.known.power:
-                self.known = self.known.enlarged()
+            self._remember(ours, theirs, good)
         return good == (mover == seat)
+
+    def _remember(self, ours: int, theirs: int, good: int) -> None:
+        self.known.add(ours, theirs, good)
+        if 2 * self.known.count > 1 << self.known.power:
+            self.known = self.known.enlarged()
 
     def _count_node(self) -> None:
         if self.nodes_left <= 0:
@@ -165,6 +173,15 @@ class _Findings:
         self.tags[at] = hashed >> 32 & 255 | 1
         self.slots[2 * at], self.slots[2 * at + 1] = first, second << 1 | truth
         self.count += 1
+
+    def entries(self) -> list[tuple[int, int, int]]:
+        """Return the arguments of `add` for each finding."""
+        found = []
+        for at in range(len(self.tag_buffer)):
+            if self.tags[at]:
+                second = self.slots[2 * at + 1]
+                found.append((self.slots[2 * at], second >> 1, second & 1))
+        return found
 
     def enlarged(self) -> "_Findings":
         larger = _Findings(self.power + 2)

@@ -62,7 +62,7 @@ class Sampler:
 
     def guess(self) -> Engine:
         """Return a new guess, for interpreted code."""
-        engine = self.known.copy()
+        engine = engine_in(self.known.state())
         self.deal(engine)
         return engine
 

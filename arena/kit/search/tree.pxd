@@ -31,6 +31,7 @@ cdef class Tree:
     cdef int policy, size
 
     cpdef grow(self, int iterations)
+    cdef int _check_made(self) except -1
     cdef void _descend(self, _Node parent, int depth)
     @cython.locals(cards=Mask, transfers=Mask, usual_is_new=bint, move=int, best=_Node, node=_Node)
     cdef _Node _select(self, _Node parent)

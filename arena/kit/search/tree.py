@@ -41,23 +41,29 @@ class Tree:
     """A Tree searches from the view of a sampler. At half a million nodes it adds no more."""
 
     def __init__(self, sampler: Sampler, policy: int) -> None:
-        if sampler is None:
-            raise TypeError("a tree needs a sampler")
         self.sampler, self.policy = sampler, policy
+        if self.sampler is None or self.sampler.known is None:
+            raise TypeError("a tree needs a sampler that was made from a view")
         self.engine, self.dice = self.sampler.blank(), self.sampler.dice
         self.root, self.size = _node(0, None), 0
 
     def grow(self, iterations: int) -> None:
+        self._check_made()
         for _ in range(iterations):
             self.sampler.deal(self.engine)
             self._descend(self.root, 0)
 
     def visits(self) -> dict[int, int]:
         """Return how often each first move was tried, if it was."""
+        self._check_made()
         tried, node = {}, self.root.child
         while node is not None:
             tried[node.move], node = node.visits, node.sibling
         return tried
+
+    def _check_made(self) -> None:
+        if self.root is None:  # `__new__` alone leaves it so, and C would read through it
+            raise TypeError("the tree has no sampler")
 
     def _descend(self, parent: _Node, depth: int) -> None:
         """Play the engine to its end, and credit each node on the way to the seat that moved."""
