@@ -13,8 +13,11 @@ from arena.sdk.replies import report as report
 from arena.sdk.tables import Table, answer_in_turn, table_of
 from arena.sdk.values import rules_from
 
-WORK_SECONDS = 0.005
-"""No turn is begun later than this in a request, so each has nearly the whole move limit."""
+WORK_SECONDS = 0.025
+"""No turn is begun later than this in a request, so each has nearly the whole move limit.
+
+It is long enough for a bot that thinks for some milliseconds to share a request's cost.
+"""
 SHARE_OF_LIMIT = 0.2
 _ID, _TIME_LIMIT_MS, _RULES, _RESULTS, _TURNS, _BANK_MS, _INCREMENT_MS = range(1, 8)
 _TABLE_ID, _SERIES_OVER = 1, 8

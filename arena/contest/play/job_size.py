@@ -10,7 +10,7 @@ from arena.store.results import Lineup
 MAX_SIZE = 4096
 MAX_BOTS = 40
 """With more bots to a job, a wide field starts each bot less often. Each takes some open files."""
-UNSTORED_SECONDS = 28.0
+UNSTORED_SECONDS = 26.0
 """A job plays at most so long before its last rotation, in which its meetings become whole."""
 FIRST_SECONDS = 16.0
 """The first jobs are short, so that a run soon has something to show."""

@@ -17,7 +17,7 @@ from arena.referee.tables.allowance import FirstRotation, LastRotation
 from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
 
-_OPENING_SECONDS = 4.0
+_OPENING_SECONDS = 8.0
 """The last rotation begins with tables for so much play, so that meetings end one by one."""
 _MANY_TABLES = 10
 _RESULT_SECONDS = 0.5

@@ -50,5 +50,5 @@ def test_bots_that_have_never_played_are_left_the_memory_that_the_others_do_not_
 
 
 def test_jobs_grow_until_a_stop_would_lose_half_a_minute():
-    assert [job_seconds(2, elapsed) for elapsed in (0, 20, 1000)] == [16, 40, 56]
-    assert job_seconds(5, 1000) == 35
+    assert [job_seconds(2, elapsed) for elapsed in (0, 20, 1000)] == [16, 40, 52]
+    assert job_seconds(5, 1000) == 32.5

@@ -20,7 +20,7 @@ SLOW = """
 import time
 
 def play(view):
-    time.sleep(0.006)
+    time.sleep(0.026)
     return "take" if view.is_defending else view.legal_moves[-1]
 """
 # With the SDK's clock stopped a bot answers every turn, so its requests are the same in each run.
