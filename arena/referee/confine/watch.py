@@ -14,6 +14,8 @@ from arena.units import size_text
 INTERVAL_SECONDS = 0.2
 _IDLE_SHARE = 0.2
 """Of a core: what a bot may use beyond its turns before it is frozen between them."""
+_FIRST_PENALTY_INTERVALS, _PENALTY_GROWTH = 2, 4
+"""Freezing makes a quick move several times slower, and Java's compiler offends only at first."""
 _MOST_BUSY_THREADS = 8
 """With more threads than this at work at once, a bot yields its cores to all others."""
 
@@ -26,7 +28,9 @@ class Watch:
         self._pid = 0
         self._task: asyncio.Task[None] | None = None
         self._limits = limits
-        self._works_out_of_turn = False
+        self._penalty = 0
+        """For so many more intervals the bot is frozen between its turns."""
+        self._next_penalty = _FIRST_PENALTY_INTERVALS
         self._demoted: set[int] = set()
         self._frozen: set[int] = set()
         self._turn_began: float | None = None
@@ -61,7 +65,7 @@ class Watch:
     def turn_ends(self) -> None:
         self._count_turn_time()
         self._turn_began = None
-        if self._works_out_of_turn:
+        if self._penalty:
             self._frozen |= processes.freeze(self._pid, self._frozen)
 
     async def _watch_until_breach(self) -> None:
@@ -83,9 +87,13 @@ class Watch:
 
         self._count_turn_time()
         computed, self._cpu_seconds = usage.cpu_seconds - self._cpu_seconds, usage.cpu_seconds
-        self._works_out_of_turn |= computed - self._turn_seconds > _IDLE_SHARE * INTERVAL_SECONDS
+        if computed - self._turn_seconds > _IDLE_SHARE * INTERVAL_SECONDS:
+            self._penalty = self._next_penalty
+            self._next_penalty *= _PENALTY_GROWTH
+        elif self._penalty and self._turn_seconds and not self._demoted:
+            self._penalty -= 1
         self._turn_seconds = 0.0
-        if self._works_out_of_turn:
+        if self._penalty:
             if self._demoted or sum(map(runnable_threads, usage.pids)) > _MOST_BUSY_THREADS:
                 self._demoted &= usage.pids
                 self._demoted |= set(filter(processes.demote, usage.pids - self._demoted))

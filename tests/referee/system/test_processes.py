@@ -29,7 +29,7 @@ def test_each_suspension_is_undone_when_the_turn_begins(monkeypatch):
     monkeypatch.setattr(processes, "_act_on", count)
     monkeypatch.setattr(processes, "family", lambda _: next(families))
     watch = Watch(Limits())
-    watch._works_out_of_turn = True
+    watch._penalty = 1
     for _ in range(3):
         watch.turn_ends()
     assert counts == {1: 1, 2: 1, 3: 1}
