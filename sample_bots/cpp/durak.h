@@ -1,11 +1,12 @@
 // Reads the arena's lines, and answers each turn with the move that the bot chooses.
 #pragma once
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 #include <optional>
-#include <sstream>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 struct Card {
@@ -43,6 +44,8 @@ struct View {
   int series, round;
   std::vector<int> score;  // by seat
   int milliseconds_left;
+  int milliseconds_in_bank;  // the part of those that is kept if unspent; 0 with no time bank
+  int milliseconds_added;    // what the bank gains after each move
   unsigned seed;  // for chance, use std::mt19937(view.seed), so that games repeat
 };
 
@@ -58,10 +61,13 @@ inline Move read_move(const std::string& word) {
 }
 
 // The words of each line, under the line's name.
-using Lines = std::map<std::string, std::vector<std::string>>;
+using Lines = std::unordered_map<std::string, std::vector<std::string>>;
 
 inline View read_view(Lines& lines) {
-  auto number = [&](const char* name) { return std::stoi(lines[name][0]); };
+  auto number = [&](const char* name, unsigned at = 0) {
+    auto& words = lines[name];
+    return at < words.size() ? std::stoul(words[at]) : 0;
+  };
   View view;
   for (auto& word : lines["moves"]) view.legal_moves.push_back(read_move(word));
   for (auto& word : lines["hand"]) view.hand.push_back(read_card(word));
@@ -76,7 +82,7 @@ inline View read_view(Lines& lines) {
   view.attack_cap = number("cap");
   for (auto& word : lines["sizes"]) view.hand_sizes.push_back(std::stoi(word));
   view.seen.resize(view.hand_sizes.size());
-  for (auto& word : lines["seen"]) view.seen[std::stoi(word)].push_back(read_card(word));
+  for (auto& word : lines["seen"]) view.seen.at(std::stoi(word)).push_back(read_card(word));
   for (auto& word : lines["discards"]) view.discards.push_back(read_card(word));
   view.events = lines["events"];
   for (auto& word : lines["rules"]) {
@@ -87,20 +93,26 @@ inline View read_view(Lines& lines) {
   view.round = number("round");
   for (auto& word : lines["score"]) view.score.push_back(std::stoi(word));
   view.milliseconds_left = number("time");
-  view.seed = std::stoul(lines["seed"][0]);
+  view.milliseconds_in_bank = number("bank");
+  view.milliseconds_added = number("bank", 1);
+  view.seed = number("seed");
   return view;
 }
 
 // Plays until the input ends.
 inline void run(Move play(const View&)) {
   std::ios::sync_with_stdio(false);  // this makes reading quicker
-  Lines lines;
+  Lines lines = {{"trump", {"6C"}}};  // a turn that you type needs only its moves line
   for (std::string line; std::getline(std::cin, line);) {
-    std::istringstream words(line);
-    std::string name;
-    words >> name;
-    lines[name].clear();
-    for (std::string word; words >> word;) lines[name].push_back(word);
+    auto end = std::find(line.begin(), line.end(), ' ');
+    std::string name(line.begin(), end);
+    auto& words = lines[name];
+    words.clear();
+    while (end != line.end()) {
+      auto start = end + 1;
+      end = std::find(start, line.end(), ' ');
+      if (start != end) words.emplace_back(start, end);
+    }
     if (name == "moves") {  // the last line of a turn
       std::cout << play(read_view(lines)).word << std::endl;
     }

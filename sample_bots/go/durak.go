@@ -4,6 +4,7 @@ package main
 import (
 	"bufio"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 )
@@ -41,11 +42,13 @@ type View struct {
 	Discards  []Card         // the cards that have left play
 	Events    []string       // what happened since the last turn, such as "0:attack:9D"
 
-	Rules            map[string]int // such as "players" or "transfer"; 1 is yes
-	Series, Round    int
-	Score            []int // by seat
-	MillisecondsLeft int
-	Seed             int64 // for chance, use rand.New(rand.NewSource(view.Seed)), so that games repeat
+	Rules              map[string]int // such as "players" or "transfer"; 1 is yes
+	Series, Round      int
+	Score              []int // by seat
+	MillisecondsLeft   int
+	MillisecondsInBank int   // the part of those that is kept if unspent; 0 with no time bank
+	MillisecondsAdded  int   // what the bank gains after each move
+	Seed               int64 // for chance, use rand.New(rand.NewSource(view.Seed)), so that games repeat
 }
 
 func (card Card) String() string { return string([]byte{ranks[card.Rank-6], card.Suit}) }
@@ -55,46 +58,51 @@ func main() {
 	answers := os.Stdout
 	os.Stdout = os.Stderr // whatever the bot prints goes to its log
 
-	lines := map[string][]string{}
+	lines := map[string]string{"trump": "6C"} // a turn that you type needs only its moves line
 	for input := bufio.NewScanner(os.Stdin); input.Scan(); {
 		name, words, _ := strings.Cut(input.Text(), " ")
-		lines[name] = strings.Fields(words)
+		lines[name] = words
 		if name == "moves" { // the last line of a turn
 			answers.WriteString(play(readView(lines)).Word + "\n")
+			runtime.Gosched() // or Go takes this loop for a hog, and keeps waking threads to stop it
 		}
 	}
 }
 
-func readView(lines map[string][]string) View {
-	number := func(name string) int { return readNumber(lines[name][0]) }
+func readView(lines map[string]string) View {
+	words := func(name string) []string { return strings.Fields(lines[name]) }
+	number := func(name string) int { return readNumber(lines[name]) }
+	bank, increment, _ := strings.Cut(lines["bank"], " ")
 	view := View{
-		LegalMoves:       each(lines["moves"], readMove),
-		Hand:             each(lines["hand"], readCard),
-		TrumpCard:        readCard(lines["trump"][0]),
-		StockSize:        number("stock"),
-		Attacks:          each(lines["attacks"], readCard),
-		Defences:         each(lines["defences"], readCard),
-		Seat:             number("seat"),
-		Attacker:         number("attacker"),
-		Defender:         number("defender"),
-		Taking:           number("taking") == 1,
-		AttackCap:        number("cap"),
-		HandSizes:        each(lines["sizes"], readNumber),
-		Seen:             map[int][]Card{},
-		Discards:         each(lines["discards"], readCard),
-		Events:           lines["events"],
-		Rules:            map[string]int{},
-		Series:           number("series"),
-		Round:            number("round"),
-		Score:            each(lines["score"], readNumber),
-		MillisecondsLeft: number("time"),
-		Seed:             int64(number("seed")),
+		LegalMoves:         each(words("moves"), readMove),
+		Hand:               each(words("hand"), readCard),
+		TrumpCard:          readCard(lines["trump"]),
+		StockSize:          number("stock"),
+		Attacks:            each(words("attacks"), readCard),
+		Defences:           each(words("defences"), readCard),
+		Seat:               number("seat"),
+		Attacker:           number("attacker"),
+		Defender:           number("defender"),
+		Taking:             number("taking") == 1,
+		AttackCap:          number("cap"),
+		HandSizes:          each(words("sizes"), readNumber),
+		Seen:               map[int][]Card{},
+		Discards:           each(words("discards"), readCard),
+		Events:             words("events"),
+		Rules:              map[string]int{},
+		Series:             number("series"),
+		Round:              number("round"),
+		Score:              each(words("score"), readNumber),
+		MillisecondsLeft:   number("time"),
+		MillisecondsInBank: readNumber(bank),
+		MillisecondsAdded:  readNumber(increment),
+		Seed:               int64(number("seed")),
 	}
-	for _, word := range lines["seen"] {
+	for _, word := range words("seen") {
 		seat, card, _ := strings.Cut(word, ":")
 		view.Seen[readNumber(seat)] = append(view.Seen[readNumber(seat)], readCard(card))
 	}
-	for _, word := range lines["rules"] {
+	for _, word := range words("rules") {
 		name, value, _ := strings.Cut(word, "=")
 		view.Rules[name] = readNumber(value)
 	}

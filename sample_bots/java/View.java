@@ -25,46 +25,56 @@ class View {
     int series, round;
     List<Integer> score; // by seat
     int millisecondsLeft;
+    int millisecondsInBank; // the part of those that is kept if unspent; 0 with no time bank
+    int millisecondsAdded; // what the bank gains after each move
     long seed; // for chance, use new Random(view.seed), so that games repeat
 
     /** Reads a turn from its lines, which are kept as words under each line's name. */
     View(Map<String, List<String>> lines) {
-        for (String word : lines.get("moves")) {
+        for (String word : words(lines, "moves")) {
             legalMoves.add(new Move(word));
         }
-        hand = cards(lines.get("hand"));
-        trumpCard = new Card(lines.get("trump").get(0));
-        stockSize = number(lines.get("stock"));
-        attacks = cards(lines.get("attacks"));
-        defences = cards(lines.get("defences"));
-        seat = number(lines.get("seat"));
-        attacker = number(lines.get("attacker"));
-        defender = number(lines.get("defender"));
-        taking = number(lines.get("taking")) == 1;
-        attackCap = number(lines.get("cap"));
-        handSizes = numbers(lines.get("sizes"));
+        hand = cards(words(lines, "hand"));
+        trumpCard = new Card(lines.getOrDefault("trump", List.of("6C")).get(0));
+        stockSize = number(words(lines, "stock"));
+        attacks = cards(words(lines, "attacks"));
+        defences = cards(words(lines, "defences"));
+        seat = number(words(lines, "seat"));
+        attacker = number(words(lines, "attacker"));
+        defender = number(words(lines, "defender"));
+        taking = number(words(lines, "taking")) == 1;
+        attackCap = number(words(lines, "cap"));
+        handSizes = numbers(words(lines, "sizes"));
         while (seen.size() < handSizes.size()) {
             seen.add(new ArrayList<>());
         }
-        for (String word : lines.get("seen")) {
+        for (String word : words(lines, "seen")) {
             String[] seatAndCard = word.split(":");
             seen.get(Integer.parseInt(seatAndCard[0])).add(new Card(seatAndCard[1]));
         }
-        discards = cards(lines.get("discards"));
-        events = lines.get("events");
-        for (String word : lines.get("rules")) {
+        discards = cards(words(lines, "discards"));
+        events = words(lines, "events");
+        for (String word : words(lines, "rules")) {
             String[] nameAndValue = word.split("=");
             rules.put(nameAndValue[0], Integer.parseInt(nameAndValue[1]));
         }
-        series = number(lines.get("series"));
-        round = number(lines.get("round"));
-        score = numbers(lines.get("score"));
-        millisecondsLeft = number(lines.get("time"));
-        seed = Long.parseLong(lines.get("seed").get(0));
+        series = number(words(lines, "series"));
+        round = number(words(lines, "round"));
+        score = numbers(words(lines, "score"));
+        millisecondsLeft = number(words(lines, "time"));
+        List<Integer> bank = numbers(lines.getOrDefault("bank", List.of("0", "0")));
+        millisecondsInBank = bank.get(0);
+        millisecondsAdded = bank.get(1);
+        seed = Long.parseLong(lines.getOrDefault("seed", List.of("0")).get(0));
+    }
+
+    /** Returns no words for a line that is missing, so a turn that you type may leave it out. */
+    private static List<String> words(Map<String, List<String>> lines, String name) {
+        return lines.getOrDefault(name, List.of());
     }
 
     private static int number(List<String> words) {
-        return Integer.parseInt(words.get(0));
+        return words.isEmpty() ? 0 : Integer.parseInt(words.get(0));
     }
 
     private static List<Integer> numbers(List<String> words) {

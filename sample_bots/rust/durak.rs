@@ -46,12 +46,15 @@ pub struct View {
     pub round: usize,
     pub score: Vec<usize>, // by seat
     pub milliseconds_left: usize,
-    pub seed: usize, // take all chance from this, so that games repeat
+    pub milliseconds_in_bank: usize, // the part of those that is kept if unspent; 0 with no time bank
+    pub milliseconds_added: usize,   // what the bank gains after each move
+    pub seed: usize,                 // take all chance from this, so that games repeat
 }
 
 /// Plays until the input ends.
 pub fn run(mut play: impl FnMut(&View) -> Move) {
-    let mut lines = HashMap::new();
+    // A turn that you type needs only its moves line.
+    let mut lines = HashMap::from([("trump".to_string(), "6C".to_string())]);
     for line in stdin().lock().lines() {
         let line = line.unwrap();
         let (name, words) = line.split_once(' ').unwrap_or((&line, ""));
@@ -64,8 +67,13 @@ pub fn run(mut play: impl FnMut(&View) -> Move) {
 }
 
 fn read_view(lines: &HashMap<String, String>) -> View {
-    let words = |name: &str| lines[name].split_whitespace();
-    let number = |name: &str| read_number(&lines[name]);
+    let words = |name: &str| {
+        lines
+            .get(name)
+            .map_or("", String::as_str)
+            .split_ascii_whitespace()
+    };
+    let number = |name: &str| words(name).next().map_or(0, read_number);
     let mut seen = vec![vec![]; words("sizes").count()];
     for word in words("seen") {
         let (seat, card) = word.split_once(':').unwrap();
@@ -92,6 +100,8 @@ fn read_view(lines: &HashMap<String, String>) -> View {
         round: number("round"),
         score: words("score").map(read_number).collect(),
         milliseconds_left: number("time"),
+        milliseconds_in_bank: number("bank"),
+        milliseconds_added: words("bank").nth(1).map_or(0, read_number),
         seed: number("seed"),
     }
 }

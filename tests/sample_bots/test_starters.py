@@ -21,6 +21,7 @@ WEIGHTS = np.random.default_rng(0).random((200, 200))
 def play(view):
     return view.legal_moves[int((WEIGHTS @ WEIGHTS[0]).argmax()) % len(view.legal_moves)]
 """
+TYPED = "hand 9H AS\nmoves 9H AS\n"
 TURN = """arena 1
 rules players=3 transfer=1
 series 7
@@ -29,6 +30,7 @@ seat 1
 score 4 0 3
 events 0:attack:9D 2:pass
 time 500
+bank 400 50
 seed 4294967295
 hand 7S 9C AH
 trump TS
@@ -55,7 +57,7 @@ LOGGING = {
         view.hand.get(2).rank, view.trumpCard.suit, view.stockSize, view.handSizes.get(2),
         view.seen.get(2).get(1).rank, view.discards.size(), view.attacker, view.defender,
         view.taking, view.attackCap, view.attacks.get(1).rank, view.defences.get(0).rank,
-        view.legalMoves.get(1).isTransfer));""",
+        view.legalMoves.get(1).isTransfer, view.millisecondsInBank, view.millisecondsAdded));""",
     ),
     "rust": (
         "fn play(view: &View) -> Move {",
@@ -64,7 +66,8 @@ LOGGING = {
         view.trump_card.suit), (view.stock_size, view.hand_sizes[2], view.seen[2][1].rank,
         view.discards.len(), view.attacker, view.defender, view.taking, view.attack_cap,
         view.attacks[1].rank, view.defences[0].rank,
-        matches!(view.legal_moves[1], Move::Transfer(_)))));""",
+        matches!(view.legal_moves[1], Move::Transfer(_))),
+        (view.milliseconds_in_bank, view.milliseconds_added)));""",
     ),
     "go": (
         "func play(view View) Move {",
@@ -72,7 +75,8 @@ LOGGING = {
         view.Events[1], view.MillisecondsLeft, view.Seed, view.Hand[2].Rank,
         string(rune(view.TrumpCard.Suit)), view.StockSize, view.HandSizes[2], view.Seen[2][1].Rank,
         len(view.Discards), view.Attacker, view.Defender, view.Taking, view.AttackCap,
-        view.Attacks[1].Rank, view.Defences[0].Rank, view.LegalMoves[1].IsTransfer);""",
+        view.Attacks[1].Rank, view.Defences[0].Rank, view.LegalMoves[1].IsTransfer,
+        view.MillisecondsInBank, view.MillisecondsAdded);""",
     ),
     "cpp": (
         "Move play(const View& view) {",
@@ -81,10 +85,10 @@ LOGGING = {
         view.milliseconds_left, view.seed, view.hand[2].rank, view.trump_card.suit, view.stock_size,
         view.hand_sizes[2], view.seen[2][1].rank, view.discards.size(), view.attacker,
         view.defender, view.taking, view.attack_cap, view.attacks[1].rank, view.defences[0].rank,
-        view.legal_moves[1].is_transfer);""",
+        view.legal_moves[1].is_transfer, view.milliseconds_in_bank, view.milliseconds_added);""",
     ),
 }
-LOGGED = "3 7 2 1 3 2:pass 500 4294967295 14 S 14 8 12 0 0 2 true 6 13 8 true"
+LOGGED = "3 7 2 1 3 2:pass 500 4294967295 14 S 14 8 12 0 0 2 true 6 13 8 true 400 50"
 
 
 def need(*programs):
@@ -141,9 +145,9 @@ def test_a_lines_starter_builds_plays_and_reads_every_field(tmp_path, language, 
 
     built = build(starter, host, Limits()).runnable
     done = subprocess.run(
-        built.command, cwd=built.folder, input=TURN, capture_output=True, text=True
+        built.command, cwd=built.folder, input=TYPED + TURN, capture_output=True, text=True
     )
-    assert (done.returncode, done.stdout) == (0, "transfer:9C\n")
+    assert (done.returncode, done.stdout) == (0, "9H\ntransfer:9C\n")
     assert re.findall(r"[\w:]+", done.stderr) == LOGGED.split()
     kept = list(tmp_path.glob("home/builds/go-*/cache"))
     assert len(kept) == (language == "go")
