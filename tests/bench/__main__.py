@@ -19,7 +19,6 @@ FIGURES = {
     "speed": tournaments.speed,
     "one-table": tournaments.one_table,
     "lines": tournaments.lines,
-    "starters": tournaments.starters,
     "wide-field": tournaments.wide_field,
     "thinking": thinking.virtual_runs,
     "thinking-real": thinking.real_run,

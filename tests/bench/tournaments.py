@@ -72,12 +72,6 @@ def lines():
         against_baseline(what, "--series=1500", bot=STARTERS[language])
 
 
-def starters():
-    for language in ("java", "rust", "go", "cpp"):
-        what = f"Two {language} starters, 1,500 series"
-        against_baseline(what, "--series=1500", bot=STARTERS[language])
-
-
 def wide_field():
     against_baseline("40 bots, 10 series a pairing", "--series=10", bots=40)
 

@@ -49,7 +49,7 @@ def bridged(bot: LocalBot) -> Iterator[Callable[[pb.Request], pb.Reply]]:
         try:
             return runner.run(bridge.exchange(asked))
         except BotFaultError as fault:
-            raise ArenaError(f"Your bot broke the protocol: {fault}.") from None
+            raise ArenaError(f"Your bot made a fault: {fault}.") from None
         except StreamEndedError:
             raise ArenaError("Your bot ended before its input did.") from None
 

@@ -42,7 +42,7 @@ def transcript(
     for number, made in enumerate([*record.moves, None], 1):
         if number in seeds and move in (None, number):
             teller.write_turn(request := Writer(), seeds[number])
-            (turn,) = pb.Request.FromString(request.written()).turns
+            (turn,) = lines.parse(request.written()).turns
             yield terms + lines.turn_lines(turn, time_ms)
             teller.note_answer()
         if made:
@@ -50,7 +50,7 @@ def transcript(
     if move is None:
         series.add(record.outcome)
         results = teller.results(record.outcome.places, [it.seat for it in record.faults], series)
-        yield lines.result_lines(pb.Request.FromString(results[seat]).results[0])
+        yield lines.result_lines(lines.parse(results[seat]).results[0])
 
 
 def _limits(stored: StoredRound, home: Home | None) -> Limits:

@@ -45,7 +45,7 @@ class Bridge:
             await asyncio.sleep(0)
             self._loop_is_due = perf_counter() + _LOOP_SECONDS
         last_start = perf_counter() + _REQUEST_SECONDS
-        message = pb.Request.FromString(request.data)
+        message = lines.parse(request.data)
         self._rules = self._rules or lines.rules_line(message.rules)
         results = "".join(map(lines.result_lines, message.results[:]))
         reply = pb.Reply(request_id=request.id)
@@ -60,13 +60,7 @@ class Bridge:
             while b"\n" not in self._printed[: MAX_LINE_BYTES + 1]:
                 await self._receive()
             line, _, self._printed = self._printed.partition(b"\n")
-            answer = lines.answer_in(line)
-            if was_unasked and answer.move not in turn.legal_moves:
-                answer = pb.Answer(
-                    not_a_move=f"it printed {line.decode().strip()} before it was asked."
-                    " Answer each moves line once, and no other line"
-                )
-            reply.answers.append(answer)
+            reply.answers.append(lines.answer_in(line, text, was_unasked))
             if perf_counter() > last_start:
                 break
         return reply

@@ -52,6 +52,7 @@ def on_moves(command):
         ("read _; sleep 9", QUICK, Reason.TIMEOUT, "It has not read its turn"),
         (on_moves("echo Hm; echo $first"), {}, Reason.PROTOCOL, "'Hm', which is not a move"),
         (f"echo Hi; {FIRST_BY_LINES}", {}, Reason.PROTOCOL, "all else to standard error"),
+        (on_moves("echo transfer 6c"), {}, Reason.ILLEGAL_MOVE, "transfer:6C when its moves were"),
         (on_moves("echo"), {}, Reason.PROTOCOL, "an empty line"),
         (on_moves(r"printf '\377\n'"), {}, Reason.PROTOCOL, "'\ufffd', which is not a move"),
         ("read _; cat /dev/zero", {}, Reason.PROTOCOL, "a line of over 4,096 bytes"),
@@ -79,7 +80,8 @@ def test_a_bot_without_the_protocol_line_is_told_to_add_it(tmp_path, command, is
 
 @pytest.mark.parametrize("line", [b"transfer:TH\r", b"\xef\xbb\xbftransfer:TH", b" Transfer 10h "])
 def test_an_answer_may_be_spelt_as_other_systems_do(line):
-    assert lines.answer_in(line).move == pb.Move(action=pb.ACTION_TRANSFER, card=103)
+    answer = lines.answer_in(line, "table TS\nmoves transfer:TH take\n")
+    assert answer.move == pb.Move(action=pb.ACTION_TRANSFER, card=103)
 
 
 def test_a_second_answer_to_one_turn_is_named(tmp_path):
@@ -90,6 +92,20 @@ def test_a_second_answer_to_one_turn_is_named(tmp_path):
 
     with pytest.raises(BotFaultError, match="it printed take before it was asked"):
         asyncio.run(play())
+
+
+def test_a_spare_answer_costs_one_round_and_not_those_that_follow(tmp_path):
+    once = on_moves('echo $first; [ "$round$slipped" = 1 ] && echo transfer:6C; slipped=yes')
+    bot = lines_bot(tmp_path, once.replace("do if", 'do [ "$name" = round ] && round=$first; if'))
+    rules = Rules(points_to_win=2)
+    result = played(job_of([bot, written(tmp_path)], meetings=1, rules=rules, host=HOST))
+    for rounds in next(iter(result.played.values())):
+        assert [len(it.faults) for it in rounds] == [1] + [0] * (len(rounds) - 1)
+
+
+def test_a_large_score_is_spelt_whole():
+    request = pb.Request(results=[pb.RoundResult(score=[128, 0, 1000])]).SerializeToString()
+    assert "\nscore 128 0 1000\n" in lines.result_lines(lines.parse(request).results[0])
 
 
 @confined_or_not
@@ -186,7 +202,7 @@ def test_the_lines_say_what_the_seats_view_does(rules):
     job = job_of([None, None], rules=rules)
     table = Table(7, job.setup, job.meetings[0]._replace(lineup=tuple(range(rules.players))), 0)
     while not table.round.is_over:
-        (turn,) = pb.Request.FromString(table.turn()).turns
+        (turn,) = lines.parse(table.turn()).turns
         view, text = table.series.view(table.round), lines.turn_lines(turn, 500)
         said = {name: words for name, *words in (it.split(" ") for it in text.splitlines())}
         events = said.pop("events")
@@ -208,7 +224,8 @@ def test_the_lines_say_what_the_seats_view_does(rules):
         recent = view.history[len(view.history) - len(turn.events) :]
         parts = [(str(it.seat), it.kind.name.lower(), it.card or it.drawn) for it in recent]
         assert events == [":".join(str(part) for part in each if part) for each in parts]
-        table.answer(lines.answer_in(said["moves"][view.seed % len(said["moves"])].encode()))
+        word = said["moves"][view.seed % len(said["moves"])]
+        table.answer(lines.answer_in(word.encode(), text))
 
 
 def test_a_new_field_of_the_protocol_needs_its_line():
