@@ -17,6 +17,7 @@ MODULES = (
     "arena.sdk.message",
     "arena.sdk.tables",
     "arena.kit.policies",
+    "arena.kit.search.clues",
     "arena.kit.search.endgame",
     "arena.kit.search.sampler",
     "arena.kit.search.tree",

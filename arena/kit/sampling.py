@@ -3,26 +3,29 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from arena.durak import EventKind, Outcome, Position, View
+from arena.durak import Outcome, Position, View
 from arena.durak.engine import State, engine_in
-from arena.durak.events import code_of
-from arena.durak.masks import mask_of
 from arena.durak.position import engine_of
 from arena.kit.local import player_for
-from arena.kit.policies import play_lowest
+from arena.kit.policies import Dice, play_lowest
+from arena.kit.search.known import known_part
+from arena.kit.search.sampler import Sampler
 
 
-def sample(view: View, rng: Random | None = None) -> Position:
+def sample(view: View, rng: Random | None = None, *, infer: bool = False) -> Position:
     """Return one position of `samples`, which is quicker when many are needed."""
-    return next(samples(view, rng))
+    return next(samples(view, rng, infer=infer))
 
 
-def samples(view: View, rng: Random | None = None) -> Iterator[Position]:
+def samples(view: View, rng: Random | None = None, *, infer: bool = False) -> Iterator[Position]:
     """Return endless positions, with the unseen cards dealt anew by `rng`, or else `view.rng`.
 
-    Every way is equally likely: nothing is inferred from how the others have played. Raise
-    ValueError if it is not the view of the seat to move.
+    Every way is equally likely, or with `infer` as likely as it explains how the others have
+    played. Raise ValueError if it is not the view of the seat to move.
     """
+    if infer:
+        sampler = Sampler(view, Dice((rng or view.rng).getrandbits(64)), infer)
+        return map(Position, iter(sampler.guess, None))
     return _deals(view, known_part(view), rng or view.rng)
 
 
@@ -38,51 +41,6 @@ def _deals(view: View, known: State, rng: Random) -> Iterator[Position]:
             hands[seat] |= sum([1 << card for card in unseen[dealt : dealt + count]])
             dealt += count
         yield Position(engine.with_cards(hands, known["stock"] + unseen[dealt:]))
-
-
-def known_part(view: View) -> State:
-    """Return the state of the round, without the cards that this seat has not seen."""
-    if not view.legal_moves:
-        raise ValueError("only the view of the seat to move can be sampled")
-    hands = [view.hand if seat == view.seat else seen for seat, seen in enumerate(view.seen)]
-    state = State(
-        rules=view.rules,
-        trump_card=view.trump_card,
-        hands=list(map(mask_of, hands)),
-        stock=[view.trump_card.code] if view.stock_size else [],
-        discards=mask_of(view.discards),
-        exposed=mask_of([view.trump_card, *(card for seen in view.seen for card in seen)]),
-        places=[0] * view.rules.players,
-        idle_bouts=0,
-        events=list(map(code_of, view.history)),
-        attacks=[pair.attack.code for pair in view.table],
-        defences=[pair.defence.code for pair in view.table if pair.defence],
-        taking=view.taking,
-        attacker=view.attacker,
-        defender=view.defender,
-        cap=view.attack_cap,
-        to_move=view.seat,
-        legal=mask_of(view.legal_moves),
-    )
-    _restore_from_history(state, view)
-    return state
-
-
-def _restore_from_history(state: State, view: View) -> None:
-    """Restore what only the history tells: who went out when, and how near a stall is."""
-    places, idle_bouts, previous = state["places"], 0, None
-    out, pick_up, progress = EventKind.OUT, EventKind.PICK_UP, (EventKind.DISCARD, EventKind.DRAW)
-    for event in view.history:
-        kind = event.kind
-        if kind is out:
-            together = view.rules.draws and previous is out
-            places[event.seat] = max(places) + (not together)
-        elif kind is pick_up:
-            idle_bouts += 1
-        elif kind in progress:
-            idle_bouts = 0
-        previous = kind
-    state["idle_bouts"] = idle_bouts
 
 
 def play_out(

@@ -4,6 +4,7 @@ import sys
 
 from tests.bench import (
     champion,
+    inference,
     learning,
     playouts,
     scale,
@@ -42,6 +43,7 @@ FIGURES = {
 }
 ONLY_BY_NAME = {
     "million": scale.million,
+    "inference": inference.inference,
     "searching": playouts.strength,
     "champion": champion.strength,
     "champion-rules": champion.other_rules,

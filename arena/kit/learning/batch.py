@@ -57,10 +57,16 @@ class Batch:
             raise RuntimeError("no round has been dealt: call reset() first")
         return self._tables
 
-    def reset(self, seed: int | str | None) -> Turns:
+    def reset(self, seed: int | str | None, history: bool = False) -> Turns:
         if seed is not None:
             self._dice = Dice(int.from_bytes(hashlib.sha256(str(seed).encode()).digest()))
         engines = [Engine(rules) for rules in self.rules]
+        for engine in () if history else engines:
+            engine.events = None
+        return self.begin(engines)
+
+    def begin(self, engines: Sequence[Engine]) -> Turns:
+        """Begin with copies of these engines, and deal a round at those that have none in play."""
         self._tables = Tables(engines, self._dice, self._opponent, self._skip_forced)
         self._tables.deal()
         return self._turns(*self._no_ends())

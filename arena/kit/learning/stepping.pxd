@@ -5,8 +5,9 @@ from arena.durak.bits cimport Mask
 from arena.durak.engine cimport Engine
 from arena.kit cimport policies
 from arena.kit.policies cimport Dice
+from arena.kit.search.clues cimport Clues
 
-cdef int ACTIONS, FEATURES, HAND_SIZE, MAX_PLAYERS, PASS_CODE, TAKE_CODE, TRANSFER_CODE, _NOBODY
+cdef int _CLUES, ACTIONS, FEATURES, HAND_SIZE, MAX_PLAYERS, PASS_CODE, TAKE_CODE, TRANSFER_CODE, _NOBODY
 cdef Mask ALL_CARDS, CLUBS
 cdef float[256] _FOURS
 
@@ -39,6 +40,8 @@ cdef void write_mask(Engine engine, signed char* out, Py_ssize_t start) noexcept
 
 @cython.locals(engine=Engine, row=Py_ssize_t, hidden=Py_ssize_t, seat=int, at=int, step=int)
 cpdef void write_states(tuple engines, float[::1] states)
+@cython.locals(engine=Engine, reader=Clues, row=Py_ssize_t, at=Py_ssize_t, kind=int, faced=int)
+cpdef void write_clues(tuple engines, tuple readers, float[::1] clues)
 cpdef void write_view(Engine engine, int seat, float[::1] observation, signed char[::1] mask)
 @cython.locals(seat=int)
 cpdef list rewards_of(Engine engine)

@@ -17,6 +17,7 @@ from arena.durak.rules import HAND_SIZE, MAX_PLAYERS
 from arena.kit import policies
 from arena.kit.encoding import FEATURES
 from arena.kit.policies import Dice
+from arena.kit.search.clues import Clues
 
 Array = Any
 """This is a NumPy array. Compiled code takes it as a typed buffer, and so builds without NumPy."""
@@ -24,6 +25,7 @@ Array = Any
 ACTIONS = len(MOVES)
 STATE_FEATURES = FEATURES + 6 * 36 + MAX_PLAYERS
 """A state is an observation, and then five hands, the stock's order and the observer's seat."""
+CLUE_FEATURES = _CLUES = 4 * 36
 _NOBODY = -1
 _FOURS = [
     held >> (trump + 1 + at) % 4 & 1 for trump in range(4) for held in range(16) for at in range(4)
@@ -34,7 +36,8 @@ _FOURS = [
 class Tables:
     """Tables plays a round at each of its engines. A table is a row of each array.
 
-    With an `opponent`, which is a built-in policy, only seat 0 is ever asked for an action.
+    With an `opponent`, which is a built-in policy, only seat 0 is ever asked for an action. An
+    engine that logs events logs those of each round afresh.
     """
 
     def __init__(
@@ -45,8 +48,6 @@ class Tables:
         self.engines = tuple([engine.copy() for engine in engines])
         self.dice, self.skip_forced = dice, skip_forced
         self.opponent = _NOBODY if opponent is None else opponent
-        for engine in self.engines:
-            engine.events = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tables, (self.engines, self.dice, self.opponent, self.skip_forced)
@@ -100,6 +101,8 @@ class Tables:
 
     def _deal(self, engine: Engine) -> None:
         while _is_over(engine):
+            if engine.events is not None:
+                engine.events = []
             deal(engine, self.dice)
             self._play_on(engine)
 
@@ -231,6 +234,24 @@ def write_states(engines: tuple[Engine, ...], states: Array) -> None:
         for at in range(engine.stock_size):
             out[hidden + 180 + action_for(engine, engine.stock[at])] = (at + 1) / 36.0
         out[hidden + 216 + seat] = 1
+
+
+def write_clues(engines: tuple[Engine, ...], readers: tuple[Clues, ...], clues: Array) -> None:
+    """Write over zeros what the seat to move can tell of the hand of the seat that it faces."""
+    _check(len(readers) == len(engines) and len(clues) == len(engines) * _CLUES)
+    for row, engine in enumerate(engines):
+        reader = readers[row]
+        _check(engine is not None and reader is not None)
+        reader.follow(engine)
+        faced = engine.attacker if engine.to_move == engine.defender else engine.defender
+        placed = engine.hands[engine.to_move] | engine.exposed | engine.discards | engine.table
+        unseen = ALL_CARDS & ~placed
+        while unseen:
+            card = bits.lowest(unseen)
+            unseen &= unseen - 1
+            at = row * _CLUES + action_for(engine, card)
+            for kind in range(4):
+                clues[at + 36 * kind] = reader.weight(faced, kind, card) / 252.0
 
 
 def write_view(engine: Engine, seat: int, observation: Array, mask: Array) -> None:

@@ -18,16 +18,22 @@ _SECONDS_A_BATCH = 0.0005
 
 
 def evaluate(
-    view: View, playouts: int = 1000, *, policy: str = "thrifty", rng: Random | None = None
+    view: View,
+    playouts: int = 1000,
+    *,
+    policy: str = "thrifty",
+    rng: Random | None = None,
+    infer: bool = False,
 ) -> dict[Move, float]:
     """Return the share that each legal move won, in `playouts` guesses at the hidden cards.
 
     After the move every seat plays by `policy`, which is `random`, `lowest` or `thrifty`. A playout
     counts the share of the opponents that the seat finished ahead of, and a tie as a half. The
-    guesses come from `rng`, or else `view.rng`. Raise ValueError if the seat is not to move.
+    guesses come from `rng`, or else `view.rng`, and with `infer` are weighed as by `samples`.
+    Raise ValueError if the seat is not to move.
     """
     _check_count("playouts", playouts)
-    chosen, sampler = policy_named(policy), _sampler(view, rng)
+    chosen, sampler = policy_named(policy), _sampler(view, rng, infer)
     won = dict.fromkeys(view.legal_moves, 0.0)
     codes = [move.code for move in won]
     for done in range(0, playouts, _GUESSES_A_BATCH):
@@ -44,6 +50,7 @@ def ismcts(
     iterations: int | None = None,
     policy: str = "thrifty",
     rng: Random | None = None,
+    infer: bool = False,
 ) -> Move:
     """Return the move that an information set Monte Carlo tree search tries most often.
 
@@ -56,10 +63,10 @@ def ismcts(
         _check_count("iterations", iterations)
     elif seconds is None or not seconds < math.inf:
         raise ValueError(f"a search with seconds={seconds} would never end: give it iterations")
-    chosen = policy_named(policy)
+    chosen, sampler = policy_named(policy), _sampler(view, rng, infer)
     if len(view.legal_moves) == 1:
         return view.legal_moves[0]
-    tree, batch, left = Tree(_sampler(view, rng), chosen), 1, iterations or math.inf
+    tree, batch, left = Tree(sampler, chosen), 1, iterations or math.inf
     deadline = math.inf if seconds is None else now + seconds
     while left:
         tree.grow(batch)
@@ -72,11 +79,11 @@ def ismcts(
     return max(view.legal_moves, key=lambda move: visits.get(move.code, 0))
 
 
-def _sampler(view: View, rng: Random | None) -> Sampler:
+def _sampler(view: View, rng: Random | None, infer: bool) -> Sampler:
     if not isinstance(view, View):
         raise TypeError(f"{view!r:.60} is not a view: a position gives one, by view(seat)")
     warn_if_interpreted()
-    return Sampler(view, Dice((rng or view.rng).getrandbits(64)))
+    return Sampler(view, Dice((rng or view.rng).getrandbits(64)), infer)
 
 
 def _check_count(name: str, count: int) -> None:

@@ -8,17 +8,22 @@ from arena.durak.masks import codes_in, mask_of
 from arena.durak.view import View
 from arena.kit import policies
 from arena.kit.policies import Dice
-from arena.kit.sampling import known_part
+from arena.kit.search.clues import Clues
+from arena.kit.search.known import known_part
+
+_SWAPS_A_CARD = 8
 
 
 class Sampler:
     """A Sampler deals rounds that agree with a view, every one as likely as any other.
 
+    With `infer` a deal is as likely as the product of its cards' odds, by the clues in the history.
+
     It raises ValueError unless the view is of the seat to move, and its cards add up. A hot module
     makes one engine with `blank`, and has `deal` overwrite it for each guess.
     """
 
-    def __init__(self, view: View, dice: Dice) -> None:
+    def __init__(self, view: View, dice: Dice, infer: bool = False) -> None:
         if dice is None:
             raise TypeError("a sampler needs dice")
         known = known_part(view)
@@ -32,7 +37,18 @@ class Sampler:
             )
         self.known, self.dice, self.unseen_count = engine_in(known), dice, len(unseen)
         self.unseen = unseen + [0] * (36 - len(unseen))
-        self.wanted = wanted + [0] * (6 - len(wanted))
+        # The unseen cards lie in slots: first those of the stock, then the seats' from the last.
+        slots = [seat for seat in reversed(range(len(wanted))) for _ in range(wanted[seat])]
+        self.holders, self.odds = slots + [0] * (36 - len(slots)), [1.0] * (6 * 36)
+        self.swaps = _SWAPS_A_CARD * len(unseen) if infer else 0
+        if infer:
+            self._weigh()
+
+    def _weigh(self) -> None:
+        clues = Clues()
+        clues.follow(self.known)
+        for at in range(36 * self.known.players):
+            self.odds[at] = clues.odds(at // 36, at % 36, self.known.trump_card)
 
     def blank(self) -> Engine:
         """Return an engine with the view's rules, which logs no events."""
@@ -43,22 +59,30 @@ class Sampler:
     def deal(self, engine: Engine) -> None:
         """Overwrite an engine of `blank` with a new guess."""
         engine.become(self.known)
-        left = self.unseen_count
-        for seat in range(engine.players):
-            for _ in range(self.wanted[seat]):
-                left -= 1
-                engine.hands[seat] |= bits.only(self._draw(left))
-        while left:
-            left -= 1
-            engine.stock[engine.stock_size] = self._draw(left)
-            engine.stock_size += 1
+        for slot in range(self.unseen_count - 1, -1, -1):
+            self._swap(slot, self.dice.below(slot + 1))
+        for _ in range(self.swaps):
+            self._try_swap(self.dice.below(self.unseen_count), self.dice.below(self.unseen_count))
+        for slot in range(self.unseen_count - 1, -1, -1):
+            if self.holders[slot] < engine.players:
+                engine.hands[self.holders[slot]] |= bits.only(self.unseen[slot])
+            else:
+                engine.stock[engine.stock_size] = self.unseen[slot]
+                engine.stock_size += 1
 
-    def _draw(self, last: int) -> int:
-        """Return any unseen card up to `last`, and put it there: a step of a shuffle."""
-        at = self.dice.below(last + 1)
-        card = self.unseen[at]
-        self.unseen[at], self.unseen[last] = self.unseen[last], card
-        return card
+    def _try_swap(self, one: int, other: int) -> None:
+        """Swap two slots' cards, with a chance that is their odds after over those before.
+
+        This is a step of the Metropolis algorithm, and many of them weigh the deals rightly.
+        """
+        ours, theirs = 36 * self.holders[one], 36 * self.holders[other]
+        before = self.odds[ours + self.unseen[one]] * self.odds[theirs + self.unseen[other]]
+        after = self.odds[ours + self.unseen[other]] * self.odds[theirs + self.unseen[one]]
+        if before * self.dice.below(65536) < after * 65536:
+            self._swap(one, other)
+
+    def _swap(self, one: int, other: int) -> None:
+        self.unseen[one], self.unseen[other] = self.unseen[other], self.unseen[one]
 
     def guess(self) -> Engine:
         """Return a new guess, for interpreted code."""
