@@ -27,7 +27,7 @@ MODULES = (
 )
 HEADERS = ("arena/durak/bits.pxd",)
 """These replace small modules with C, and are compiled into the modules that use them."""
-_BUILDER = "arena/compiled/__main__.py"
+_BUILDER = "arena/compiled/building.py"
 """It holds the compilers' options, so a build depends on it too."""
 
 # Every bot imports this as it starts, and pathlib would add 4 ms.

@@ -65,7 +65,7 @@ def test_the_kit_says_once_that_it_has_no_build_that_fits(checkout, spoil):
         next(Path(folder, Path(compiled.build_folder()).name).iterdir()).unlink()
         calls = "from arena.kit.learning import SelfPlay; SelfPlay(1); SelfPlay(2)"
     else:
-        builder = folder / "__main__.py"
+        builder = folder / "building.py"
         builder.write_text(builder.read_text().replace("-O2", "-O1"))
         calls = (
             "from arena.kit import *; view = position('6C 7C | 8C', trump='S').view(0);"
