@@ -59,7 +59,7 @@ def check(
 
 def _show_measures(trial: contest.Trial) -> None:
     limits = trial.limits
-    measures = table([f"At up to {counted(trial.tables, 'table')}"], ["Measured", "Limit"])
+    measures = table([f"At up to {counted(trial.tables or 1, 'table')}"], ["Measured", "Limit"])
     measures.add_row("Start-up", *map(duration_text, (trial.startup_time, limits.startup_time)))
     longest = duration_text(limits.move_time)
     if limits.has_time_bank:

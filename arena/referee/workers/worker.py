@@ -68,14 +68,16 @@ def main(folder: str, core: str = "") -> None:
     gc.set_threshold(50_000)  # play makes many objects, and hardly any cycles
     with asyncio.Runner() as runner:
         while True:
+            ending: Message
             try:
-                send(runner.run(play(inbox.get())))
+                ending = runner.run(play(inbox.get()))
             except ArenaError as fault:
-                send(fault)
+                ending = fault
             except Exception:
                 logging.getLogger("arena.worker").exception("A worker failed, and ends.")
                 _leave(folder)  # an ordinary exit would stick on the thread that reads the input
-            cgroup.sweep()
+            cgroup.sweep()  # it may start a process, and none outlives the job
+            send(ending)
 
 
 def _fill(inbox: SimpleQueue[Any], pipe: BinaryIO, folder: str) -> None:

@@ -113,7 +113,8 @@ def test_loading_is_on_the_start_up_clock_and_the_log_is_standard_error(tmp_path
     async def play():
         bot = lines_bot(tmp_path, f"sleep 0.3; echo loaded >&2; {FIRST_BY_LINES}")
         async with started(bot, move_time=0.1, host=host) as process:
-            return len(await first_move(process)), process.output.tail()
+            answers = await first_move(process)
+        return len(answers), process.output.tail()  # the log is read to its end by now
 
     assert asyncio.run(play()) == (1, "loaded\n")
 

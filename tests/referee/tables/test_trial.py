@@ -17,7 +17,7 @@ class Bot:
     def play(self, view):
         return view.legal_moves[0]
 """
-SLOW = "import time\ndef play(view):\n    time.sleep(0.006)\n    return view.legal_moves[0]\n"
+SLOW = "import time\ndef play(view):\n    time.sleep(0.026)\n    return view.legal_moves[0]\n"
 
 
 def tried(folder, source, series=SERIES, **limits):
