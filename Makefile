@@ -5,19 +5,24 @@ INSTALL := $(if $(shell command -v uv),uv pip install --compile-bytecode --pytho
 BYTECODE := $(BIN)/python -m compileall -q arena
 # With no C compiler this fails, and the arena says so when it plays.
 COMPILE := $(BIN)/python -m arena.compiled
+PYTEST := $(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: help demo test lint format proto bench sanitise
+.PHONY: help demo test test-long lint format proto bench sanitise
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
 
 demo: .venv/.installed ## Play a round robin of the sample bots and print the rankings
 	@$(COMPILE) 2>/dev/null; $(BYTECODE)
 	@$(BIN)/arena demo
 
-test: .venv/.installed-dev ## Run the tests
+test: .venv/.installed-dev ## Run all but the long tests
 	@$(COMPILE); $(BYTECODE)
-	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not long"
+
+test-long: .venv/.installed-dev ## Run the tests that restart servers, run clusters or build starters
+	@$(COMPILE); $(BYTECODE)
+	$(PYTEST) -m long
 
 sanitise: .venv/.installed-dev ## Fuzz the compiled modules under the address and behaviour sanitisers
 	copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && \

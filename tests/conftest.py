@@ -18,19 +18,23 @@ from arena.referee.system.processes import usable_cores
 from tests.in_process import playing_in_process
 from tests.postgresql import PostgreSQL, move_to_postgresql
 
-SLOWEST_FILES = [
-    "test_docs.py",
-    "sample_bots/test_starters.py",
-    "contest/cluster/test_workers.py",
-    "contest/cluster/test_mishaps.py",
-    "server/test_journey.py",
+LONG_FILES = [
     "server/test_restarting.py",
+    "contest/cluster/test_mishaps.py",
+    "contest/cluster/test_workers.py",
+    "sample_bots/test_starters.py",
+    "server/test_journey.py",
     "server/test_deploying.py",
     "server/pages/test_progress.py",
+    "store/test_postgresql.py",
+]
+"""They restart servers, run clusters or build programs, and get the mark `long`."""
+SLOWEST_FILES = [
+    *LONG_FILES,
+    "test_docs.py",
     "server/pages/test_replay.py",
     "server/pages/test_game.py",
     "server/pages/test_public.py",
-    "store/test_postgresql.py",
     "promises/test_repeating.py",
     "referee/confine/test_bad_bots.py",
 ]
@@ -144,9 +148,13 @@ def pytest_xdist_auto_num_workers():
     return len(usable_cores()) + 2
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     places = {Path(__file__).parent / file: place for place, file in enumerate(SLOWEST_FILES)}
     items.sort(key=lambda item: places.get(item.path, len(places)))
+    for item in items:
+        if places.get(item.path, len(places)) < len(LONG_FILES):
+            item.add_marker("long")
     gc.freeze()  # what is loaded by now stays, and need not be searched for garbage again
 
 
