@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from sqlmodel import Session, col, select
 
 from arena.contest.ranking.cross_table import cross_table
-from arena.contest.ranking.standings import Standing, standings
+from arena.contest.ranking.standings import DISQUALIFIED, Standing, standings
 from arena.contest.ranking.tally import gather, overall_tally
 from arena.contest.roster.entrants import Entrant
 from arena.contest.settings import environment_for
@@ -22,7 +22,9 @@ from arena.store.hosting_tables import EntryRow, PersonRow, UploadRow
 from arena.store.tables import BotRow, VersionRow
 from arena.user_files.spreadsheet import as_csv
 
-HANDED_IN, NOTHING = "handed in", "nothing handed in"
+HANDED_IN, NOTHING, REVOKED = "handed in", "nothing handed in", "revoked"
+NO_CREDIT = (DISQUALIFIED, REVOKED)
+"""A row with one of these statuses has no place and no shares, whatever its bot has played."""
 _COLUMNS = (
     *("login", "name", "team", "alias", "status", "version", "received", "files_sha256"),
     *("ranked_by", "place", "place_best", "place_worst"),
@@ -134,7 +136,7 @@ def _grade(session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking
     standing = ranking.standings.get(alias)
     number = standing.version if standing else entry.final
     version = next((each for each in entry.versions if each.number == number), None)
-    status = _status(session, entry, standing)
+    status = REVOKED if person.revoked else _status(session, entry, standing)
     return Grade(
         login=person.login,
         name=person.name,
@@ -143,7 +145,7 @@ def _grade(session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking
         status=status,
         version=version,
         standing=standing if status == HANDED_IN else None,
-        shares=ranking.shares.get(alias, {}),
+        shares={} if status in NO_CREDIT else ranking.shares.get(alias, {}),
     )
 
 
@@ -155,7 +157,7 @@ def _status(session: Session, entry: entries.Entry, standing: Standing | None) -
         states = set(session.exec(tried))
         return "in the queue" if states & {*WAITING} else "nothing accepted" if states else NOTHING
     if entry.is_disqualified:
-        return "disqualified"
+        return DISQUALIFIED
     if standing and standing.benched:
         return f"benched: {standing.benched}"
     return HANDED_IN if standing and standing.group and standing.rank else "handed in, not ranked"

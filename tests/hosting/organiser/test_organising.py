@@ -136,9 +136,17 @@ def test_the_final_and_the_grades_take_the_chosen_version(home, student, cli, tm
         files = {name: archive.read(name).decode("utf-8-sig") for name in archive.namelist()}
     assert files == {"grades.csv": said, "mine@1/bot.py": GOOD_BOT}
 
+    def credit():
+        row, _ = rows(cli("contest", "grades").stdout)
+        return row["status"], row["place"], row["share_against_bench"]
+
     organising.set_disqualified(home, CONSOLE, "mine", True)
-    graded, _ = rows(cli("contest", "grades").stdout)
-    assert (graded["status"], graded["place"]) == ("disqualified", "")
+    assert credit() == ("disqualified", "", "")
+    organising.set_disqualified(home, CONSOLE, "mine", False)
+    people.revoke(home, CONSOLE, "student1")
+    assert credit() == ("revoked", "", "")
+    people.reset(home, CONSOLE, "student1")
+    assert cli("contest", "grades").stdout == said
 
 
 @in_process
