@@ -13,6 +13,8 @@ from arena.durak.events import Event
 from arena.durak.outcome import Outcome
 from arena.durak.rules import Rules
 
+MAX_NOTE_CHARACTERS = 100
+
 
 class Pair(NamedTuple):
     """A Pair is an attack card on the table, with the card that beat it, if any."""
@@ -60,6 +62,7 @@ class View:
     """The last so many seconds of `time_left` are the round's bank. What is not used is kept."""
     time_increment: float = field(default=0.0, repr=False, compare=False)
     """The seconds that the bank gains after each move."""
+    _note = ""
 
     @property
     def time_left(self) -> float:
@@ -104,6 +107,10 @@ class View:
             )
         beating = beaters(attack.code, self.trump_card.code, self.rules.beat_any_suit)
         return bool(beating >> card.code & 1)
+
+    def note(self, text: object) -> None:
+        """Attach up to 100 characters to this turn's move. Only its author sees them in replays."""
+        self._note = str(text)[:MAX_NOTE_CHARACTERS]
 
 
 class RoundResult(NamedTuple):

@@ -16,6 +16,8 @@ class PlayedRound(NamedTuple):
     faults: tuple[Fault, ...]
     prints: dict[int, str]
     """What was printed is kept by the number of moves made before."""
+    notes: Mapping[int, dict[int, str]] = {}
+    """A seat that gave notes has them here by the number of the move, from 1."""
 
 
 class Incident(NamedTuple):

@@ -102,7 +102,7 @@ def _answer_together(play_many: Callable[[list[View]], Any], views: list[View]) 
         choices = list(play_many(list(views)))
         if len(choices) != len(views):
             raise ValueError(f"play_many returned {len(choices)} moves for {len(views)} views")
-        return list(map(answer, choices))
+        return [answer(choice, view._note) for choice, view in zip(choices, views, strict=True)]
     except Exception as error:
         if len(views) == 1:
             return [failure(error)]

@@ -14,7 +14,7 @@ from arena.v1 import PROTOCOL_VERSION
 MAX_ERROR_CHARACTERS = 2000
 # A compiled module's frames name its source from the root.
 _OUR_FILES = ("<frozen", f"{ROOT}{os.sep}arena{os.sep}", "arena/sdk/", f"arena{os.sep}sdk{os.sep}")
-_MOVE, _ERROR, _NOT_A_MOVE = 1, 2, 3
+_MOVE, _ERROR, _NOT_A_MOVE, _NOTE = 1, 2, 3, 4
 
 
 def hello(max_tables: int, token: str) -> bytes:
@@ -32,16 +32,20 @@ def _answer(kind: int, body: bytes) -> bytes:
     return written(2, written(kind, body))
 
 
-ANSWERS = {move: _answer(_MOVE, message) for message, move in MOVES_BY_MESSAGE.items()}
+_MESSAGES = {move: message for message, move in MOVES_BY_MESSAGE.items()}
+ANSWERS = {move: _answer(_MOVE, message) for move, message in _MESSAGES.items()}
 
 
-def answer(choice: Any) -> bytes:
-    """Return the answer for whatever a bot has returned."""
+def answer(choice: Any, note: str) -> bytes:
+    """Return the answer for whatever a bot has returned, with any note that it gave."""
     try:
-        return ANSWERS[Move(choice)]
+        move = Move(choice)
     except ValueError:
         text = f"play returned {choice!r:.80}, which is not a move: return one of view.legal_moves"
         return _answer(_NOT_A_MOVE, _encodable(text).encode())
+    if not note:
+        return ANSWERS[move]
+    return written(2, written(_MOVE, _MESSAGES[move]) + written(_NOTE, _encodable(note).encode()))
 
 
 def failure(error: Exception) -> bytes:

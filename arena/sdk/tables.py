@@ -76,7 +76,8 @@ def answer_in_turn(
             if table.bot is None:
                 table.bot = make_bot()
             choice = table.bot.play(view)
-            answers.append(ANSWERS[choice] if type(choice) is Move else answer(choice))
+            is_plain = type(choice) is Move and not view._note
+            answers.append(ANSWERS[choice] if is_plain else answer(choice, view._note))
         except Exception as error:
             answers.append(failure(error))
         if clock() > stop:

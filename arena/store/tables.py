@@ -6,7 +6,7 @@ A change here needs a migration: see docs/contributors/migrations.md.
 import time
 from typing import Any
 
-from sqlalchemy import JSON, MetaData
+from sqlalchemy import JSON, Index, MetaData
 from sqlmodel import Field, SQLModel
 
 from arena.store.results import Lineup, LineupText, Results, ResultsText
@@ -127,6 +127,22 @@ class RoundRow(Row, table=True):
     packed: bytes
     prints: str | None = None
     """JSON: what was printed, by the number of moves made before."""
+
+
+class NoteRow(Row, table=True):
+    """One bot's notes on one round are private, so they lie apart from what an export reads."""
+
+    __tablename__ = "note"
+    __table_args__ = (Index(None, "tournament_id", "series"),)
+
+    id: int = Field(default=None, primary_key=True)
+    tournament_id: int = Field(foreign_key="tournament.id")
+    series: int
+    round: int
+    entrant: int
+    bot: str = Field(index=True)
+    texts: dict[str, str] = Field(sa_type=JSON)
+    """They go by the number of the move, from 1."""
 
 
 class IncidentRow(Row, table=True):

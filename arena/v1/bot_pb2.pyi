@@ -344,10 +344,13 @@ class Answer(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     NOT_A_MOVE_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
     error: _builtins.str
     """The bot's code failed, as this text says. It forfeits this round alone, as a crash."""
     not_a_move: _builtins.str
     """The bot's code gave something that is no move, as this text says. An illegal move."""
+    note: _builtins.str
+    """Optional. The bot's author sees its first 100 characters beside the move in replays."""
     @_builtins.property
     def move(self) -> Global___Move:
         """One of the turn's legal moves."""
@@ -358,10 +361,11 @@ class Answer(_message.Message):
         move: Global___Move | None = ...,
         error: _builtins.str = ...,
         not_a_move: _builtins.str = ...,
+        note: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "error", b"error", "move", b"move", "not_a_move", b"not_a_move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "error", b"error", "move", b"move", "not_a_move", b"not_a_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "error", b"error", "move", b"move", "not_a_move", b"not_a_move", "note", b"note"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["move", "error", "not_a_move"]  # noqa: Y015
     _WhichOneofArgType_body: _TypeAlias = _typing.Literal["body", b"body"]  # noqa: Y015

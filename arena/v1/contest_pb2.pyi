@@ -1113,9 +1113,30 @@ class GetRoundResponse(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class NotesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     RECORD_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     SEAT_SEEDS_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     record: _builtins.str
     """As in an export."""
     @_builtins.property
@@ -1126,16 +1147,21 @@ class GetRoundResponse(_message.Message):
     def seat_seeds(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
         """What the random seeds came from: for a contestant's own seats, or for an organiser all."""
 
+    @_builtins.property
+    def notes(self) -> _containers.ScalarMap[_builtins.int, _builtins.str]:
+        """The notes of the asker's own bot, by the number of the move, from 1."""
+
     def __init__(
         self,
         *,
         record: _builtins.str = ...,
         score: _abc.Iterable[_builtins.int] | None = ...,
         seat_seeds: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        notes: _abc.Mapping[_builtins.int, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["record", b"record", "score", b"score", "seat_seeds", b"seat_seeds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["notes", b"notes", "record", b"record", "score", b"score", "seat_seeds", b"seat_seeds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -63,7 +63,8 @@ def match(
         report = contest.match(options.home, a, b, *others or (), settings=settings, run=run)
     if prints:
         for stored in contest.export(options.home, report.tournament.name):
-            show_round(stored, contest.fault_details(options.home, stored))
+            noted = contest.find_round(options.home, stored.id)
+            show_round(noted, contest.fault_details(options.home, stored))
             say()
     _show_match(report)
 

@@ -121,7 +121,12 @@ class Server:
         with self._understanding():
             data = json.loads(found.record)
             stored = stored_round_from(data, verify(data))
-        return replace(stored, score=tuple(found.score), seat_seeds=dict(found.seat_seeds))
+        return replace(
+            stored,
+            score=tuple(found.score),
+            seat_seeds=dict(found.seat_seeds),
+            notes=dict(found.notes),
+        )
 
     def stream(
         self,

@@ -67,6 +67,8 @@ def _story(stored: contest.StoredRound, remarks: Mapping[int, str]) -> Iterator[
             for at, event in enumerate(round_.view(0).history[len(before.history) :]):
                 if words := told(event, names[event.seat], trump):
                     yield Text.assemble((f"{'' if at else number + 1:>4} ", "dim"), words)
+        if note := stored.notes.get(number + 1):
+            yield Text(f"       # {printable(note)}", "italic")
         if number + 1 in remarks:
             yield Text(f"       ?? {remarks[number + 1]}", "bold yellow")
         for line in stored.prints.get(number, "").splitlines():

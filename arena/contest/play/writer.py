@@ -8,11 +8,12 @@ from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import Session, col, func, select
 
 from arena.contest.play.agenda import Agenda
+from arena.contest.rounds.notes import store_notes
 from arena.contest.tournament.catalog import entrants_of, meetings_of
 from arena.referee.job import Meeting
 from arena.referee.results import Conduct, Incident, JobResult, PlayedRound
 from arena.store.results import Results, RoundSummary
-from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, RoundRow, TournamentRow
+from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, NoteRow, RoundRow, TournamentRow
 
 MAX_INCIDENTS = 100
 """So many are kept for each entrant of a tournament. Later faults are only counted."""
@@ -35,6 +36,7 @@ class Writer:
             return
         self._store_rounds(played)
         entrants = entrants_of(self._session, self._tournament)
+        store_notes(self._session, entrants, played)
         stored = {met.series_number(at) for met in played for at in range(len(met.lineup))}
         for number, conduct in result.conduct.items():
             _add_conduct(entrants[number], conduct)
@@ -94,7 +96,7 @@ class Writer:
                 shortened[meeting] = series[:kept]
                 dropped += map(meeting.series_number, range(kept, len(series)))
         self._session.flush()
-        for table in (RoundRow, IncidentRow) if dropped else ():
+        for table in (RoundRow, NoteRow, IncidentRow) if dropped else ():
             statement = delete(table).where(
                 col(table.tournament_id) == self._tournament.id,
                 col(table.series) == bindparam("dropped"),

@@ -9,6 +9,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from arena.contest.roster.entrants import Entrant, labels
+from arena.contest.rounds.notes import notes_on
 from arena.contest.tournament.catalog import entrants_of, find
 from arena.durak import Outcome, Record, Rules
 from arena.durak.decks import Decks
@@ -36,9 +37,14 @@ class StoredRound:
     prints: dict[int, str]
     """If prints were kept, they are here by the number of moves made before."""
     score: tuple[int, ...] = ()
-    """This is the score by seat before the round. Only `find_round` gives it, and the seeds."""
+    """This is the score by seat before the round. Only `find_round` gives it and what follows."""
     seat_seeds: dict[int, int] = field(default_factory=dict)
     """Each seat's random seeds came from these. They say nothing of any deck."""
+    notes: dict[int, str] = field(default_factory=dict)
+    """The bots' notes go by the number of the move, from 1."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"notes": {}} | state)
 
     @property
     def id(self) -> str:
@@ -95,9 +101,11 @@ def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's
     stored, seats = rounds[number - 1], range(rounds[0].record.rules.players)
     winners = [seat for each in rounds[: number - 1] for seat in each.record.outcome.winners]
     with database_of(home).reading() as session:
-        decks = Decks(find(session, name).seed, (series - 1) // len(seats) + 1)
+        row = find(session, name)
+        decks = Decks(row.seed, (series - 1) // len(seats) + 1)
+        notes = notes_on(session, row, series, number)
     seeds = {seat: decks.seat_seed(number, seat) for seat in seats}
-    return replace(stored, score=tuple(map(winners.count, seats)), seat_seeds=seeds)
+    return replace(stored, score=tuple(map(winners.count, seats)), seat_seeds=seeds, notes=notes)
 
 
 def fault_details(home: Home, stored: StoredRound) -> list[str]:

@@ -17,7 +17,7 @@ from arena.names import key_of
 from arena.referee.job import Limits, Meeting
 from arena.store.home import Home, database_of
 from arena.store.results import Lineup, Results
-from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, RoundRow, TournamentRow
+from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, NoteRow, RoundRow, TournamentRow
 from arena.text import did_you_mean
 
 IS_PLAYED = col(MeetingRow.results) != ()
@@ -198,6 +198,7 @@ def cut_schedule(session: Session, row: TournamentRow, last: int) -> None:
     for table, beyond in (
         (MeetingRow, col(MeetingRow.number) > last),
         (RoundRow, col(RoundRow.series) > series),
+        (NoteRow, col(NoteRow.series) > series),
         (IncidentRow, col(IncidentRow.series) > series),
     ):
         session.connection().execute(

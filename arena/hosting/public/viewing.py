@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 
 from arena.contest.reports import fault_logs
 from arena.contest.rounds import records
+from arena.contest.rounds.notes import notes_on
 from arena.contest.rounds.records import StoredRound
 from arena.durak import Rules
 from arena.errors import ArenaError, DatabaseError
@@ -14,7 +15,8 @@ from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_
 from arena.hosting.contestant import entries
 from arena.names import key_of
 from arena.store.home import Home, database_of
-from arena.store.tables import TournamentRow
+from arena.store.hosting_tables import EntryRow
+from arena.store.tables import EntrantRow, TournamentRow
 
 
 def visible_name(home: Home, name: str) -> str:
@@ -24,7 +26,7 @@ def visible_name(home: Home, name: str) -> str:
 
 
 def visible_round(home: Home, person: Person | None, round_id: str) -> StoredRound:
-    """Return a round without the bots' prints, and with the seeds of one's own seats alone."""
+    """Return a round without the bots' prints, and with one's own seeds and notes alone."""
     require_public_rounds(home, round_id.rsplit(":", 2)[0])
     try:
         stored = records.find_round(home, round_id)
@@ -38,7 +40,21 @@ def visible_round(home: Home, person: Person | None, round_id: str) -> StoredRou
         for seat, seed in stored.seat_seeds.items()
         if stored.bots[seat].partition("@")[0] == alias or (person and person.is_organiser)
     }
-    return replace(stored, prints={}, seat_seeds=own)
+    return replace(stored, prints={}, seat_seeds=own, notes=own_notes(home, person, round_id))
+
+
+def own_notes(home: Home, person: Person | None, round_id: str) -> dict[int, str]:
+    """Return the notes of the person's entry on a round. Organisers get those of no entry's bot."""
+    if person is None:
+        return {}
+    name, series, number = records.read_round_id(round_id)
+    aliases = select(EntryRow.alias).where(col(EntryRow.alias).is_not(None))
+    if not person.is_organiser:
+        aliases = aliases.where(EntryRow.id == person.entry_id)
+    is_entered = (col(EntrantRow.version) > 0) & col(EntrantRow.name).in_(aliases)
+    is_own = ~is_entered if person.is_organiser else is_entered
+    with database_of(home).reading() as session:
+        return notes_on(session, _visible(session, name), series, number, is_own)
 
 
 def export(home: Home, name: str, series: range | None = None) -> Iterator[StoredRound]:

@@ -83,8 +83,9 @@ def answer_in(line: bytes, turn: str, was_unasked: bool = False) -> pb.Answer:
     if line in _ANSWERS and line.decode() in moves:
         return _ANSWERS[line]
     text = line.decode("utf-8-sig", errors="replace").strip()
+    spelt, _, note = text.partition("#")
     try:
-        word = _WORDS[Move(text.replace(":", " "))]
+        word = _WORDS[Move(spelt.replace(":", " "))]
     except ValueError:
         printed = f"{text!r:.80}" if text else "an empty line"
         raise BotFaultError(
@@ -93,7 +94,7 @@ def answer_in(line: bytes, turn: str, was_unasked: bool = False) -> pb.Answer:
             " words, and print all else to standard error",
         ) from None
     if word in moves:
-        return _ANSWERS[word.encode()]
+        return pb.Answer(move=_ANSWERS[word.encode()].move, note=note.strip())
     slip = "before it was asked" if was_unasked else f"when its moves were {' '.join(moves)}"
     raise BotFaultError(
         Reason.ILLEGAL_MOVE,

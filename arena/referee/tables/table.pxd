@@ -7,7 +7,7 @@ cdef dict MOVES_BY_FIELDS
 
 @cython.final
 cdef class Table:
-    cdef readonly object id, meeting, series_number, series, round, prints
+    cdef readonly object id, meeting, series_number, series, round, prints, notes
     cdef readonly tuple entrants
     cdef readonly list played
     cdef readonly Engine engine

@@ -6,14 +6,18 @@ from arena.durak.decks import Decks, turn_seed
 from arena.durak.position import engine_of, refusal_of
 from arena.durak.records.packing import pack
 from arena.durak.series import Series
+from arena.durak.view import MAX_NOTE_CHARACTERS
 from arena.referee.blame import BotFaultError
 from arena.referee.job import Meeting, Setup
 from arena.referee.results import PlayedRound
 from arena.referee.tables.turns import Teller, Writer
+from arena.text import printable
 from arena.v1 import bot_pb2 as pb
 from arena.wire import MOVES_BY_FIELDS
 
 MAX_DETAIL_CHARACTERS = 2000
+MAX_NOTED_MOVE = 500
+"""Later moves of a round keep no note."""
 
 
 class Table:
@@ -31,6 +35,7 @@ class Table:
         self.round = series.deal()
         self.engine = engine_of(self.round)
         self.prints: dict[int, str] = {}
+        self.notes: dict[int, dict[int, str]] = {}
         self._moves, self._faults = self.round.moves, self.round.faults
         self._seeds = [series.decks.seat_seed(series.round_number, seat) for seat in seats]
         self._teller = Teller(self.id, series, self.engine)
@@ -60,6 +65,8 @@ class Table:
         if not engine.play(move.code):
             raise BotFaultError(Reason.ILLEGAL_MOVE, refusal_of(self.round, move))
         self._moves.append((seat, move))
+        if answer.note and len(self._moves) <= MAX_NOTED_MOVE:
+            self.notes.setdefault(seat, {})[len(self._moves)] = _short_line(answer.note)
         return None if self._faults or engine.is_over() else self.entrants[engine.to_move]
 
     def whereabouts(self) -> tuple[int, int, int]:
@@ -79,10 +86,14 @@ class Table:
         record, series = self.round.record(), self.series
         places = record.outcome.places
         self.played.append(
-            PlayedRound(pack(record, series.dealer), places, record.faults, self.prints)
+            PlayedRound(pack(record, series.dealer), places, record.faults, self.prints, self.notes)
         )
         series.add(record.outcome)
         return self._teller.results(places, [fault.seat for fault in record.faults], series)
+
+
+def _short_line(note: str) -> str:
+    return printable(" ".join(note[:MAX_NOTE_CHARACTERS].split()))[:MAX_NOTE_CHARACTERS]
 
 
 def _fault_in(answer: pb.Answer) -> BotFaultError:

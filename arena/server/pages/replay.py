@@ -27,7 +27,10 @@ router = APIRouter()
 async def replay(visit: Visit, round_id: str) -> Response:
     """Show a round. In a thread, each of its short queries would queue for the interpreter."""
     body = _replay_body(visit.home, round_id, monotonic() // CACHED_SECONDS)
-    return visit.page("public/replay_page.html", heading=f"Round {round_id}", body=body)
+    notes = viewing.own_notes(visit.home, visit.person, round_id)  # never in the shared body
+    return visit.page(
+        "public/replay_page.html", heading=f"Round {round_id}", body=body, notes=notes
+    )
 
 
 @router.get("/rounds/{round_id}/record")

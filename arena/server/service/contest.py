@@ -117,7 +117,7 @@ def export(call: Call, request: pb.ExportRequest) -> None:
 def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundResponse:
     stored = viewing.visible_round(call.home, call.person, request.id)
     return pb.GetRoundResponse(
-        record=_record(stored), score=stored.score, seat_seeds=stored.seat_seeds
+        record=_record(stored), score=stored.score, seat_seeds=stored.seat_seeds, notes=stored.notes
     )
 
 

@@ -8,6 +8,7 @@ const ownTable = new CardTable(byId("own"), own.names);
 const lastMove = own.frames.at(-1).move;
 const ADDRESS_DELAY_MS = 150; // browsers limit how often the address may change
 
+const notes = JSON.parse(byId("notes")?.dataset.notes ?? "{}");
 const remarks = {};
 let step = 0;
 let player = null;
@@ -29,7 +30,7 @@ function show(wanted) {
   const frame = frameOf(own);
   const viewer = chosen("seat");
   showTwin(viewer);
-  ownTable.draw(frame, { viewer, remark: remarks[frame.move] });
+  ownTable.draw(frame, { viewer, note: notes[frame.move], remark: remarks[frame.move] });
   Object.assign(byId("scrub"), { max: lastStep(), value: step });
   byId("scrub").setAttribute("aria-valuetext", `Move ${frame.move} of ${lastMove}`);
   byId("position").textContent = `${frame.move} / ${lastMove}`;
@@ -83,7 +84,7 @@ function listMoves() {
       event.preventDefault();
       goToMove(move);
     });
-    const item = element("li", "", link, remarks[move] ? element("strong", "", remarks[move]) : "");
+    const item = element("li", "", link, ...asides(notes[move], remarks[move]));
     item.value = move;
     return item;
   });

@@ -20,6 +20,9 @@ function element(tag, className, ...children) {
   return made;
 }
 
+/** A bot's note and a review's remark on one move, each if there is one. */
+const asides = (note, remark) => [note ? element("em", "", note) : "", remark ? element("strong", "", remark) : ""];
+
 const byId = (id) => document.getElementById(id);
 const rankOf = (card) => card[0].replace("T", "10");
 const signOf = (card) => SUITS[card[1]].sign + AS_TEXT;
@@ -37,14 +40,14 @@ class CardTable {
    * With `viewer`, that seat is nearest and sees only what it knew.
    * `actions` maps the cards that can be played to what a click on them does.
    */
-  draw(frame, { viewer = null, actions = new Map(), remark = null } = {}) {
+  draw(frame, { viewer = null, actions = new Map(), note = null, remark = null } = {}) {
     const before = this.#cardPlaces();
     const count = this.names.length;
     const [near, ...far] = this.names.map((_, at) =>
       this.#seat(frame, ((viewer ?? 0) + at) % count, viewer, actions),
     );
     this.felt.replaceChildren(element("div", "far", ...far), this.#middle(frame), near);
-    this.caption.replaceChildren(frame.words, remark ? element("strong", "", remark) : "");
+    this.caption.replaceChildren(frame.words, ...asides(note, remark));
     if (!wantsStillness()) this.#glideFrom(before);
   }
 

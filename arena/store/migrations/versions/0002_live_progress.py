@@ -1,4 +1,4 @@
-"""Let a tournament say how its play is going."""
+"""Let a tournament say how its play is going, and keep the notes on moves."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,3 +11,14 @@ def upgrade() -> None:
     op.add_column("tournament", sa.Column("heard_at", sa.Float()))
     op.add_column("tournament", sa.Column("series_in_play", sa.Integer()))
     op.add_column("tournament", sa.Column("seconds_left", sa.Float()))
+    op.create_table(
+        "note",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("tournament_id", sa.Integer, sa.ForeignKey("tournament.id"), nullable=False),
+        sa.Column("series", sa.Integer, nullable=False),
+        sa.Column("round", sa.Integer, nullable=False),
+        sa.Column("entrant", sa.Integer, nullable=False),
+        sa.Column("bot", sa.String, nullable=False, index=True),
+        sa.Column("texts", sa.JSON, nullable=False),
+        sa.Index("ix_note_tournament_id_series", "tournament_id", "series"),
+    )
