@@ -3,15 +3,17 @@
 import shutil
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from sqlmodel import Session
 
 from arena.contest.configuration import default_settings
 from arena.contest.settings import Settings
 from arena.errors import ArenaError
-from arena.hosting.access import Person, log_act, require_organiser
+from arena.hosting.access import Person, require_organiser
+from arena.hosting.changes.questions import Consent, unattended
+from arena.hosting.changes.recording import changing
+from arena.hosting.times import local_time, read_time, time_zones
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow
 from arena.text import did_you_mean
@@ -50,7 +52,14 @@ def terms(home: Home) -> Terms:
 
 
 def set_terms(
-    home: Home, by: Person | None, *, title: str, time_zone: str, deadline: str, quota: int
+    home: Home,
+    by: Person | None,
+    *,
+    title: str,
+    time_zone: str,
+    deadline: str,
+    quota: int,
+    consent: Consent = unattended,
 ) -> None:
     """Store the terms, or raise `ArenaError`. `deadline` is a time in that zone, or empty."""
     require_organiser(by)
@@ -63,16 +72,9 @@ def set_terms(
     if not 1 <= quota <= 1000:
         raise ArenaError("The quota is from 1 to 1,000 submissions a day.")
     moment = read_time(deadline, time_zone)
-    with database_of(home).writing() as session:
-        shown = local_time(moment, time_zone) if moment else "none"
-        log_act(session, by, f"set the title {title}, the deadline {shown} and the quota {quota}")
-        row = contest_row(session)
+    with changing(home, by, consent) as change:
+        change.what, row = f"saved the terms of {title}", change.contest
         row.title, row.time_zone, row.deadline, row.quota = title, time_zone, moment, quota
-
-
-@cache
-def time_zones() -> list[str]:
-    return sorted(available_timezones() - {"localtime", "Factory"})
 
 
 def contest_row(session: Session) -> ContestRow:
@@ -80,28 +82,6 @@ def contest_row(session: Session) -> ContestRow:
     row = session.get(ContestRow, 1) or ContestRow()
     session.add(row)
     return row
-
-
-def read_time(text: str, time_zone: str) -> float | None:
-    """Return the timestamp of a typed time, or None if it is empty. Raise if it is unclear."""
-    if not text.strip():
-        return None
-    try:
-        if ":" not in text:
-            raise ValueError("a date alone could mean either end of the day")
-        moment = datetime.fromisoformat(text.strip())
-        if not 2000 <= moment.year <= 2200:
-            raise ValueError("out of range")
-    except ValueError:
-        raise ArenaError(f"{text!r:.60} is not a time. Write it like 2027-03-01 17:00.") from None
-    moment = moment.replace(tzinfo=moment.tzinfo or ZoneInfo(time_zone))
-    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
-        raise ArenaError(f"The clocks change at {moment:%Y-%m-%d %H:%M}. Choose another hour.")
-    return moment.timestamp()
-
-
-def local_time(moment: float, time_zone: str) -> str:
-    return f"{datetime.fromtimestamp(moment, ZoneInfo(time_zone)):%Y-%m-%d %H:%M:%S %Z}"
 
 
 def is_low_on_disk(home: Home) -> bool:

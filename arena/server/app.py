@@ -17,7 +17,7 @@ from arena.server.html.rendering import STATIC
 from arena.server.pages import ROUTERS
 from arena.server.site import Site, report_outage
 from arena.server.web.guard import Guard
-from arena.server.web.visit import begin_visit, identify, status_of
+from arena.server.web.visit import AlreadyAnsweredError, begin_visit, identify, status_of
 
 
 @asynccontextmanager
@@ -39,6 +39,7 @@ def create_app(site: Site) -> FastAPI:
     for kind in (ArenaError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(DatabaseError, _answer_outage)
+    app.add_exception_handler(AlreadyAnsweredError, _answer_again)
     app.add_middleware(Guard, site=site)
     return app
 
@@ -60,6 +61,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
         here = f"{quote(request.scope['path'])}?{request.url.query}".removesuffix("?")
         return visit.go_to(f"/sign-in?then={quote(here)}")
     return visit.page("refusal.html", status, message=message)
+
+
+async def _answer_again(_: Request, error: Exception) -> Response:
+    assert isinstance(error, AlreadyAnsweredError)
+    return error.answer
 
 
 async def _answer_outage(request: Request, error: Exception) -> Response:

@@ -12,6 +12,7 @@ from arena.server import limits
 from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.background.side_process import SideProcess
 from arena.server.open_games import OpenGames
+from arena.server.sent_forms import SentForms
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -50,6 +51,7 @@ class Site:
         self.leaderboard = LeaderboardCache(home)
         self.side_process = SideProcess()  # its own, so that no download holds up the ranking
         self.rates = limits.RateLimiter()
+        self.sent_forms = SentForms()
         self.guest_tables = limits.guest_tables(serving.games)
         self.games = OpenGames(home, self.guest_tables)
         self.calls = limits.Slots("calls", in_all=4096, each=128)

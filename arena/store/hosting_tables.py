@@ -1,7 +1,9 @@
 """Defines a hosted contest's tables. To change one, see docs/contributors/migrations.md."""
 
 import time
+from typing import Any
 
+from sqlalchemy import JSON
 from sqlmodel import Field
 
 from arena.store.tables import Row
@@ -49,6 +51,9 @@ class PersonRow(Row, table=True):
     name: str
     is_organiser: bool
     entry_id: int | None = Field(foreign_key="entry.id")
+    """It is None for an organiser, and for a contestant who has been removed."""
+    own_entry_id: int | None = None
+    """The entry that they last had alone, which they get back when they leave a team."""
     password_hash: str | None = None
     revoked: bool = False
 
@@ -92,6 +97,9 @@ class ActRow(Row, table=True):
     at: float = Field(default_factory=time.time)
     who: str
     what: str
+    """The act, and then a line for each of its effects."""
+    edits: list[Any] | None = Field(default=None, sa_type=JSON)
+    """The values that it changed, as `Edit`s, while it can be undone."""
 
 
 class RatingPointRow(Row, table=True):

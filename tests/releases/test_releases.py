@@ -15,7 +15,7 @@ from arena.hosting import terms
 from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import accounts
-from arena.hosting.organiser import organising
+from arena.hosting.organiser import log
 from tests.releases.make import SEED
 from tests.releases.surface import surface
 from tests.releases.values import ENDGAME, public_classes, tools
@@ -73,7 +73,7 @@ def test_its_home_opens_whole(release, old_home, cli):
     assert accounts.sign_in(old_home, "contestant", PASSWORD)
     assert terms.terms(old_home).title == "Весенний кубок"
     assert [each.version for each in uploads.uploads(old_home, CONSOLE)] == [2, 1]
-    assert organising.acts(old_home, CONSOLE)
+    assert log.acts(old_home, CONSOLE)
 
 
 @each_release

@@ -2,6 +2,7 @@
 
 import html
 import re
+import secrets
 import socket
 import ssl
 import threading
@@ -51,7 +52,18 @@ class Client(httpx.Client):
 
     def submit(self, path, file=None, **fields):
         files = None if file is None else {"file": ("bot.py", file)}
-        return self.post(path, data={"csrf": self.csrf, **fields}, files=files)
+        fields["csrf"] = fields.get("csrf") or self.csrf
+        return self.post(path, data=fields, files=files)
+
+    def press(self, path, file=None, **fields):
+        """As a browser sends it, with the token that a script of 0.1.0 does not know."""
+        return self.submit(path, file, once=secrets.token_hex(16), **fields)
+
+    def go_on(self, question):
+        """Says yes on the page of a question."""
+        form = question.text.partition("<main")[2]
+        fields = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form, re.DOTALL)
+        return self.submit(question.url.path, **{at: html.unescape(it) for at, it in fields})
 
 
 def alert(response):

@@ -80,6 +80,11 @@ def joined(home, login, alias=None, hasher=CHEAP_HASHER):
     return Member(accounts.person_with(home, session, tokens.Kind.SESSION), session)
 
 
+def yes(_question):
+    """The consent of an organiser who agrees to anything."""
+    return True
+
+
 def eventually(look, seconds=120):
     """The first true value that `look` gives."""
     deadline = time.monotonic() + seconds

@@ -44,15 +44,18 @@ def test_from_the_first_link_to_a_rank_and_a_grade(tmp_path):
         follow(staff, "Play", ".parts")
         press(staff, "Pause the ladder")
         follow(staff, "People")
-        fill(staff, login="student1@example.org", name="Student One")
-        press(staff, "Invite")
+        listed = "Email,Name\r\nstudent1@example.org,Student One\r\n"
+        upload(staff, listed, "Show what it changes")
+        expect(staff.locator("main")).to_contain_text("student1@example.org (Student One) is added")
+        press(staff, "Go on")
         with staff.expect_download() as links:
             staff.get_by_text("Download as CSV").click()
         (invited,) = csv.DictReader(links.value.path().read_text("utf-8-sig").splitlines())
 
         student.goto(invited["link"])
         fill(student, alias="first try", password=PASSWORD)
-        press(student, "Join")
+        with student.expect_navigation():
+            student.get_by_role("button", name="Join").dblclick()
         press(student, "Sign out")
         student.goto(f"{server.url}/entry")
         fill(student, login="student1@example.org", password=PASSWORD)
@@ -80,8 +83,8 @@ def test_from_the_first_link_to_a_rank_and_a_grade(tmp_path):
         staff.check("[name=is_final]")
         press(staff, "Start")
         expect(staff.locator("#tournaments")).to_contain_text("finished", **PATIENCE)
-        staff.on("dialog", lambda dialog: dialog.accept())
         press(staff, "Close")
+        press(staff, "Go on")
         expect(staff.locator("#tournaments")).to_contain_text("closed")
 
         follow(student, "Ranking", "header")

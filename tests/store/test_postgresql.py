@@ -12,7 +12,7 @@ from arena.contest.tournament import catalog
 from arena.errors import DatabaseError
 from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
-from arena.hosting.organiser import organising
+from arena.hosting.organiser import log, organising
 from arena.hosting.queues import play_queue, upload_queue
 from arena.referee.confine import sandbox
 from arena.store import database
@@ -106,7 +106,7 @@ def test_whoever_lost_a_lock_in_a_restart_writes_no_more(home, other_home, postg
         with pytest.raises(DatabaseError, match="connection to PostgreSQL broke"):
             write(home)
     write(home)
-    assert len(organising.acts(home, CONSOLE)) == 2
+    assert len(log.acts(home, CONSOLE)) == 2
 
 
 def test_a_lock_is_retaken_only_if_it_is_free(home, other_home, postgresql):

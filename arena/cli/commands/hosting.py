@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli.options import Commands, Encoding, Options
+from arena.cli.show.asking import confirmed
 from arena.cli.show.hints import command
 from arena.cli.show.terminal import note, say
 from arena.errors import ArenaError
@@ -22,6 +24,7 @@ contest_app = Commands(no_args_is_help=True, help="Act as an organiser, in the h
 app.add_typer(contest_app, name="contest")
 
 Url = Annotated[str, typer.Option(help="Where people reach the site, for the links.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Go on without asking.")]
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 
@@ -87,15 +90,17 @@ def invite(
     options: Options,
     login: Annotated[str | None, typer.Argument(help="An email address or a number.")] = None,
     name: Annotated[str, typer.Option(help="Seen by organisers and team mates only.")] = "",
-    team: Annotated[str, typer.Option(help="A team shares one entry.")] = "",
+    team: Annotated[str, typer.Option(help="A team shares one entry. - means none.")] = "",
     organiser: Annotated[bool, typer.Option("--organiser", help="As an organiser.")] = False,
     class_list: Annotated[
         Path | None, typer.Option("--list", help="A class list (.xlsx or CSV), not one login.")
     ] = None,
     encoding: Encoding = None,
     url: Url = DEFAULT_URL,
+    yes: Yes = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
 ) -> None:
-    """Print someone's link for joining, or those of a whole class as CSV."""
+    """Print someone's link for joining, or a whole class's as CSV. It corrects names and teams."""
     from arena.hosting.access import CONSOLE
     from arena.hosting.identity import people
     from arena.hosting.identity.class_list import MAX_LIST_BYTES, read_class_list
@@ -103,16 +108,16 @@ def invite(
     if class_list is not None and login is None and not (name or team or organiser):
         with class_list.open("rb") as file:
             listed = read_class_list(file.read(MAX_LIST_BYTES + 1), encoding)
-        invited = people.invite(options.home, CONSOLE, listed.invitees)
-        note("\n".join(listed.notes))
-        _write_csv(people.links_csv(invited, url))
+        act = partial(people.invite, options.home, CONSOLE, listed.invitees, notes=listed.notes)
+        _write_csv(people.links_csv(confirmed(act, yes, dry_run), url))
     elif class_list is None and login is not None:
         invitee = people.Invitee(login=login, name=name, team=team, is_organiser=organiser)
-        (one,) = people.invite(options.home, CONSOLE, [invitee])
-        if one.token is None:
+        (one,) = confirmed(partial(people.invite, options.home, CONSOLE, [invitee]), yes, dry_run)
+        if one.token:
+            say(people.link(url, one.token))
+        elif not (name or team):
             cure = command("contest", "reset", one.login)
             raise ArenaError(f"{one.login} has joined, or is revoked. For a new link: {cure}")
-        say(people.link(url, one.token))
     else:
         raise typer.BadParameter("Give either one person's login and details, or --list.")
 
@@ -124,6 +129,54 @@ def reset(options: Options, login: str, url: Url = DEFAULT_URL) -> None:
     from arena.hosting.identity import people
 
     say(people.link(url, people.reset(options.home, CONSOLE, login)))
+
+
+@contest_app.add()
+def correct(
+    options: Options, login: str, new_login: str, url: Url = DEFAULT_URL, yes: Yes = False
+) -> None:
+    """Correct someone's login. They keep their entry, and get a new link if they need one."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.identity import people
+
+    one = confirmed(partial(people.correct_login, options.home, CONSOLE, login, new_login), yes)
+    if one.token:
+        say(people.link(url, one.token))
+
+
+@contest_app.add()
+def remove(options: Options, logins: list[str], yes: Yes = False) -> None:
+    """Take contestants off the list and out of the grades. Their entries' work is kept."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.identity import people
+
+    confirmed(partial(people.remove, options.home, CONSOLE, logins), yes)
+
+
+@contest_app.add()
+def log(options: Options) -> None:
+    """Print what organisers have done, oldest first. A * marks what can be undone."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.organiser.log import acts
+    from arena.hosting.terms import terms
+
+    local = terms(options.home).local
+    for act in reversed(acts(options.home, CONSOLE, limit=None)):
+        said = f"{act.number}{'*' * act.can_be_undone} {local(act.at)} {act.who} {act.what}"
+        say("\n    ".join([said, *act.effects]))
+
+
+@contest_app.add()
+def undo(
+    options: Options,
+    act: Annotated[int, typer.Argument(help="Its number in `arena contest log`.")],
+    yes: Yes = False,
+) -> None:
+    """Put back what an organiser's act changed, such as a class list or a second final."""
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.organiser import log
+
+    confirmed(partial(log.undo, options.home, CONSOLE, act), yes)
 
 
 @contest_app.add()

@@ -44,7 +44,7 @@ class Entry:
     """This version plays in the final: the chosen one, or else the current."""
     final_is_chosen: bool
     deadline: float | None
-    """It includes any extension."""
+    """It includes any extension, unless entries are frozen."""
     closed_because: str | None
     """This says why the entry can no longer be changed, if that is so."""
     is_disqualified: bool
@@ -67,6 +67,15 @@ def choose_final(home: Home, person: Person | None, version: int | None) -> None
         row.final_version = version
 
 
+def choose_alias(home: Home, person: Person | None, alias: str) -> None:
+    """Name an entry that has no alias, as after its member was moved out of a team."""
+    with database_of(home).writing() as session:
+        row = session.get_one(EntryRow, access.own_entry_id(person))
+        if row.alias:
+            raise ArenaError(f"Your entry is called {row.alias} already.")
+        set_alias(session, row, alias)
+
+
 def require_owner(home: Home, person: Person | None, bot: str) -> None:
     """Raise unless the person owns `bot`, a name or a `name@version`, or is an organiser."""
     access.require_signed_in(person)
@@ -79,12 +88,15 @@ def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
     """Return the entry as it stands at the time `at`, by default now."""
     contest = session.get(ContestRow, 1) or ContestRow()
     bot = find_bot(session, row.alias) if row.alias else None
-    deadline = contest.deadline and max(contest.deadline, row.extension or 0)
+    extension = None if contest.frozen else row.extension
+    deadline = contest.deadline and max(contest.deadline, extension or 0)
     closed_because = None
     if bot and bot.disqualified:
         closed_because = "This entry is disqualified."
     elif contest.frozen:
-        closed_because = "Entries are frozen."
+        closed_because = "Entries are frozen" + (
+            ", which ends extensions." if row.extension else "."
+        )
     elif deadline and (at or time.time()) > deadline:
         closed_because = "The deadline has passed."
     current = bot.current if bot else None

@@ -167,7 +167,8 @@ def _bot_for(
     if _uploads_today(session, entry.id, only_check, at) >= quota:
         allowed = counted(quota, "check" if only_check else "submission")
         raise OverLimitError(f"Your entry has used its {allowed} of the last 24 hours.")
-    assert entry.alias is not None  # it is chosen on joining
+    if entry.alias is None:
+        raise ForbiddenError("Your entry has no alias yet. Choose one on the site, under My entry.")
     return entry.alias, entry.id
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.hosting.identity.people import MAX_PEOPLE, Invitee, login_key
+from arena.hosting.identity.teams import NO_TEAM
 from arena.user_files.text_file import COMMON_ENCODINGS, UNMARKED_UTF_16, decode
 from arena.user_files.workbook import SIGNATURES, read_sheets
 
@@ -259,7 +260,7 @@ def _invitee(row: _ListRow, columns: dict[Column, int], source: Column) -> Invit
     return Invitee(
         login=login_key(login),
         name=" ".join(filter(None, parts)),
-        team="" if _NO_TEAM.fullmatch(team) else team,
+        team=NO_TEAM if team and _NO_TEAM.fullmatch(team) else team,
     )
 
 

@@ -1,18 +1,23 @@
-"""Keeps the organiser's list of people: invites them, and resets or revokes their access."""
+"""Keeps the organiser's list of people: invites, corrects, resets, revokes and removes them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func, select
 
 from arena.errors import ArenaError
 from arena.hosting.access import CONSOLE, NotFoundError, Person, log_act, require_organiser
-from arena.hosting.identity import tokens
+from arena.hosting.changes.questions import Consent, Weight, unattended
+from arena.hosting.changes.recording import Change, changing
+from arena.hosting.changes.state import State
+from arena.hosting.identity import teams, tokens
+from arena.hosting.identity.doubts import remark_on_doubts
 from arena.hosting.identity.tokens import Kind
 from arena.names import key_of
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import EntryRow, PersonRow, UploadRow
+from arena.store.hosting_tables import EntryRow, PersonRow
 from arena.store.tables import MAX_INTEGER
+from arena.text import counted
 from arena.user_files.spreadsheet import as_csv
 
 MAX_PEOPLE = 5000
@@ -25,7 +30,7 @@ class Invitee:
     login: str
     name: str = ""
     team: str = ""
-    """Those with the same team share one entry."""
+    """Those with the same team share one entry. `-` means none, and empty changes nothing."""
     is_organiser: bool = False
 
 
@@ -48,24 +53,100 @@ class Listed:
     extension: float | None
 
 
-def invite(home: Home, by: Person | None, invitees: Sequence[Invitee]) -> list[Invited]:
-    """Invite all of these people or none. Someone invited before gets a further link."""
-    invited = []
-    with database_of(home).writing() as session:
-        require_organiser(by)
-        for invitee in invitees:
-            if person := find_person(session, invitee.login):
-                _update(session, by, person, invitee)
-            else:
-                person = add_person(session, invitee)
-            token = None
-            if not person.password_hash and not person.revoked:
-                token = tokens.issue(session, Kind.INVITATION, person.id)
-                role = " as an organiser" if person.is_organiser else ""
-                log_act(session, by, f"invited {person.login}{role}")
-            team = session.get_one(EntryRow, person.entry_id).team if person.entry_id else None
-            invited.append(Invited(login=person.login, name=person.name, team=team, token=token))
+def invite(
+    home: Home,
+    by: Person | None,
+    invitees: Sequence[Invitee],
+    consent: Consent = unattended,
+    notes: Sequence[str] = (),
+) -> list[Invited]:
+    """Invite or correct all of these people, or none. Whoever has not joined gets a new link.
+
+    The `notes` say how the list was read, and go into the question and the log.
+    """
+    with changing(home, by, consent) as change:
+        session, whom = change.session, [_checked(each) for each in invitees]
+        rows = [_found_or_added(session, each) for each in whom]
+        wanted = {
+            row.id: each.team or teams.NO_TEAM
+            for row, each in zip(rows, whom, strict=True)
+            if not row.is_organiser and (each.team or row.entry_id is None)
+        }
+        teams.place(session, wanted)
+        invited = [_with_link(session, row) for row in rows]
+        links = sum(it.token is not None for it in invited)
+        change.what = f"{'invited' if links else 'updated'} {_in_short(rows)}"
+        for note in notes:
+            change.remark(note, Weight.PLAIN)
+        contestants = [it for it in whom if not it.is_organiser]
+        names = {it.login: it.name for it in contestants}
+        remark_on_doubts(change, names, {it.login: it.team for it in contestants})
+        if len(rows) > 1:
+            made = f"This makes {counted(links, 'new link')}, for those who have not joined."
+            change.remark(made, Weight.PLAIN)
     return invited
+
+
+def correct_login(
+    home: Home, by: Person | None, login: str, new_login: str, consent: Consent = unattended
+) -> Invited:
+    """Give someone another login, and a new link if they have not joined. They keep all else.
+
+    A double that a corrected list has added under that login is removed, if it is unused.
+    """
+    with changing(home, by, consent) as change:
+        session, new = change.session, _checked(Invitee(login=new_login)).login
+        person, double = person_called(session, login), find_person(session, new)
+        old, change.what = person.login, f"corrected the login {person.login} to {new}"
+        if double is person:
+            raise ArenaError(f"The login is {new} already.")
+        if _is_reserved(new, person.is_organiser) or (double and double.is_organiser):
+            raise ArenaError(f"The login {new} is taken.")
+        if double:
+            has_work = double.entry_id in change.before.with_work - {person.entry_id}
+            if double.password_hash or has_work:
+                raise ArenaError(
+                    f"{new} is someone who has joined or has work. If they are {old} too, remove"
+                    " the one whose work is not to count."
+                )
+            double.entry_id, double.login = None, f"\t{old}"
+            session.flush()  # they swap their logins, which are unique
+        person.login = new
+        session.flush()
+        if double:
+            double.login = old
+        end_lost_access(change, by)
+        return _with_link(session, person)
+
+
+def remove(
+    home: Home, by: Person | None, logins: Sequence[str], consent: Consent = unattended
+) -> None:
+    """Take contestants off the list and out of the grades. Their entries' work is kept."""
+    with changing(home, by, consent) as change:
+        rows = [person_called(change.session, login) for login in logins]
+        change.what = f"removed {_in_short(rows)}"
+        for row in rows:
+            if row.is_organiser:
+                raise ArenaError(f"{row.login} is an organiser. Revoke their access instead.")
+            if row.entry_id and not change.before.entries[row.entry_id].team:
+                row.own_entry_id = row.entry_id
+            row.entry_id = None
+        end_lost_access(change, by)
+
+
+def end_lost_access(change: Change, by: Person | None) -> None:
+    """Shut out whom the change has removed or revoked, and end the links of changed logins."""
+    for now in State(change.session).people.values():
+        if (was := change.before.people[now.id]) == now:
+            continue
+        person = change.session.get_one(PersonRow, now.id)
+        if person.revoked or _is_removed(person):
+            if person.id == require_organiser(by).id:
+                raise ArenaError("You cannot revoke your own access. Ask another organiser.")
+            _shut_out(change.session, person)
+        elif was.login != now.login and not person.password_hash:
+            tokens.cancel_all(change.session, person.id)
 
 
 def first_invitation(home: Home) -> str | None:
@@ -109,20 +190,22 @@ def set_open_invitation(home: Home, by: Person | None, is_open: bool) -> str | N
         return tokens.issue(session, Kind.OPEN_INVITATION, None) if is_open else None
 
 
-def reset(home: Home, by: Person | None, login: str) -> str:
+def reset(home: Home, by: Person | None, login: str, consent: Consent = unattended) -> str:
     """Sign someone out everywhere, forget their password, and return a new invitation."""
-    with database_of(home).writing() as session:
-        person = _shut_out(session, by, login, "reset the access of")
-        person.revoked = False
-        return tokens.issue(session, Kind.INVITATION, person.id)
+    with changing(home, by, consent) as change:
+        person = person_called(change.session, login)
+        change.what, person.revoked = f"reset the access of {person.login}", False
+        change.remark(f"The password and the links that {person.login} has now stop working.")
+        _shut_out(change.session, person)
+        return tokens.issue(change.session, Kind.INVITATION, person.id)
 
 
-def revoke(home: Home, by: Person | None, login: str) -> None:
-    """Shut someone out until `reset` lets them in again. Their entry plays on."""
-    if require_organiser(by).login == login_key(login):
-        raise ArenaError("You cannot revoke your own access. Ask another organiser.")
-    with database_of(home).writing() as session:
-        _shut_out(session, by, login, "revoked the access of").revoked = True
+def revoke(home: Home, by: Person | None, login: str, consent: Consent = unattended) -> None:
+    """Shut someone out, with no credit, until `reset` lets them in again. Their entry plays on."""
+    with changing(home, by, consent) as change:
+        person = person_called(change.session, login)
+        change.what, person.revoked = f"revoked the access of {person.login}", True
+        end_lost_access(change, by)
 
 
 def people(home: Home, by: Person | None) -> list[Listed]:
@@ -130,40 +213,30 @@ def people(home: Home, by: Person | None) -> list[Listed]:
     require_organiser(by)
     query = select(PersonRow, EntryRow).outerjoin(EntryRow).order_by(col(PersonRow.id))
     with database_of(home).reading() as session:
-        return [_listed(row, entry) for row, entry in session.exec(query)]
+        return [_listed(row, entry) for row, entry in session.exec(query) if not _is_removed(row)]
 
 
 def listed(home: Home, by: Person | None, person_id: int) -> Listed:
     require_organiser(by)
     with database_of(home).reading() as session:
         row = session.get(PersonRow, person_id) if 0 < person_id <= MAX_INTEGER else None
-        if row is None:
+        if row is None or _is_removed(row):
             raise NotFoundError("There is no such person.")
         return _listed(row, session.get(EntryRow, row.entry_id) if row.entry_id else None)
 
 
 def person_called(session: Session, login: str) -> PersonRow:
     person = find_person(session, login)
-    if person is None:
+    if person is None or _is_removed(person):
         raise NotFoundError(f"Nobody has the login {login!r:.80}.")
     return person
 
 
 def add_person(session: Session, invitee: Invitee) -> PersonRow:
-    login, name, team = _checked(invitee)
-    is_reserved = login == CONSOLE.login or (login == FIRST_ORGANISER and not invitee.is_organiser)
-    if is_reserved or find_person(session, login):
-        raise ArenaError(
-            f"The login {login} is taken. If it is yours, sign in or ask an organiser."
-        )
-    if session.exec(select(func.count(col(PersonRow.id)))).one() >= MAX_PEOPLE:
-        raise ArenaError(f"A contest holds {MAX_PEOPLE:,} people.")
-    entry_id = None if invitee.is_organiser else _entry_of(session, team).id
-    person = PersonRow(
-        login=login, name=name or login, is_organiser=invitee.is_organiser, entry_id=entry_id
-    )
-    session.add(person)
-    session.flush()
+    """Add someone whose login is free: an organiser, or a contestant with an entry of their own."""
+    person = _new_person(session, _checked(invitee))
+    if not person.is_organiser:
+        teams.place(session, {person.id: teams.NO_TEAM})
     return person
 
 
@@ -181,8 +254,8 @@ def _listed(row: PersonRow, entry: EntryRow | None) -> Listed:
     )
 
 
-def _checked(invitee: Invitee) -> tuple[str, str, str]:
-    """Return the login, the name and the team as they are stored, or raise `ArenaError`."""
+def _checked(invitee: Invitee) -> Invitee:
+    """Return the invitee with the login, name and team as they are stored, or raise."""
     name, team = (" ".join(text.split()) for text in (invitee.name, invitee.team))
     texts = login_key(invitee.login), name, team
     if not texts[0]:
@@ -192,54 +265,59 @@ def _checked(invitee: Invitee) -> tuple[str, str, str]:
             f"{invitee.login!r:.80}: a login, a name and a team are each one line of up to"
             f" {MAX_CHARACTERS} characters."
         )
-    return texts
+    return replace(invitee, login=texts[0], name=name, team=team)
 
 
-def _update(session: Session, by: Person | None, person: PersonRow, invitee: Invitee) -> None:
-    """Correct a person's name and team from a new list. What it leaves empty stays as it is."""
-    _, name, team = _checked(invitee)
+def _found_or_added(session: Session, invitee: Invitee) -> PersonRow:
+    person = find_person(session, invitee.login) or _new_person(session, invitee)
     if person.is_organiser != invitee.is_organiser:
         role = "an organiser" if person.is_organiser else "a contestant"
         raise ArenaError(f"{person.login} is already {role}. Use another login.")
-    if name and name != person.name:
-        log_act(session, by, f"changed the name of {person.login} to {name}")
-        person.name = name
-    entry = session.get(EntryRow, person.entry_id) if person.entry_id else None
-    if entry and team and key_of(team) != key_of(entry.team or ""):
-        if session.exec(select(UploadRow.id).where(UploadRow.entry_id == entry.id)).first():
-            raise ArenaError(f"{person.login} cannot move to {team}: their entry has uploads.")
-        log_act(session, by, f"moved {person.login} to the team {team}")
-        joined = _entry_of(session, team)
-        person.entry_id = joined.id
-        if person.password_hash and not joined.alias:
-            _hand_over_alias(session, person, entry, joined)
+    person.name = invitee.name or person.name
+    return person
 
 
-def _hand_over_alias(session: Session, person: PersonRow, old: EntryRow, new: EntryRow) -> None:
-    """Move a lone member's alias to their new team, since only joining asks for an alias."""
-    if session.exec(select(PersonRow.id).where(PersonRow.entry_id == old.id)).first():
-        raise ArenaError(f"{person.login} can move to {new.team} once one of that team has joined.")
-    alias, key, old.alias, old.key = old.alias, old.key, None, None
+def _new_person(session: Session, invitee: Invitee) -> PersonRow:
+    login, is_organiser = invitee.login, invitee.is_organiser
+    if _is_reserved(login, is_organiser) or find_person(session, login):
+        raise ArenaError(
+            f"The login {login} is taken. If it is yours, sign in or ask an organiser."
+        )
+    if session.exec(select(func.count(col(PersonRow.id)))).one() >= MAX_PEOPLE:
+        raise ArenaError(f"A contest holds {MAX_PEOPLE:,} people, with those who were removed.")
+    name = invitee.name or login
+    person = PersonRow(login=login, name=name, is_organiser=is_organiser, entry_id=None)
+    session.add(person)
     session.flush()
-    new.alias, new.key = alias, key
+    return person
+
+
+def _with_link(session: Session, person: PersonRow) -> Invited:
+    needs_link = not person.password_hash and not person.revoked
+    return Invited(
+        login=person.login,
+        name=person.name,
+        team=session.get_one(EntryRow, person.entry_id).team if person.entry_id else None,
+        token=tokens.issue(session, Kind.INVITATION, person.id) if needs_link else None,
+    )
 
 
 def find_person(session: Session, login: str) -> PersonRow | None:
     return session.exec(select(PersonRow).where(PersonRow.login == login_key(login))).first()
 
 
-def _entry_of(session: Session, team: str) -> EntryRow:
-    query = select(EntryRow).where(EntryRow.team_key == key_of(team))
-    entry = session.exec(query).first() if team else None
-    entry = entry or EntryRow(team=team or None, team_key=key_of(team) or None)
-    session.add(entry)
-    session.flush()
-    return entry
+def _in_short(rows: Sequence[PersonRow]) -> str:
+    return rows[0].login if len(rows) == 1 else f"{len(rows):,} people"
 
 
-def _shut_out(session: Session, by: Person | None, login: str, act: str) -> PersonRow:
-    log_act(session, by, f"{act} {login_key(login)}")
-    person = person_called(session, login)
+def _is_reserved(login: str, for_organiser: bool) -> bool:
+    return login == CONSOLE.login or (login == FIRST_ORGANISER and not for_organiser)
+
+
+def _is_removed(person: PersonRow) -> bool:
+    return not person.is_organiser and person.entry_id is None
+
+
+def _shut_out(session: Session, person: PersonRow) -> None:
     person.password_hash = None
     tokens.cancel_all(session, person.id)
-    return person

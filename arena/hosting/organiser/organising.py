@@ -19,37 +19,25 @@ from arena.contest.submission.submitting import submit
 from arena.contest.tournament import catalog
 from arena.errors import ArenaError
 from arena.hosting.access import NotFoundError, Person, log_act, require_organiser
+from arena.hosting.changes.questions import Consent, unattended
+from arena.hosting.changes.recording import changing
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.identity.people import people, person_called
+from arena.hosting.organiser.log import earlier_final
 from arena.hosting.public.viewing import tournament_called
-from arena.hosting.terms import contest_row, local_time, read_time
+from arena.hosting.terms import contest_row
+from arena.hosting.times import read_time
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import ActRow, ContestRow, EntryRow
-from arena.store.tables import MAX_INTEGER, BotRow, TournamentRow
+from arena.store.hosting_tables import ContestRow, EntryRow
+from arena.store.tables import BotRow, TournamentRow
 
 SEED_LENGTH = 32
-
-
-class Act(NamedTuple):
-    number: int
-    at: float
-    who: str
-    what: str
 
 
 class BotWithMembers(NamedTuple):
     bot: submitted.Bot
     members: list[str]
     """These are the members' names. A bot with none belongs to the organisers."""
-
-
-def acts(home: Home, by: Person | None, limit: int = 500, before: int | None = None) -> list[Act]:
-    """Return the latest acts first, or the latest `before` the one with that number."""
-    require_organiser(by)
-    query = select(ActRow).where(ActRow.id < min(max(before or MAX_INTEGER, 0), MAX_INTEGER))
-    with database_of(home).reading() as session:
-        rows = session.exec(query.order_by(col(ActRow.id).desc()).limit(limit))
-        return [Act(number=row.id, at=row.at, who=row.who, what=row.what) for row in rows]
 
 
 def bots(home: Home, by: Person | None) -> list[BotWithMembers]:
@@ -66,19 +54,19 @@ def queue_length(home: Home, by: Person | None) -> int:
         return uploads.waiting(session)
 
 
-def set_extension(home: Home, by: Person | None, login: str, until: str) -> None:
+def set_extension(
+    home: Home, by: Person | None, login: str, until: str, consent: Consent = unattended
+) -> None:
     """Extend the deadline for that person's whole entry. An empty time undoes that."""
-    with database_of(home).writing() as session:
-        require_organiser(by)
-        contest, person = contest_row(session), person_called(session, login)
+    with changing(home, by, consent) as change:
+        contest, person = change.contest, person_called(change.session, login)
         if person.entry_id is None:
             raise ArenaError(f"{person.login} is an organiser, and has no entry.")
         moment = read_time(until, contest.time_zone)
         if moment and (contest.deadline is None or moment <= contest.deadline):
             raise ArenaError("An extension needs a deadline, and must end after it.")
-        session.get_one(EntryRow, person.entry_id).extension = moment
-        until = local_time(moment, contest.time_zone) if moment else "none"
-        log_act(session, by, f"set the extension of {person.login} to {until}")
+        change.session.get_one(EntryRow, person.entry_id).extension = moment
+        change.what = f"set the extension of {person.login}"
 
 
 def add_sample_as_staff(home: Home, by: Person | None, sample: str) -> None:
@@ -90,25 +78,29 @@ def add_sample_as_staff(home: Home, by: Person | None, sample: str) -> None:
     set_staff(home, by, sample, True)
 
 
-def set_staff(home: Home, by: Person | None, name: str, is_staff: bool) -> None:
+def set_staff(
+    home: Home, by: Person | None, name: str, is_staff: bool, consent: Consent = unattended
+) -> None:
     """Say whether a bot is a staff bot: a benchmark that is rated, but takes no place."""
-    with database_of(home).writing() as session:
-        log_act(session, by, f"made {name} {'a' if is_staff else 'no longer a'} staff bot")
-        _bot(session, name).is_staff = is_staff
+    with changing(home, by, consent) as change:
+        change.what = f"made {name} {'a' if is_staff else 'no longer a'} staff bot"
+        _bot(change.session, name).is_staff = is_staff
 
 
-def set_disqualified(home: Home, by: Person | None, name: str, disqualified: bool) -> None:
+def set_disqualified(
+    home: Home, by: Person | None, name: str, disqualified: bool, consent: Consent = unattended
+) -> None:
     """Disqualify or reinstate a bot. A disqualified bot's rounds are kept, but not rated."""
-    with database_of(home).writing() as session:
-        log_act(session, by, f"{'disqualified' if disqualified else 'reinstated'} {name}")
-        _bot(session, name).disqualified = disqualified
+    with changing(home, by, consent) as change:
+        change.what = f"{'disqualified' if disqualified else 'reinstated'} {name}"
+        _bot(change.session, name).disqualified = disqualified
 
 
-def set_frozen(home: Home, by: Person | None, frozen: bool) -> None:
+def set_frozen(home: Home, by: Person | None, frozen: bool, consent: Consent = unattended) -> None:
     """Stop or allow uploads. What is queued is still judged, and the final waits for it."""
-    with database_of(home).writing() as session:
-        log_act(session, by, "froze the entries" if frozen else "opened the entries again")
-        contest_row(session).frozen = frozen
+    with changing(home, by, consent) as change:
+        change.what = "froze the entries" if frozen else "opened the entries again"
+        change.contest.frozen = frozen
 
 
 def set_ladder(home: Home, by: Person | None, on: bool) -> None:
@@ -136,6 +128,7 @@ def start_tournament(
     budget: float | None = None,
     seed: str | None = None,
     is_final: bool = False,
+    consent: Consent = unattended,
 ) -> str:
     """Queue a round robin of all the bots. The final takes each entry's final version."""
     require_organiser(by)
@@ -154,25 +147,52 @@ def start_tournament(
             " Add a staff bot, or wait for entries."
         )
     plan = RoundRobin().plan(home, field, settings)
-    with database_of(home).writing() as session:
-        row = add_tournament(session, plan, name)
-        log_act(session, by, f"started the {'final' if is_final else 'tournament'} {row.name}")
+    with changing(home, by, consent) as change:
+        row = add_tournament(change.session, plan, name)
+        change.what = f"started the {'final' if is_final else 'tournament'} {row.name}"
         row.queued = True
         if is_final:
-            contest_row(session).final = row.name
+            if earlier := change.contest.final:
+                change.remark(
+                    f"Places are blank or unsure until {row.name} is finished. To go back to"
+                    f" {earlier}, cancel {row.name}, or make {earlier} the final again."
+                )
+            change.contest.final = row.name
     return row.name
+
+
+def choose_final(home: Home, by: Person | None, name: str, consent: Consent = unattended) -> None:
+    """Have the grades go by a tournament that is finished, such as an earlier final."""
+    with changing(home, by, consent) as change:
+        row = _own_tournament(change.session, name)
+        if not catalog.describe(change.session, row).is_finished:
+            raise ArenaError(f"{row.name} is not finished.")
+        names = [entrant.name for entrant in catalog.entrants_of(change.session, row)]
+        if len(set(names)) < len(names):
+            raise ArenaError(f"In {row.name} a bot plays more than once, so it has no one place.")
+        change.what, change.contest.final = f"made {row.name} the final", row.name
+        change.remark(f"Each entry is graded by the version that played in {row.name}, if any did.")
+
+
+def cancel_tournament(
+    home: Home, by: Person | None, name: str, consent: Consent = unattended
+) -> None:
+    """Stop a tournament and take it out of the ratings. A final gives way to the one before."""
+    with changing(home, by, consent) as change:
+        row = _servers_tournament(change.session, name)
+        if row.closed:
+            raise ArenaError(f"{row.name} is closed, so its result stands.")
+        change.what = f"cancelled the tournament {row.name}"
+        row.rated, row.queued, row.heard_at = False, False, None
+        if change.contest.final == row.name:
+            change.contest.final = earlier_final(change.session, row.name)
 
 
 def set_playing(home: Home, by: Person | None, name: str, playing: bool) -> None:
     """Pause a tournament, or have it go on. Raise `ArenaError` if a command is playing it."""
     with database_of(home).writing() as session:
         log_act(session, by, f"{'resumed' if playing else 'paused'} the tournament {name}")
-        row = _own_tournament(session, name)
-        if not row.queued and catalog.describe(session, row).is_playing:
-            raise ArenaError(
-                f"{row.name} is being played by a command, and not by the server."
-                " Stop it there with Ctrl-C, and you can then resume it here."
-            )
+        row = _servers_tournament(session, name)
         if playing:
             require_secret(session, row.seed, row)
         else:
@@ -180,10 +200,13 @@ def set_playing(home: Home, by: Person | None, name: str, playing: bool) -> None
         row.queued, row.problem = playing, None
 
 
-def close_tournament(home: Home, by: Person | None, name: str) -> None:
-    with database_of(home).writing() as session:
-        log_act(session, by, f"closed the tournament {name}, and so published its seed")
-        row = _own_tournament(session, name)
+def close_tournament(
+    home: Home, by: Person | None, name: str, consent: Consent = unattended
+) -> None:
+    with changing(home, by, consent) as change:
+        session, row = change.session, _own_tournament(change.session, name)
+        change.what = f"closed the tournament {row.name}"
+        change.remark(f"The seed of {row.name} is published. This cannot be undone.")
         if not catalog.describe(session, row).is_finished:
             raise ArenaError(f"{row.name} is not finished, and its seed would give away its deals.")
         row.closed = True
@@ -212,6 +235,16 @@ def _own_tournament(session: Session, name: str) -> TournamentRow:
     row = tournament_called(session, name)
     if row is None or not row.rated or row.format in RUNG_FORMATS:
         raise NotFoundError(f"There is no tournament called {name!r:.80}.")
+    return row
+
+
+def _servers_tournament(session: Session, name: str) -> TournamentRow:
+    row = _own_tournament(session, name)
+    if not row.queued and catalog.describe(session, row).is_playing:
+        raise ArenaError(
+            f"{row.name} is being played by a command, and not by the server."
+            " Stop it there with Ctrl-C, and you can then resume it here."
+        )
     return row
 
 

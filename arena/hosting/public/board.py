@@ -133,6 +133,7 @@ class Stamp(NamedTuple):
 def change_stamp(home: Home, tournament: str | None = None) -> Stamp:
     """Return the stamp of this tournament's report, or of the board. It is cheap."""
     query = select(func.count(), func.sum(TournamentRow.seconds_played))
+    query = query.where(col(TournamentRow.rated))
     query = query.where(TournamentRow.name == tournament) if tournament else query
     at_rest = col(TournamentRow.heard_at).is_(None)
     with database_of(home).reading() as session:

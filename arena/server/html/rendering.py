@@ -1,5 +1,6 @@
 """Renders the templates. They escape everything, so a name or a log with markup stays text."""
 
+import secrets
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,14 @@ TEMPLATES = jinja2.Environment(
 TEMPLATES.filters |= {"counted": counted, "duration": duration_text, "size": size_text}
 TEMPLATES.globals["outlook"] = outlook_text
 
+_TOKENS = Markup(
+    '<input type="hidden" name="csrf" value="{}"><input type="hidden" name="once" value="{}">'
+)
+
 
 def render(template: str, *, csrf: str = "", **values: Any) -> str:
     def csrf_field() -> Markup:
-        return Markup('<input type="hidden" name="csrf" value="{}">').format(csrf)
+        """Return the tokens that guard a form against forgery, and against acting twice."""
+        return _TOKENS.format(csrf, secrets.token_hex(16))
 
     return TEMPLATES.get_template(template).render(csrf=csrf, csrf_field=csrf_field, **values)

@@ -41,6 +41,12 @@ def upload(visit: Visit) -> Response:
     return visit.go_to("/entry#uploads")
 
 
+@router.form("/entry/alias", entry_page)
+def choose_alias(visit: Visit) -> Response:
+    entries.choose_alias(visit.home, visit.person, visit.field("alias"))
+    return visit.go_to("/entry")
+
+
 @router.form("/entry/final", entry_page)
 def choose_final(visit: Visit) -> Response:
     entries.choose_final(visit.home, visit.person, visit.number("version"))

@@ -1,5 +1,6 @@
 """Serves the organiser's pages on the contest: its terms, grades, log, bots and play."""
 
+import time
 from collections import Counter
 from functools import partial
 
@@ -11,8 +12,9 @@ from arena.contest.shipped import SAMPLES
 from arena.hosting.access import require_organiser
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import people
-from arena.hosting.organiser import grading, organising
-from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, set_terms, terms, time_zones
+from arena.hosting.organiser import grading, log, organising
+from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, set_terms, terms
+from arena.hosting.times import time_zones
 from arena.server.web.downloads import csv_download, zip_download
 from arena.server.web.visit import FormRouter, Visit
 from arena.units import parse_duration
@@ -34,6 +36,7 @@ def terms_page(visit: Visit) -> Response:
         zones=time_zones(),
         states=states,
         problem=problem,
+        now=time.time(),
         saved="saved" in visit.request.query_params,
     )
 
@@ -47,6 +50,7 @@ def save_terms(visit: Visit) -> Response:
         time_zone=visit.field("time_zone").strip(),
         deadline=visit.field("deadline"),
         quota=visit.number("quota") or 0,
+        consent=visit.consent,
     )
     visit.site.title = terms(visit.home).title
     return visit.go_to("/organiser?saved")
@@ -70,8 +74,14 @@ def final_sources(visit: Visit) -> Response:
 
 @router.get("/log")
 def log_page(visit: Visit, before: int | None = None) -> Response:
-    acts = organising.acts(visit.home, visit.person, before=before)
+    acts = log.acts(visit.home, visit.person, before=before)
     return visit.page("organiser/log.html", acts=acts, terms=terms(visit.home))
+
+
+@router.form("/log/undo", log_page)
+def undo(visit: Visit) -> Response:
+    log.undo(visit.home, visit.person, visit.number("act") or 0, visit.consent)
+    return _changed(visit, "/organiser/log")
 
 
 @router.get("/bots")
@@ -102,13 +112,16 @@ def add_sample(visit: Visit) -> Response:
 
 @router.form("/staff", bots_page)
 def set_staff(visit: Visit) -> Response:
-    organising.set_staff(visit.home, visit.person, visit.field("bot"), visit.switch())
+    organising.set_staff(
+        visit.home, visit.person, visit.field("bot"), visit.switch(), visit.consent
+    )
     return _changed(visit, "/organiser/bots")
 
 
 @router.form("/disqualified", bots_page)
 def set_disqualified(visit: Visit) -> Response:
-    organising.set_disqualified(visit.home, visit.person, visit.field("bot"), visit.switch())
+    bot = visit.field("bot")
+    organising.set_disqualified(visit.home, visit.person, bot, visit.switch(), visit.consent)
     return _changed(visit, "/organiser/bots")
 
 
@@ -132,7 +145,7 @@ def set_ladder(visit: Visit) -> Response:
 
 @router.form("/frozen", play_page)
 def set_frozen(visit: Visit) -> Response:
-    organising.set_frozen(visit.home, visit.person, visit.switch())
+    organising.set_frozen(visit.home, visit.person, visit.switch(), visit.consent)
     return _changed(visit, "/organiser/play")
 
 
@@ -146,6 +159,7 @@ def start_tournament(visit: Visit) -> Response:
         budget=_seconds(visit.field("budget")),
         seed=visit.field("seed").strip() or None,
         is_final=bool(visit.field("is_final")),
+        consent=visit.consent,
     )
     return _changed(visit, "/organiser/play")
 
@@ -158,7 +172,19 @@ def set_playing(visit: Visit) -> Response:
 
 @router.form("/tournaments/close", play_page)
 def close_tournament(visit: Visit) -> Response:
-    organising.close_tournament(visit.home, visit.person, visit.field("tournament"))
+    organising.close_tournament(visit.home, visit.person, visit.field("tournament"), visit.consent)
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/tournaments/cancel", play_page)
+def cancel_tournament(visit: Visit) -> Response:
+    organising.cancel_tournament(visit.home, visit.person, visit.field("tournament"), visit.consent)
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/tournaments/final", play_page)
+def choose_final(visit: Visit) -> Response:
+    organising.choose_final(visit.home, visit.person, visit.field("tournament"), visit.consent)
     return _changed(visit, "/organiser/play")
 
 

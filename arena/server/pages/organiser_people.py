@@ -1,11 +1,13 @@
-"""Serves the organiser's pages on people: invitations, access and extensions."""
+"""Serves the organiser's pages on people: invitations, corrections, access and extensions."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from fastapi.responses import Response
 
 from arena.contest import ArenaError
 from arena.hosting.access import require_organiser
+from arena.hosting.changes.questions import Weight
 from arena.hosting.identity import people
 from arena.hosting.identity.class_list import read_class_list
 from arena.hosting.identity.tokens import DAYS, Kind
@@ -30,7 +32,7 @@ def invite(visit: Visit) -> Response:
         team=visit.field("team"),
         is_organiser=bool(visit.field("is_organiser")),
     )
-    return _links_page(visit, people.invite(visit.home, visit.person, [invitee]))
+    return _links_page(visit, people.invite(visit.home, visit.person, [invitee], visit.consent))
 
 
 @router.form("/class-list", people_page)
@@ -41,7 +43,9 @@ def invite_class(visit: Visit) -> Response:
         raise ArenaError("Either choose a file or paste the list.")
     encoding = (visit.field("encoding").strip() or None) if sent else "utf-8"
     listed = read_class_list(sent or pasted.encode(errors="replace"), encoding)
-    return _links_page(visit, people.invite(visit.home, by, listed.invitees), listed.notes)
+    always_asking = partial(visit.consent, asking_from=Weight.PLAIN)
+    invited = people.invite(visit.home, by, listed.invitees, always_asking, listed.notes)
+    return _links_page(visit, invited, listed.notes)
 
 
 @router.form("/open-link", people_page)
@@ -61,7 +65,7 @@ def person_page(visit: Visit, number: int) -> Response:
 @router.form("/people/{number}/extension", person_page)
 def set_extension(visit: Visit, number: int) -> Response:
     login = people.listed(visit.home, visit.person, number).person.login
-    organising.set_extension(visit.home, visit.person, login, visit.field("until"))
+    organising.set_extension(visit.home, visit.person, login, visit.field("until"), visit.consent)
     return visit.go_to(f"/organiser/people/{number}")
 
 
@@ -69,7 +73,7 @@ def set_extension(visit: Visit, number: int) -> Response:
 def reset(visit: Visit, number: int) -> Response:
     listed = people.listed(visit.home, visit.person, number)
     login, name = listed.person.login, listed.person.name
-    token = people.reset(visit.home, visit.person, login)
+    token = people.reset(visit.home, visit.person, login, visit.consent)
     return _links_page(
         visit, [people.Invited(login=login, name=name, team=listed.team, token=token)]
     )
@@ -78,8 +82,30 @@ def reset(visit: Visit, number: int) -> Response:
 @router.form("/people/{number}/revoke", person_page)
 def revoke(visit: Visit, number: int) -> Response:
     login = people.listed(visit.home, visit.person, number).person.login
-    people.revoke(visit.home, visit.person, login)
+    people.revoke(visit.home, visit.person, login, visit.consent)
     return visit.go_to(f"/organiser/people/{number}")
+
+
+@router.form("/people/{number}/login", person_page)
+def correct_login(visit: Visit, number: int) -> Response:
+    old = people.listed(visit.home, visit.person, number).person.login
+    one = people.correct_login(visit.home, visit.person, old, visit.field("login"), visit.consent)
+    return _links_page(visit, [one]) if one.token else visit.go_to(f"/organiser/people/{number}")
+
+
+@router.form("/people/{number}/details", person_page)
+def correct_details(visit: Visit, number: int) -> Response:
+    login = people.listed(visit.home, visit.person, number).person.login
+    invitee = people.Invitee(login=login, name=visit.field("name"), team=visit.field("team"))
+    people.invite(visit.home, visit.person, [invitee], visit.consent)
+    return visit.go_to(f"/organiser/people/{number}")
+
+
+@router.form("/people/{number}/remove", person_page)
+def remove(visit: Visit, number: int) -> Response:
+    login = people.listed(visit.home, visit.person, number).person.login
+    people.remove(visit.home, visit.person, [login], visit.consent)
+    return visit.go_to("/organiser/people")
 
 
 def _people_page(visit: Visit, open_link: str | None = None) -> Response:

@@ -15,11 +15,16 @@ async function follow() {
     for (const part of parts) {
       const fresh = page.getElementById(part.id);
       if (!fresh) return location.assign(part.dataset.live); // signed out meanwhile
-      if (fresh.innerHTML === (shown.get(part.id) ?? part.innerHTML)) continue;
-      shown.set(part.id, fresh.innerHTML);
+      if (content(fresh) === (shown.get(part.id) ?? content(part))) continue;
+      shown.set(part.id, content(fresh));
       renew(part, fresh);
     }
   }
+}
+
+// A form's token against acting twice is new on every page, which is no reason to redraw it.
+function content(part) {
+  return part.innerHTML.replaceAll(/name="once" value="\w+"/g, "");
 }
 
 // Null while the server is away.
@@ -42,11 +47,6 @@ function renew(part, fresh) {
   part.replaceChildren(...fresh.childNodes);
   stops()[focused]?.focus({ preventScroll: true });
 }
-
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
 
 document.addEventListener("change", ({ target }) => {
   if (!target.dataset.maxBytes) return;

@@ -1,5 +1,6 @@
 """Gives a page its request: who makes it, its checked form, and the ways to answer it."""
 
+import base64
 import hashlib
 import secrets
 import time
@@ -18,11 +19,13 @@ from arena.contest import Home
 from arena.errors import ArenaError, DatabaseError
 from arena.hosting import access
 from arena.hosting.access import Person
+from arena.hosting.changes.questions import Question, UnconfirmedError, Weight
 from arena.hosting.identity import accounts, tokens
 from arena.server import limits
 from arena.server.html.rendering import render
+from arena.server.sent_forms import SentForm
 from arena.server.site import Site
-from arena.server.web.guard import UPLOAD_PATHS
+from arena.server.web.guard import MAX_BODY_BYTES, UPLOAD_PATHS
 
 SESSION_COOKIE, VISITOR_COOKIE = "arena_session", "arena_visitor"
 
@@ -47,6 +50,8 @@ class _Visit:
     """This is when the last byte of the form came."""
     refusal: ArenaError | None = None
     """This says why the form is being sent back."""
+    answer: Response | None = None
+    """This is the page or the redirection that was made for it."""
 
     @property
     def home(self) -> Home:
@@ -85,9 +90,30 @@ class _Visit:
     def file(self) -> tuple[str, Iterator[bytes]]:
         """Return the name and the bytes of the form's file, both empty if none was chosen."""
         sent = self.form.get("file")
+        if kept := self.field("kept_file"):
+            try:
+                return "", iter([base64.b64decode(kept)])
+            except ValueError:
+                raise ArenaError("The file did not come whole. Choose it again.") from None
         if not isinstance(sent, UploadFile):
             return "", iter(())
+        sent.file.seek(0)
         return sent.filename or "", iter(partial(sent.file.read, 2**20), b"")
+
+    def consent(self, question: Question, asking_from: Weight = Weight.NOTABLE) -> bool:
+        """Tell whether an act may go on. A form without `once` is a script's, and no person's."""
+        least = asking_from if self.field("once") else Weight.GRAVE
+        return question.weight < least or self.field("confirmed") in ("yes", question.digest)
+
+    def ask(self, question: Question, back: str) -> Response:
+        """Show what the form would do, with a copy of it that carries the answer."""
+        own = ("csrf", "once", "confirmed", "file")
+        fields = {name: self.field(name) for name in self.form if name not in own}
+        if sent := b"".join(self.file()[1]):
+            fields["kept_file"] = base64.b64encode(sent).decode()
+        return self.page(
+            "organiser/question.html", 409, question=question, fields=fields, back=back
+        )
 
     def count_costly(self) -> None:
         self.site.rates.count(limits.COSTLY, self.who)
@@ -107,14 +133,14 @@ class _Visit:
         }
         html = render(template, csrf=self.csrf, **(shared | values))
         status = status_of(self.refusal) if self.refusal else status
-        response = HTMLResponse(html, status, headers={"cache-control": "no-store"})
+        self.answer = response = HTMLResponse(html, status, headers={"cache-control": "no-store"})
         if self.person is None and self.csrf in html:
             self._set_cookie(response, VISITOR_COOKIE, self.secret, None)
         return response
 
     def go_to(self, path: str, session: str | None = None) -> Response:
         """Redirect to a path. A session's token signs the browser in, and an empty one out."""
-        response = RedirectResponse(path, 303)
+        self.answer = response = RedirectResponse(path, 303)
         if session is not None:
             seconds = tokens.DAYS[tokens.Kind.SESSION] * 86400 if session else 0
             self._set_cookie(response, SESSION_COOKIE, session, seconds)
@@ -141,15 +167,46 @@ async def identify(request: Request) -> _Visit:
     return _Visit(site, request, person, session if session and person else secret, FormData())
 
 
+class AlreadyAnsweredError(Exception):
+    """An AlreadyAnsweredError ends the visit of a form's second copy, with the first's answer."""
+
+    def __init__(self, answer: Response) -> None:
+        self.answer = answer
+
+
 async def begin_visit(request: Request) -> AsyncIterator[_Visit]:
-    """Yield the visit. Every route depends on this, so none can skip the check for forgery."""
+    """Yield the visit. Every route depends on this, so none can be forged, or act twice."""
     visit = await identify(request)
     try:
-        if request.method not in ("GET", "HEAD"):
-            await _read_form(visit)
-        yield visit
+        if request.method in ("GET", "HEAD"):
+            yield visit
+            return
+        await _read_form(visit)
+        given = request.headers.get("x-csrf") or visit.field("csrf")
+        is_own = secrets.compare_digest(given.encode(errors="replace"), visit.csrf.encode())
+        sent = SentForm(0)
+        if visit.field("once"):
+            sent = visit.site.sent_forms.called(await run_in_threadpool(_fingerprint, visit))
+        async with sent.turn:
+            # A form that signs in or out makes its own token stale.
+            if sent.answer and (is_own or "set-cookie" in sent.answer.headers):
+                raise AlreadyAnsweredError(sent.answer)
+            if not is_own:
+                raise access.ForbiddenError(_FORGED)
+            yield visit
+            if visit.answer and visit.answer.status_code < 400:
+                sent.answer = visit.answer
     finally:
         await visit.form.close()
+
+
+def _fingerprint(visit: _Visit) -> bytes:
+    """Return a hash of the whole form, so that one which was changed in any way is a new one."""
+    fields = [(name, visit.field(name)) for name in visit.form]
+    digest = hashlib.sha256(ascii((visit.request.scope["path"], fields)).encode())
+    for chunk in visit.file()[1]:
+        digest.update(chunk)
+    return digest.digest()
 
 
 async def _read_form(visit: _Visit) -> None:
@@ -160,13 +217,10 @@ async def _read_form(visit: _Visit) -> None:
         access.require_signed_in(visit.person)
         visit.site.rates.count(limits.UPLOADS, visit.who)
     try:
-        visit.form = await request.form(max_files=1, max_fields=50)
+        visit.form = await request.form(max_files=1, max_fields=50, max_part_size=MAX_BODY_BYTES)
     except ClientDisconnect:
         raise ArenaError("The connection broke before all of the form had come.") from None
     visit.received_at = time.time()
-    given = request.headers.get("x-csrf") or visit.field("csrf")
-    if not secrets.compare_digest(given.encode(errors="replace"), visit.csrf.encode()):
-        raise access.ForbiddenError(_FORGED)
 
 
 Visit = Annotated[_Visit, Depends(begin_visit)]
@@ -180,6 +234,7 @@ class FormRouter(APIRouter):
         """Return a decorator for a POST whose refusal shows `page`, with why and what was typed.
 
         The page takes the handler's arguments. It refuses in turn someone who may not see it.
+        An act that needs consent shows its question instead.
         """
 
         def register(handler: Page) -> None:
@@ -190,6 +245,9 @@ class FormRouter(APIRouter):
                     return handler(visit, **arguments)
                 except DatabaseError:
                     raise
+                except UnconfirmedError as unconfirmed:
+                    back = visit.request.url_for(page.__name__, **arguments).path
+                    return visit.ask(unconfirmed.question, back)
                 except ArenaError as refusal:
                     visit.refusal = refusal
                     return page(visit, **arguments)

@@ -116,10 +116,11 @@ def test_low_on_disk_nothing_is_taken(home, student, monkeypatch):
         send(home, student)
 
 
-def test_someone_with_uploads_stays_in_their_entry(home, student):
+def test_an_upload_in_the_queue_is_already_work_that_a_newcomer_would_see(home, student):
     send(home, student)
-    with pytest.raises(ArenaError, match="their entry has uploads"):
-        people.invite(home, CONSOLE, [people.Invitee(login="student1", team="Red")])
+    team = [people.Invitee(login=it, team="Red") for it in ("student1", "student2")]
+    with pytest.raises(ArenaError, match="student2 gets the source"):
+        people.invite(home, CONSOLE, team)
 
 
 def test_the_servers_damage_is_named_as_its_own_and_the_same_upload_repairs_it(home, student):

@@ -26,7 +26,6 @@ def test_any_encoding_delimiter_and_line_ending_reads_alike(encoding, delimiter,
         f"sep=;\n{LIST.replace(',', ';')}",
         LIST + LIST,
         f"```csv\n{LIST}```\n",
-        LIST.replace("Two,", "Two,n/a"),
         LIST.replace("student1", " STUDENT1").replace("Email", " E-Mail (school)"),
         LIST.replace("Email", "Contact"),
         "".join(f",{line},\n" for line in LIST.splitlines()),
@@ -48,6 +47,11 @@ def test_titles_empty_rows_repeats_and_other_spellings_change_nothing(text):
 )
 def test_first_and_last_names_are_joined_and_zeros_kept(headings):
     assert read(f"{headings}\n00123;One;Student\n") == [("00123", "Student One", "")]
+
+
+@pytest.mark.parametrize("cell", ["-", "n/a", "Solo"])
+def test_a_word_for_no_team_asks_for_an_entry_of_ones_own(cell):
+    assert read(LIST.replace("Two,", f"Two,{cell}"))[1][2] == "-"
 
 
 def test_cyrillic_is_read_from_windows():

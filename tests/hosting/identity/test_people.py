@@ -9,7 +9,7 @@ from arena.hosting.contestant import entries
 from arena.hosting.identity import accounts, people, tokens
 from arena.hosting.identity.people import Invitee
 from arena.hosting.identity.tokens import Kind
-from arena.hosting.organiser import organising
+from arena.hosting.organiser import log
 from arena.store.home import database_of
 from arena.store.hosting_tables import PersonRow
 from tests.server.serving import PASSWORD, joined
@@ -64,8 +64,9 @@ def test_revoking_shuts_out_until_a_reset_which_keeps_the_entry(home):
     assert invite(home, "student1") is None
     session = accounts.accept(home, people.reset(home, CONSOLE, "student1"), "a newer password")
     assert accounts.person_with(home, session, Kind.SESSION) == member.person
-    assert [act.what for act in organising.acts(home, CONSOLE)[:2]] == [
+    assert [act.what for act in log.acts(home, CONSOLE)[:3]] == [
         "reset the access of student1",
+        "updated student1",
         "revoked the access of student1",
     ]
 

@@ -9,15 +9,16 @@ from arena import contest
 from arena.errors import ArenaError
 from arena.hosting import terms
 from arena.hosting.access import CONSOLE
+from arena.hosting.changes.questions import UnconfirmedError
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.identity import people
-from arena.hosting.organiser import grading, organising
+from arena.hosting.organiser import grading, log, organising
 from arena.hosting.queues import play_queue
 from arena.hosting.queues.play_queue import PlayQueue
 from arena.referee.confine import sandbox
 from tests.in_process import in_process
 from tests.server.browsing import stored_version
-from tests.server.serving import GOOD_BOT, joined
+from tests.server.serving import GOOD_BOT, joined, yes
 
 SECOND = "def play(view):\n    return view.legal_moves[-1]\n"
 
@@ -80,7 +81,7 @@ def test_a_paused_tournament_rests_and_goes_on_when_resumed(home, student, monke
     organising.close_tournament(home, CONSOLE, "cup")
     (cup,) = organising.tournaments(home, CONSOLE)
     assert (cup.series_done, cup.queued, len(cup.seed)) == (2, False, 32)
-    acts = [act.what.split()[0] for act in organising.acts(home, CONSOLE, limit=4)]
+    acts = [act.what.split()[0] for act in log.acts(home, CONSOLE, limit=4)]
     assert acts == ["closed", "resumed", "paused", "started"]
 
 
@@ -159,3 +160,34 @@ def test_without_a_final_the_grades_go_by_all_rounds_of_the_final_version(home, 
     entries.choose_final(home, student, 1)
     (graded,) = rows(grading.grades_csv(grading.grades(home, CONSOLE)))
     assert (graded["version"], graded["status"]) == ("1", "handed in, not ranked")
+
+
+@in_process
+def test_a_second_final_needs_a_yes_and_has_three_ways_back(home, student, cli):
+    def second_final():
+        return organising.start_tournament(home, CONSOLE, series=2, is_final=True, consent=yes)
+
+    organising.set_frozen(home, CONSOLE, True)
+    organising.set_ladder(home, CONSOLE, False)
+    organising.start_tournament(home, CONSOLE, name="cup", series=2, is_final=True)
+    PlayQueue(home).play_next()
+    organising.close_tournament(home, CONSOLE, "cup")
+    graded = grading.grades(home, CONSOLE)
+    with pytest.raises(UnconfirmedError, match="no longer by the final cup"):
+        organising.start_tournament(home, CONSOLE, is_final=True)
+    with pytest.raises(ArenaError, match="its result stands"):
+        organising.cancel_tournament(home, CONSOLE, "cup", yes)
+
+    organising.cancel_tournament(home, CONSOLE, second_final(), yes)
+    assert grading.grades(home, CONSOLE) == graded
+    second_final()
+    cli("contest", "undo", log.acts(home, CONSOLE)[0].number, "--yes")
+    assert grading.grades(home, CONSOLE) == graded
+    assert [it.name for it in organising.tournaments(home, CONSOLE)] == ["cup"]
+    assert not PlayQueue(home).play_next()
+
+    second_final()
+    PlayQueue(home).play_next()
+    assert grading.grades(home, CONSOLE).ranked_by != "final cup"
+    organising.choose_final(home, CONSOLE, "cup", yes)
+    assert grading.grades(home, CONSOLE) == graded

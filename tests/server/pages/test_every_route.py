@@ -1,20 +1,26 @@
 """Walks every route that the app has, as each kind of person."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
+from sqlmodel import select
 
 from arena import contest
 from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
-from arena.hosting.identity import people
-from arena.hosting.organiser import organising
+from arena.hosting.identity import accounts, people
+from arena.hosting.organiser import log, organising
 from arena.referee.confine import sandbox
 from arena.server.app import create_app
+from arena.server.html.rendering import STATIC
+from arena.store.home import database_of
+from arena.store.hosting_tables import TokenRow
 from tests.in_process import playing_in_process
 from tests.server.browsing import Client, alert, site_of, stored_version
-from tests.server.serving import GOOD_BOT, joined
+from tests.server.serving import CHEAP_HASHER, GOOD_BOT, PASSWORD, joined
 
 ROLES = ("visitor", "owner", "other", "organiser")
 SIGN_IN = "sent to sign in"
@@ -73,14 +79,18 @@ FORMS = {
     "/sign-in": (anyone(401), {"login": "owner", "password": "not the password"}),
     "/sign-out": (anyone(303), {}),
     "/entry/uploads": ((401, 303, 303, 403), {"file": GOOD_BOT}),
+    "/entry/alias": ((401, 400, 400, 403), {"alias": "renamed"}),
     "/entry/final": ((401, 303, 400, 403), {"version": "1"}),
     "/organiser/terms": act(title="Cup", time_zone="UTC", quota="5"),
     "/organiser/invitations": act(200, login="student8@example.org"),
     "/organiser/class-list": act(200, pasted="student9@example.org"),
     "/organiser/open-link": act(200, turn="on"),
     "/organiser/people/{number}/extension": act(until=""),
+    "/organiser/people/{number}/login": act(login="corrected"),
+    "/organiser/people/{number}/details": act(name="Spare", team="-"),
     "/organiser/people/{number}/reset": act(200),
     "/organiser/people/{number}/revoke": act(),
+    "/organiser/people/{number}/remove": act(),
     "/organiser/staff/uploads": act(name="staff", file=GOOD_BOT),
     "/organiser/staff/samples": act(sample="random"),
     "/organiser/staff": act(bot="bench", turn="on"),
@@ -90,6 +100,9 @@ FORMS = {
     "/organiser/tournaments": act(series="2"),
     "/organiser/tournaments/playing": act(tournament="cup", turn="off"),
     "/organiser/tournaments/close": act(tournament="cup"),
+    "/organiser/tournaments/final": act(tournament="cup"),
+    "/organiser/tournaments/cancel": act(),
+    "/organiser/log/undo": act(),
 }
 
 
@@ -109,7 +122,6 @@ def walk(tmp_path_factory):
         settings = contest.Settings(series=2, limits=contest.Limits(move_time=30))
         with playing_in_process():
             contest.run_tournament(home, [], name="cup", settings=settings)
-        spare = joined(home, "spare", "spare")
         (invited,) = people.invite(home, CONSOLE, [people.Invitee(login="newcomer")])
         values = {
             "name": "cup",
@@ -119,16 +131,30 @@ def walk(tmp_path_factory):
             "token": invited.token,
             "bot": "mine",
             "version": 1,
-            "number": spare.person.id,
+            "number": members["other"].person.id,
         }
         clients = {role: Client(site.serving.port, members[role]) for role in ROLES}
-        yield SimpleNamespace(site=site, home=home, clients=clients, values=values)
+        yield SimpleNamespace(site=site, home=home, clients=clients, values=values, numbers=count())
         for client in clients.values():
             client.close()
 
 
 def address(walk, route):
     return route.replace("/bots/{name}", "/bots/{bot}").format(**walk.values)
+
+
+def made_ready(walk, route):
+    """The route's address and a good form, with something of its own to act on if it needs that."""
+    home, form, values, fresh = walk.home, dict(FORMS[route][1]), {}, f"x{next(walk.numbers)}"
+    if "{number}" in route:
+        values["number"] = joined(home, fresh, fresh).person.id
+        form |= {"login": f"{fresh}@example.org"} if "login" in form else {}
+    elif route.endswith("/cancel"):
+        form["tournament"] = organising.start_tournament(home, CONSOLE, series=2)
+    elif route.endswith("/undo"):
+        people.invite(home, CONSOLE, [people.Invitee(login=fresh)])
+        form["act"] = log.acts(home, CONSOLE)[0].number
+    return route.format(**walk.values | values), form
 
 
 def outcome(response):
@@ -138,7 +164,7 @@ def outcome(response):
 
 def traces(home):
     """What any act or upload would change."""
-    return organising.acts(home, CONSOLE), uploads.uploads(home, CONSOLE)
+    return log.acts(home, CONSOLE), uploads.uploads(home, CONSOLE)
 
 
 def routes_of(router):
@@ -174,7 +200,7 @@ def test_the_owner_sees_a_faults_words_and_a_link_to_its_position(walk):
 
 @pytest.mark.parametrize("route", FORMS)
 def test_a_form_is_taken_from_those_it_is_for(walk, route):
-    statuses, form = FORMS[route]
+    statuses, (path, form) = FORMS[route][0], made_ready(walk, route)
     clients = walk.clients
     if route == "/sign-out":  # with sessions of its own to end
         people_ = (None, *(joined(walk.home, it, it) for it in "ab"), joined(walk.home, "c"))
@@ -183,7 +209,7 @@ def test_a_form_is_taken_from_those_it_is_for(walk, route):
         }
     for role, status in zip(ROLES, statuses, strict=True):
         before = traces(walk.home)
-        assert clients[role].submit(address(walk, route), **form).status_code == status, role
+        assert clients[role].submit(path, **form).status_code == status, role
         assert status < 400 or traces(walk.home) == before
 
 
@@ -196,3 +222,55 @@ def test_a_form_without_its_own_token_is_refused(walk, route):
             answer = client.post(address(walk, route), data=form | token)
             assert (answer.status_code, alert(answer)[:20]) == (403, "This form is too old")
     assert traces(walk.home) == before
+
+
+def test_every_form_of_every_template_has_its_tokens():
+    for path in (STATIC.parent / "templates").rglob("*.html"):
+        for form in re.findall(r'<form[^>]*method="post".*?</form>', path.read_text(), re.DOTALL):
+            assert "csrf_field()" in form, path
+
+
+@pytest.mark.parametrize("route", FORMS)
+def test_a_form_that_is_sent_again_acts_once_and_gets_the_same_answer(walk, route, monkeypatch):
+    monkeypatch.setattr(accounts, "_HASHER", CHEAP_HASHER)
+    home, name = walk.home, f"twice{next(walk.numbers)}"
+    member = joined(home, name, None if route.startswith("/organiser") else name)
+    path, form = made_ready(walk, route)
+    if route == "/join/{token}":
+        (new,) = people.invite(home, CONSOLE, [people.Invitee(login=f"new-{name}")])
+        member, path, form = None, f"/join/{new.token}", {"password": PASSWORD, "alias": new.login}
+    elif route == "/sign-in":
+        member, form = None, {"login": name, "password": PASSWORD}
+    elif route == "/entry/final":
+        stored_version(home, name)
+    elif route == "/entry/alias":
+        mate = people.Invitee(login=f"mate-{name}", team=name)
+        people.invite(home, CONSOLE, [people.Invitee(login=name, team=name), mate])
+        people.invite(home, CONSOLE, [people.Invitee(login=name, team="-")])
+
+    with Client(walk.site.serving.port, member) as client, ThreadPoolExecutor() as pool:
+        page = client.get("/sign-in").text
+        form |= dict(re.findall(r'name="(csrf|once)" value="(\w+)"', page)) | {"confirmed": "yes"}
+        if route.startswith("/play"):
+            form["bot"] = "lowest"
+        if "{game_id}" in route:
+            game = walk.site.games.begin("lowest", owner=form["csrf"], who=name)
+            path = route.format(game_id=game.id)
+            form |= {"move": game.state["legal"][0]["move"], "turn": "0"}
+
+        def state():
+            with database_of(home).reading() as session:
+                tokens = set(session.exec(select(TokenRow.sha256)))
+            games = [it.state["turn"] for it in walk.site.games.of(form["csrf"])]
+            return tokens, games, *traces(home)
+
+        before = state()
+        at_once = [pool.submit(client.submit, path, **form) for _ in range(2)]
+        answers = [it.result() for it in at_once]
+        after = state()
+        answers.append(client.submit(path, **form))  # by now with any new cookie
+    assert state() == after
+    walk.site.games.close()
+    assert answers[0].status_code < 400
+    assert len({(it.status_code, it.headers.get("set-cookie"), it.text) for it in answers}) == 1
+    assert all(len(now) <= len(was) + 1 for was, now in zip(before, after, strict=True))

@@ -237,3 +237,61 @@ def test_a_contestant_downloads_any_of_their_versions(site, student):
         }
     for version in (3, 10**30, "last"):
         assert student.get(f"/sources/mine/{version}").status_code == 404
+
+
+def test_a_class_list_is_shown_first_and_a_yes_covers_only_what_was_shown(site, organiser):
+    padding = (" " * 100_000 + "\n") * 10  # the question must carry a file near its limit
+    listed = f"ID;Name;Team\n1001;Stüdent;Red\n{padding}".encode()
+    question = organiser.press("/organiser/class-list", listed)
+    assert "1001 (Stüdent) is added, in the team Red." in question.text
+    assert len(people.people(site.home, CONSOLE)) == 1
+
+    joined(site.home, "1002", "theirs")
+    people.invite(site.home, CONSOLE, [people.Invitee(login="1002", team="Red")])
+    stored_version(site.home, "theirs")
+    again = organiser.go_on(question)
+    assert "1001 gets the source and the grade of the bot theirs." in again.text
+    assert organiser.submit("/organiser/class-list", listed).status_code == 409  # a script's
+    assert "/join/" in organiser.go_on(again).text
+
+
+def test_a_past_deadline_and_a_new_zone_are_asked_about_and_logged(site, organiser):
+    form = {"title": "Cup", "quota": "20", "deadline": "2020-03-01T17:00"}
+    question = organiser.press("/organiser/terms", time_zone="UTC", **form)
+    assert "That deadline has passed" in question.text and terms.terms(site.home).deadline is None
+    assert 'href="/organiser">Leave it' in question.text
+    organiser.go_on(question)
+    assert "The deadline has passed" in organiser.get("/organiser").text
+    assert organiser.submit("/organiser/terms", time_zone="Asia/Tokyo", **form).status_code == 303
+    logged = organiser.get("/organiser/log").text
+    assert "The time zone changes from UTC to Asia/Tokyo." in logged
+    assert "from 2020-03-01 17:00:00 UTC to 2020-03-01 17:00:00 JST." in logged
+
+
+def test_a_freeze_and_an_extension_say_that_they_clash(site, student, organiser):
+    terms.set_terms(
+        site.home, CONSOLE, title="Cup", time_zone="UTC", deadline="2020-03-01 17:00", quota=5
+    )
+    organiser.press("/organiser/frozen", turn="on")
+    question = organiser.press("/organiser/people/1/extension", until="2100-03-01T17:00")
+    assert "Entries are frozen, so it does nothing" in question.text
+    organiser.go_on(question)
+    page = student.get("/entry").text
+    assert "frozen, which ends extensions" in page and "extended" not in page
+    organiser.press("/organiser/frozen", turn="off")
+    assert "extended" in student.get("/entry").text
+    assert "cuts short the extension" in organiser.press("/organiser/frozen", turn="on").text
+
+
+def test_a_form_that_was_changed_or_refused_is_served_afresh(student):
+    sources = ["", GOOD_BOT, GOOD_BOT, GOOD_BOT + "# more"]
+    answers = [student.submit("/entry/uploads", it, once="same").status_code for it in sources]
+    assert answers == [400, 303, 303, 303]
+    assert "2 of 20" in student.get("/entry").text
+
+
+def test_links_are_not_shown_again_to_someone_who_has_signed_out(organiser):
+    form = {"login": "student2", "csrf": organiser.csrf, "once": "same"}
+    assert "/join/" in organiser.submit("/organiser/invitations", **form).text
+    organiser.submit("/sign-out")
+    assert organiser.submit("/organiser/invitations", **form).status_code == 403

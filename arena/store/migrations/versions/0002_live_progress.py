@@ -1,4 +1,4 @@
-"""Let a tournament say how its play is going, and keep the notes on moves."""
+"""Let a tournament say how its play is going, keep the notes on moves, and let acts be undone."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,3 +22,5 @@ def upgrade() -> None:
         sa.Column("texts", sa.JSON, nullable=False),
         sa.Index("ix_note_tournament_id_series", "tournament_id", "series"),
     )
+    op.add_column("person", sa.Column("own_entry_id", sa.Integer()))
+    op.add_column("act", sa.Column("edits", sa.JSON()))
