@@ -93,3 +93,31 @@ def test_a_match_of_three_gives_no_share_that_would_leave_out_the_middle_places(
     shown = cli("match", "mine", "lowest", "random").stdout
     assert "%" not in shown
     assert "won for the first out" in shown
+
+
+@in_process
+def test_a_match_as_json_is_its_report(cli):
+    shown = cli("match", "random", "lowest", "--json", *QUICK).stdout
+    assert shown == cli("tournament", "show", "match-1", "--json").stdout
+    assert {each["name"] for each in json.loads(shown)["standings"]} == {"random", "lowest"}
+    assert "Choose one" in cli("match", "random", "lowest", "--json", "--prints", exits=2).stderr
+
+
+@in_process
+def test_rankings_are_chosen_by_the_size_of_the_table(cli):
+    def ranked(*words):
+        return len(json.loads(cli("rankings", "--json", *words).stdout))
+
+    cli("tournament", "run", "lowest:a=1..3", "--series", 1, "--players", 3, *QUICK)
+    cli("tournament", "run", "lowest:a=1..2", "--series", 1, *QUICK)
+    assert [ranked(), ranked("--players", 3), ranked("--players", 2), ranked("--teams")] == [
+        2,
+        3,
+        2,
+        0,
+    ]
+    assert ranked("--players", 3, "--rules", "points_to_win=1") == 3
+    assert ranked("--players", 3, "--rules", "podkidnoy") == 0
+    assert "Nothing is rated for" in cli("rankings", "--players", 5).stderr
+    assert "Choose one" in cli("rankings", "--players", 3, "--tournament", "x", exits=2).stderr
+    assert "4 players" in cli("rankings", "--players", 3, "--teams", exits=2).stderr

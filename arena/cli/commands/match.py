@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from arena import contest
-from arena.cli.options import GAME, LIMITS, Bot, Commands, Options
+from arena.cli.options import GAME, LIMITS, Bot, Commands, Json, Options
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress
 from arena.cli.show.replay import show_round
+from arena.cli.show.report_json import say_report_as_json
 from arena.cli.show.standings import record, show_benched, show_heading, show_report, warn_of_faults
 from arena.cli.show.terminal import say, table
 
@@ -52,8 +53,11 @@ def match(
     prints: Annotated[
         bool, typer.Option("--prints", help="Show every round, with the bots' prints by each move.")
     ] = False,
+    as_json: Json = False,
 ) -> None:
     """Play bots against each other at one table, unrated."""
+    if prints and as_json:
+        raise typer.BadParameter("Choose one of --prints and --json.")
     if others and options.players is None:
         options = replace(options, players=2 + len(others))
     settings = options.settings()
@@ -66,7 +70,8 @@ def match(
             noted = contest.find_round(options.home, stored.id)
             show_round(noted, contest.fault_details(options.home, stored))
             say()
-    _show_match(report)
+    (say_report_as_json if as_json else _show_match)(report)
+    warn_of_faults(report)
 
 
 def _show_match(report: contest.Report) -> None:
@@ -93,4 +98,3 @@ def _show_match(report: contest.Report) -> None:
             loser = report.standings[at].label
             say(f"\nReplay a round that {loser} lost: {command('replay', lost)}")
             break
-    warn_of_faults(report)

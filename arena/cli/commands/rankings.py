@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import typer
 
 from arena import contest
-from arena.cli.options import CLUSTER, LIMITS, Bot, Bots, Commands, Json, Options
+from arena.cli.options import CLUSTER, GAME, LIMITS, Bot, Bots, Commands, Json, Options
 from arena.cli.show.hints import command
 from arena.cli.show.progress import showing_progress
 from arena.cli.show.standings import (
@@ -78,7 +78,7 @@ def ladder(
     note(f"\nThe ladder played {result.series:,} series, and rests: {why}.")
 
 
-@app.add("rules", "local")
+@app.add(*GAME, "local")
 def rankings(
     options: Options,
     tournament: Annotated[
@@ -101,12 +101,14 @@ def rankings(
     """Rank the bots by TrueSkill, under the latest tournament's rules unless told otherwise."""
     if as_json and as_csv:
         raise typer.BadParameter("Choose one of --json and --csv.")
-    if tournament is not None and options.rules:
-        raise typer.BadParameter("Choose one of --tournament and --rules.")
-    if server := options.server(method=method):
+    for flag in GAME:
+        if tournament is not None and getattr(options, flag):
+            raise typer.BadParameter(f"Choose one of --tournament and --{flag}.")
+    if server := options.server(method=method, players=options.players, teams=options.teams):
         standings = server.rankings(tournament)
     else:
-        standings = contest.rankings(options.home, tournament, rules=options.rules, method=method)
+        rules = _rules_asked_for(options)
+        standings = contest.rankings(options.home, tournament, rules=rules, method=method)
     # Times differ from run to run, and the same seed must otherwise give the same output.
     keys = [it.name for it in fields(contest.Standing) if details or it.compare]
     if as_json:
@@ -120,7 +122,23 @@ def rankings(
     if server and not standings:
         note("Nothing is rated yet.")
     elif tournament is None and not server:
-        _mention_other_rules(options.home, options.rules)
+        _mention_other_rules(options.home, rules)
+
+
+def _rules_asked_for(options: Options) -> Rules | None:
+    """Return the rules to rank. A table's size alone means the latest rules played at that size."""
+    if not (options.players or options.teams):
+        return options.rules
+    try:
+        seated = (options.rules or Rules()).seating(options.players, options.teams)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    if options.rules:
+        return seated
+    played = (each.rules for each in reversed(contest.tournaments(options.home)) if each.is_rated)
+    return next(
+        (it for it in played if (it.players, it.teams) == (seated.players, seated.teams)), seated
+    )
 
 
 def _say_as_csv(standings: Sequence[contest.Standing], keys: Sequence[str]) -> None:

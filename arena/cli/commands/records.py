@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -26,13 +26,32 @@ Line = Annotated[int, typer.Option(min=1, help="In a file, the record's line.")]
 
 
 @app.add("local")
-def export(options: Options, name: TournamentName) -> None:
+def export(
+    options: Options,
+    name: TournamentName,
+    table: Annotated[
+        Literal["rounds", "decisions"] | None,
+        typer.Option(help="Give a flat table instead, as CSV unless --out says otherwise."),
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write a table, by default of rounds: .csv or .parquet."),
+    ] = None,
+) -> None:
     """Print a tournament's round records in schedule order, one line of JSON each."""
-    if server := options.server():
+    server = options.server()
+    if table or out is not None:
+        from arena.contest.rounds.table_files import write_table
+
+        rounds = server.rounds(name) if server else contest.export(options.home, name)
+        rows = write_table(rounds, table or "rounds", None if out is None else typed_path(out))
+        if out:
+            note(f"Wrote {out}, with {counted(rows, 'row')}.")
+    elif server:
         sys.stdout.writelines(f"{line}\n" for line in server.export(name))
-        return
-    for stored in contest.export(options.home, name):
-        sys.stdout.write(compact_json(stored.to_json()) + "\n")
+    else:
+        for stored in contest.export(options.home, name):
+            sys.stdout.write(compact_json(stored.to_json()) + "\n")
 
 
 @app.add()
@@ -170,12 +189,12 @@ def _round_named(home: contest.Home, text: str, line: int) -> tuple[contest.Stor
 @app.add()
 def report(
     options: Options,
-    name: Annotated[str, typer.Argument(metavar="T", help="A tournament's name.")],
+    name: TournamentName,
     out: Annotated[str | None, typer.Option(help="A new folder. Default: T-report.")] = None,
     rounds: Annotated[int, typer.Option(min=0, help="The most replays to include.")] = 200,
     reviews: Annotated[bool, typer.Option(help="Solve their endgames, which is slower.")] = True,
 ) -> None:
-    """Write a tournament as a static site, replays included, for any file host."""
+    """Write a tournament, match or duel as a static site with replays, for any file host."""
     from rich.progress import track
 
     from arena.server.html.static_report import write_report

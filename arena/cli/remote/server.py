@@ -116,13 +116,13 @@ class Server:
         for batch in self.stream(f"{_CONTEST}/Export", request, pb.ExportResponse):
             yield from batch.records
 
+    def rounds(self, tournament: str) -> Iterator[contest.StoredRound]:
+        return map(self._round, self.export(tournament))
+
     def find_round(self, round_id: str) -> contest.StoredRound:
         found = self._ask(pb.GetRoundRequest(id=printable(round_id)), pb.GetRoundResponse)
-        with self._understanding():
-            data = json.loads(found.record)
-            stored = stored_round_from(data, verify(data))
         return replace(
-            stored,
+            self._round(found.record),
             score=tuple(found.score),
             seat_seeds=dict(found.seat_seeds),
             notes=dict(found.notes),
@@ -159,6 +159,11 @@ class Server:
             raise ArenaError(said) from None
         finally:
             call.cancel()
+
+    def _round(self, record: str) -> contest.StoredRound:
+        with self._understanding():
+            data = json.loads(record)
+            return stored_round_from(data, verify(data))
 
     def _ask(self, request: Message, kind: type[M]) -> M:
         """Call the method that the request is named after, and return its one response."""

@@ -17,7 +17,8 @@ from arena.text import counted
 from arena.units import time_bank_text
 
 _WIDTH = 79
-_LONGEST_LABEL = 24
+_LONGEST_LABEL = 32
+"""In the plot a longer label has a line to itself, since any cut could make two alike."""
 MOST_LISTED = 100
 """A ranking lists so many bots, unless all are asked for."""
 _MOST_NAMED = 10
@@ -193,7 +194,8 @@ def _plot(group: Sequence[contest.Standing]) -> Iterator[str]:
         low, middle, high = column(each.mu_low), column(each.mu), column(each.mu_high)
         bar = " " * low + "-" * (middle - low) + "o" + "-" * (high - middle)
         if cell_len(name) > name_width:
-            name = set_cell_size(name, name_width - 1) + "~"
+            yield name
+            name = ""
         yield f"{set_cell_size(name, name_width)}  {interval:>{interval_width}}  {bar}"
 
 

@@ -7,12 +7,10 @@ from typing import Any
 from arena.contest.configuration import SettingKeys, changed, default_settings
 from arena.contest.play.runner import Run
 from arena.contest.roster import parameters
-from arena.contest.roster.submitted import find_bot
+from arena.contest.roster.entrants import bot_named
 from arena.contest.settings import Settings
-from arena.contest.shipped import SAMPLES
 from arena.errors import ArenaError
-from arena.names import key_of
-from arena.store.home import Home, database_of
+from arena.store.home import Home
 from arena.text import typed_path
 from arena.units import parse_duration
 from arena.user_files.toml_file import as_windows_path, read_toml
@@ -83,12 +81,6 @@ def _bots(home: Home, listed: list[object] | str, file: Path) -> list[str]:
         spelt = Path(bot.replace("\\", "/"))
         beside = file.absolute().parent / typed_path(spelt)
         could_be_path = bool(bot) and (beside.exists() or spelt.suffix == ".py")
-        is_path = spelt.name != bot or (could_be_path and not _is_known(home, bot))
+        is_path = spelt.name != bot or (could_be_path and not bot_named(home, bot, file.parent))
         bots.append(f"{beside}{each.removeprefix(bot)}" if is_path else each)
     return bots
-
-
-def _is_known(home: Home, bot: str) -> bool:
-    """Return whether a submitted bot or a sample has this name, and so goes before a path."""
-    with database_of(home).reading() as session:
-        return key_of(bot) in SAMPLES or find_bot(session, bot.partition("@")[0]) is not None

@@ -7,7 +7,7 @@ from sqlmodel import col, select, union
 from arena.contest.configuration import builds_of
 from arena.contest.reports.reporting import LoggedFault, logged_fault
 from arena.contest.roster import parameters
-from arena.contest.roster.entrants import SHOWN_DIGEST
+from arena.contest.roster.entrants import SHOWN_DIGEST, read_label
 from arena.contest.roster.submitted import find_bot
 from arena.contest.tournament.catalog import find
 from arena.errors import ArenaError
@@ -32,7 +32,7 @@ class Logs:
 def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10) -> Logs:
     """Return the logs of a bot, given by its name or its label in a ranking."""
     files, variants = parameters.split(bot)
-    name, _, version = files.partition("@")
+    name, version = read_label(files)
     with database_of(home).reading() as session:
         names = set(session.scalars(union(select(EntrantRow.name), select(BotRow.name))))
         spellings = [each for each in names if key_of(each) == key_of(name)]

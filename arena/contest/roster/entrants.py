@@ -1,5 +1,6 @@
 """Works out which bot is meant by a name, a `name@version` or a path."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Container, Sequence
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from sqlmodel import Session, select
 
 from arena.contest.roster import parameters
+from arena.contest.roster.namesakes import warn_of_namesake
 from arena.contest.roster.submitted import REPAIRED, find_bot, last_version, version_with
 from arena.contest.shipped import SAMPLES
 from arena.errors import ArenaError
@@ -23,7 +25,8 @@ from arena.store.tables import BotRow, EntrantRow, VersionRow
 from arena.text import did_you_mean, typed_path
 
 SHOWN_DIGEST = 7
-"""So many characters of its hash stand for the version of a bot that was never submitted."""
+"""So many characters of its hash tell apart the files of a bot that was never submitted."""
+_LABEL = re.compile(r"(.*?)(?:@(.*)| \(files (\w+)\))?", re.DOTALL)
 
 
 class Entrant(NamedTuple):
@@ -46,14 +49,25 @@ class Entrant(NamedTuple):
 
 
 def labels(entrants: Sequence[Entrant]) -> list[str]:
-    """Return each entrant's name and parameters, and its version where names are shared."""
+    """Return each entrant's name and parameters, and its version or hash where names are shared."""
     shared = Counter(name for name, *_ in {(it.name, it.version, it.digest) for it in entrants})
     return [
         it.name
-        + ("" if shared[it.name] == 1 else f"@{it.version or it.digest[:SHOWN_DIGEST]}")
+        + ("" if shared[it.name] == 1 else _mark(it))
         + (f":{it.parameters}" if it.parameters else "")
         for it in entrants
     ]
+
+
+def _mark(entrant: Entrant) -> str:
+    return f"@{entrant.version}" if entrant.version else f" (files {entrant.digest[:SHOWN_DIGEST]})"
+
+
+def read_label(label: str) -> tuple[str, str]:
+    """Return the name in a label without parameters, and its version or hash, if it has one."""
+    parts = _LABEL.fullmatch(label)
+    assert parts is not None
+    return parts[1], parts[2] or parts[3] or ""
 
 
 def variant_count(bots: Sequence[str | Path]) -> int:
@@ -112,6 +126,18 @@ def locate(home: Home, bot: str) -> tuple[Path, dict[str, str]]:
     return found, parameters.as_dict(variants[0])
 
 
+def bot_named(home: Home, word: str, folder: Path) -> Entrant | Path | None:
+    """Return the submitted bot or else the sample, and warn if it hides another in `folder`."""
+    with database_of(home).reading() as session:
+        found = _submitted(session, word)
+    if found:
+        warn_of_namesake(word, f"the submitted {found.name}@{found.version}", found.digest, folder)
+        return found
+    if sample := SAMPLES.get(key_of(word)):
+        warn_of_namesake(word, "the sample bot", sample, folder)
+    return sample
+
+
 def _is_damaged(home: Home, digest: str) -> bool:
     """Return whether the home has stored these files before, and no longer has them whole."""
     if files_of(home).has(digest):
@@ -130,12 +156,10 @@ def _look_up(home: Home, bot: str | Path) -> Entrant | Path:
     path = typed_path(bot)
     if isinstance(bot, Path):
         return path
+    if found := bot_named(home, bot, Path()):
+        return found
     with database_of(home).reading() as session:
-        if submitted := _submitted(session, bot):
-            return submitted
         known = [*session.exec(select(BotRow.name)), *SAMPLES]
-    if key_of(bot) in SAMPLES:
-        return SAMPLES[key_of(bot)]
     hint = did_you_mean(bot.partition("@")[0], known)
     if bot and (path.exists() or path.name != bot or path.suffix == ".py"):
         return path

@@ -179,7 +179,7 @@ def _read_rankings(path: Path) -> dict[str, dict[str, Any]]:
     try:
         for row in json.loads(path.read_bytes()):
             label = row["label"]
-            if label in rows or not re.match(rf"{re.escape(row['name'])}($|[@:])", label):
+            if label in rows or not re.match(rf"{re.escape(row['name'])}($|[@:]| \(files )", label):
                 raise ArenaError(f"{path} lists {label!r:.80} twice, or under another name.")
             rows[label] = row | {key: float(row[key]) for key in ("rank", *_COMPARED)}
     except (ValueError, TypeError, KeyError, RecursionError, OverflowError):

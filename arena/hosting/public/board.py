@@ -200,9 +200,9 @@ def board(home: Home) -> Board:
     )
 
 
-def public_report(home: Home, name: str) -> Report:
-    """Return a rated tournament's report without the logs of faults, which are for owners."""
-    whole = report(home, visible_name(home, name))
+def public_report(home: Home, name: str, or_unrated: bool = False) -> Report:
+    """Return a tournament's report without the logs of faults, which are for owners."""
+    whole = report(home, name if or_unrated else visible_name(home, name))
     with database_of(home).reading() as session:
         return replace(whole, tournament=_public(session, whole.tournament), faults=[])
 

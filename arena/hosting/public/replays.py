@@ -45,13 +45,13 @@ class Replay:
     """These are the other rounds on the same deck. A shorter series may have none."""
 
 
-def replay(home: Home, of_round: str) -> Replay:
+def replay(home: Home, of_round: str, or_unrated: bool = False) -> Replay:
     """Return a round with its series and mirrors, or raise `NotFoundError`."""
     try:
         tournament, series, number = records.read_round_id(of_round)
     except ArenaError as error:
         raise NotFoundError(str(error)) from None
-    players = viewing.require_public_rounds(home, tournament).players
+    players = viewing.require_public_rounds(home, tournament, or_unrated).players
     first = series - (series - 1) % players
     meeting = list(records.export(home, tournament, series=range(first, first + players)))
     own = [each for each in meeting if each.series == series]
@@ -92,19 +92,19 @@ def played_series(
     return [each for each in listed if each.number >= first], min(later, default=None)
 
 
-def last_series(home: Home, tournament: str) -> int:
+def last_series(home: Home, tournament: str, or_unrated: bool = False) -> int:
     """Return the number of the latest series in the schedule that has been played."""
-    players = viewing.require_public_rounds(home, tournament).players
+    players = viewing.require_public_rounds(home, tournament, or_unrated).players
     with database_of(home).reading() as session:
         return catalog.last_played(session, catalog.find(session, tournament)) * players
 
 
 def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> list[str]:
-    """Return up to `most` round ids: the wanted, then early rounds from all over the schedule."""
+    """Return up to `most` round ids for a report: the wanted, then early ones from all over."""
     chosen = list(dict.fromkeys(wanted))[:most]
-    last = last_series(home, tournament)
+    last = last_series(home, tournament, or_unrated=True)
     count = min(last, most - len(chosen))
     spread = [1 + at * last // count for at in range(count)]
-    rounds = [it for at in spread for it in viewing.export(home, tournament, range(at, at + 1))]
+    rounds = [it for at in spread for it in records.export(home, tournament, series=at)]
     chosen += [each.id for each in sorted(rounds, key=lambda each: each.round)]
     return list(dict.fromkeys(chosen))[:most]

@@ -9,6 +9,7 @@ from arena.contest.reports import fault_logs
 from arena.contest.rounds import records
 from arena.contest.rounds.notes import notes_on
 from arena.contest.rounds.records import StoredRound
+from arena.contest.tournament import catalog
 from arena.durak import Rules
 from arena.errors import ArenaError, DatabaseError
 from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_signed_in
@@ -72,10 +73,14 @@ def logs(
 
 
 def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
-    """Tell whether another tournament with the same deals may still be played."""
+    """Tell whether another tournament with the same deals may still be played.
+
+    An author's matches often share a seed, so for an unrated one only rated tournaments count.
+    """
     others = select(TournamentRow.id).where(
         TournamentRow.seed == row.seed, TournamentRow.id != row.id
     )
+    others = others if row.rated else others.where(col(TournamentRow.rated))
     return session.exec(others.where(~col(TournamentRow.closed))).first() is not None
 
 
@@ -91,13 +96,15 @@ def _visible(session: Session, name: str) -> TournamentRow:
     return row
 
 
-def require_public_rounds(home: Home, name: str) -> Rules:
+def require_public_rounds(home: Home, name: str, or_unrated: bool = False) -> Rules:
     """Return a tournament's rules, or raise if its rounds could give away deals to come.
 
-    A deck is stored only with all its mirrors, so only a shared seed can do that.
+    A deck is stored only with all its mirrors, so only a shared seed can do that. Matches and
+    duels are private, unless the home's owner publishes one, and so asks `or_unrated`.
     """
     with database_of(home).reading() as session:
-        if shares_an_open_seed(session, row := _visible(session, name)):
+        row = catalog.find(session, name) if or_unrated else _visible(session, name)
+        if shares_an_open_seed(session, row):
             raise ForbiddenError(
                 "These rounds are hidden until another with the same seed is closed."
             )

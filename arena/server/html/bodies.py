@@ -38,10 +38,12 @@ def bot(board: Board, figures: BotFigures) -> str:
     return _body("bot", SITE, board=board, bot=figures)
 
 
-def tournament(report: Report, links: Links = SITE) -> str:
+def tournament(report: Report, links: Links = SITE, verdict: Sequence[str] = ()) -> str:
     shown = corner(report.cross_table, len(report.standings), charts.MOST_CROSSED)
     rows = list(charts.cross_rows(report, shown, links)) if any(shown.rows) else []
-    return _body("tournament", links, report=report, rows=rows, columns=shown.columns)
+    return _body(
+        "tournament", links, report=report, rows=rows, columns=shown.columns, verdict=verdict
+    )
 
 
 def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = None) -> str:

@@ -1,4 +1,4 @@
-"""Writes a tournament as a static site, which needs no server."""
+"""Writes a tournament, match or duel as a static site, which needs no server."""
 
 import shutil
 from collections.abc import Callable, Iterable
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.contest import ArenaError, Home, review_endgame
-from arena.hosting.access import NotFoundError
+from arena.contest.lifecycle.starting import conclusion
 from arena.hosting.public import board, replays
 from arena.server.html import bodies
 from arena.server.html.links import ReportLinks
@@ -27,12 +27,7 @@ def write_report(
     """Write what the site shows a visitor of a tournament, and return the number of replays."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise ArenaError(f"{folder} already exists. Remove it, or choose another --out.")
-    try:
-        report = board.public_report(home, name)
-    except NotFoundError as error:
-        raise ArenaError(
-            f"{error} `arena tournament list` lists them. Matches and duels have no report."
-        ) from None
+    report = board.public_report(home, name, or_unrated=True)
     name = report.tournament.name
     chosen = replays.sample(home, name, filter(None, report.first_losses), most_rounds)
     links = ReportLinks(set(chosen))
@@ -54,7 +49,7 @@ def write_report(
         shutil.copyfile(STATIC / asset, folder / "assets" / asset)
     series = {}
     for round_id in progress(chosen):
-        shown = replays.replay(home, round_id)
+        shown = replays.replay(home, round_id, or_unrated=True)
         series[shown.series.number] = shown.series
         review = review_endgame(shown.stored.record) if with_reviews else None
         body = bodies.replay(shown, links, review)
@@ -62,5 +57,7 @@ def write_report(
         (folder / links.record(round_id)).write_text(bodies.record_file(shown.stored), "utf-8")
     listed = [series[number] for number in sorted(series)]
     write("series.html", "series", links=links, name=name, listed=listed, replays=len(chosen))
-    write("index.html", "figures_page", heading="Results", body=bodies.tournament(report, links))
+    verdict = [] if report.tournament.is_rated else conclusion(home, name)
+    body = bodies.tournament(report, links, verdict)
+    write("index.html", "figures_page", heading="Results", body=body)
     return len(chosen)

@@ -74,6 +74,7 @@ def test_a_wrong_password_is_refused_in_the_servers_words(cli, server, home, mon
         ["rankings", "--tournament", "cup", "--json", "--details"],
         ["rankings", "--tournament", "cup", "--csv"],
         ["export", "cup"],
+        ["export", "cup", "--table", "decisions"],
         ["logs", "ace"],
         ["replay", "cup:2:1"],
     ],

@@ -1,5 +1,6 @@
 """Submitting bots, their versions, and naming them as entrants."""
 
+import re
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from arena.contest.roster import submitted
 from arena.contest.roster.entrants import enter, labels
 from arena.referee.results import Conduct, JobResult
 from arena.store.home import files_of
+from tests.in_process import in_process
 
 BOT = "def play(view):\n    return view.legal_moves[0]\n"
 
@@ -29,7 +31,7 @@ def _every_trial_passes(monkeypatch):
 
 def saved(name, source=BOT, encoding="utf-8"):
     path = Path(name)
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(source.encode(encoding))
     return path
 
@@ -128,8 +130,9 @@ def test_a_submitted_bot_goes_before_a_sample_and_both_before_a_path(home):
     contest.submit(home, saved("lowest.py"))
     saved("lowest/bot.py", BOT + "# other")
     saved("random/bot.py")
-    assert entered(home, "lowest", "./lowest") == [("lowest", 1), ("lowest", 0)]
-    sample, folder = enter(home, ["random", "./random"], distinct=True)
+    with pytest.warns(UserWarning, match="is taken for"):
+        assert entered(home, "lowest", "./lowest") == [("lowest", 1), ("lowest", 0)]
+        sample, folder = enter(home, ["random", "./random"], distinct=True)
     assert sample.digest != folder.digest
 
 
@@ -141,5 +144,49 @@ def test_a_path_to_submitted_files_is_that_version(home):
 def test_two_paths_with_one_name_get_different_labels(home):
     paths = [saved("old/bot.py"), saved("new/bot.py", BOT + "# new")]
     old, new = enter(home, paths, distinct=True)
-    assert labels([old, new]) == [f"bot@{old.digest[:7]}", f"bot@{new.digest[:7]}"]
+    assert labels([old, new]) == [f"bot (files {it.digest[:7]})" for it in (old, new)]
     assert contest.bots(home) == []
+
+
+@in_process
+def test_the_label_of_a_path_serves_for_its_logs_and_passes_an_audit(home, cli):
+    contest.submit(home, saved("ann.py"))
+    saved("new/ann.py", "def play(view):\n    raise KeyError('edited')\n")
+    settings = contest.Settings(series=2, seed="1", rules=contest.Rules(points_to_win=1))
+    cup = contest.run_tournament(home, ["ann", "new/ann.py"], name="cup", settings=settings)
+    submitted_label, path_label = (each.label for each in cup.standings)
+    assert submitted_label == "ann@1"
+    assert [len(contest.logs(home, it).faults) for it in (submitted_label, path_label)] == [0, 2]
+    saved("cup.jsonl", cli("export", "cup").stdout)
+    saved("cup.json", cli("rankings", "--json").stdout)
+    assert (
+        contest.audit("cup.jsonl", "1", cup.tournament.seed_hash, rankings="cup.json").series == 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("word", "file", "source", "warned"),
+    [
+        ("ann", "ann/bot.py", BOT + "# new", r"the submitted ann@1\. .* write \./ann in"),
+        ("ann:depth=2", "ann.py", BOT + "# new", r"the submitted ann@1\. .* write \./ann\.py in"),
+        ("ann", "ann/bot.py", "def play(", "the submitted ann@1"),
+        ("lowest", "lowest/bot.py", BOT, r"the sample bot\. .* write \./lowest in"),
+        ("ann", "ann/bot.py", BOT, None),
+        ("ann", "ann/results.txt", "", None),
+        ("ann@1", "ann/bot.py", BOT + "# new", None),
+    ],
+)
+def test_a_name_that_hides_other_files_says_so(home, recwarn, word, file, source, warned):
+    saved("handed/ann/bot.py")
+    submitted.add_version(home, "ann", files_of(home).add({"bot.py": Path("handed/ann/bot.py")}), 0)
+    saved(file, source)
+    enter(home, [word])
+    said = [str(each.message) for each in recwarn if "is taken for" in str(each.message)]
+    assert [bool(re.search(warned, each)) for each in said] == ([True] if warned else [])
+
+
+def test_a_name_in_a_tournament_file_says_that_it_hides_a_folder_beside_the_file(home):
+    saved("club/lowest/bot.py")
+    with pytest.warns(UserWarning, match=r"The files of .*club.lowest differ"):
+        read = contest.read_tournament_file(home, saved("club/cup.toml", 'bots = ["lowest"]'))
+    assert read.bots == ["lowest"]

@@ -1,11 +1,13 @@
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from arena import contest
-from tests.server.browser import chromium
-from tests.server.watched import SECRET, SEED, cards_shown, settings, watched_home
+from tests.in_process import in_process
+from tests.server.browser import PHONE, chromium
+from tests.server.watched import SECRET, SEED, cards_shown, fits_its_window, settings, watched_home
 
 
 @pytest.fixture
@@ -48,9 +50,40 @@ def test_a_report_is_bounded_whole_in_itself_and_holds_nothing_private(played, c
     assert not any(each.seat_seeds for each in rounds)
 
 
-def test_a_report_overwrites_nothing_and_is_not_made_of_a_match(played, cli, tmp_path):
+def test_a_report_overwrites_nothing(played, cli):
     cli("report", "five", "--rounds", 0)
     assert "already exists" in cli("report", "five", exits=1).stderr
-    match = contest.match(played, "lowest", "random", settings=settings(series=2)).tournament.name
-    assert "Matches and duels" in " ".join(cli("report", match, exits=1).stderr.split())
-    assert not (tmp_path / f"{match}-report").exists()
+
+
+@in_process
+def test_matches_and_duels_have_reports_unless_they_give_away_rated_deals(played, cli, tmp_path):
+    short = settings(series=2, seed="used twice", rules=contest.Rules(points_to_win=1))
+    contest.match(played, "lowest", "lowest", settings=short)
+    duel = contest.duel(played, "lowest", "random", settings=short)
+    for name in ("match-1", duel.name):
+        assert "with 2 replays" in cli("report", name, "--no-reviews").stdout
+    assert f"lowest won {duel.share:.1%}" in (tmp_path / "duel-1-report/index.html").read_text(
+        "utf-8"
+    )
+    contest.match(played, "lowest", "random", settings=replace(short, seed=SEED))
+    assert "with the same seed" in cli("report", "match-2", exits=1).stderr
+    assert not (tmp_path / "match-2-report").exists()
+
+
+@in_process
+def test_no_chart_cuts_a_label(home, cli, tmp_path):
+    bot = "lowest:a_long_name_of_a_parameter=1,depth=1..2,zeal_in_the_endgame=0.25"
+    short = settings(series=2, rules=contest.Rules(points_to_win=1))
+    sweep = contest.run_tournament(home, [bot], name="sweep", settings=short)
+    plot = cli("rankings").stdout.partition("95% interval")[2]
+    assert all(each.label in plot for each in sweep.standings)
+    cli("report", "sweep", "--rounds", 1, "--no-reviews")
+    is_whole = (
+        "it => it.scrollWidth <= it.clientWidth + 1 && it.scrollHeight <= it.clientHeight + 1"
+    )
+    with chromium() as browser:
+        page = browser.new_page(viewport=PHONE)
+        for file, labels in (("index.html", ".cross th span"), ("round-*.html", ".plate b")):
+            page.goto(next((tmp_path / "sweep-report").glob(file)).as_uri())
+            assert set(page.locator(labels).evaluate_all(f"all => all.map({is_whole})")) == {True}
+            assert fits_its_window(page)
