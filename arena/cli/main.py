@@ -25,13 +25,14 @@ from arena.cli.commands import (
     records,
     remote,
     tournament,
+    tune,
 )
 from arena.cli.options import Commands, HomeFolder
 from arena.cli.show.terminal import LogHandler, note
 from arena.errors import ArenaError
 
 app = Commands(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for group in (match, bots, authoring, rankings, records, play, remote, hosting, cluster):
+for group in (match, bots, authoring, rankings, tune, records, play, remote, hosting, cluster):
     app.add_typer(group.app)
 app.add_typer(tournament.app, name="tournament")
 

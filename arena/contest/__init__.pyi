@@ -17,6 +17,7 @@ from .lifecycle.starting import ladder as ladder
 from .lifecycle.starting import match as match
 from .lifecycle.starting import resume as resume
 from .lifecycle.starting import run_tournament as run_tournament
+from .lifecycle.starting import tune as tune
 from .lifecycle.tournament_files import TournamentFile as TournamentFile
 from .lifecycle.tournament_files import read_tournament_file as read_tournament_file
 from .play.guests import Game as Game
@@ -58,6 +59,8 @@ from .submission.trials import Trial as Trial
 from .submission.trials import check as check
 from .tournament.catalog import Tournament as Tournament
 from .tournament.catalog import tournaments as tournaments
+from .tuning.result import TuningResult as TuningResult
+from .tuning.result import tuning_result as tuning_result
 from .values import ArenaError as ArenaError
 from .values import Home as Home
 from .values import Limits as Limits

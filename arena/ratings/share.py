@@ -1,6 +1,7 @@
 """Measures one bot's share of the rounds against another, with a mirrored pair as one sample."""
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 Z_95 = 1.959964
@@ -9,6 +10,9 @@ Z_95 = 1.959964
 PRIOR_PAIRS = 8
 """The measured scatter of pairs is blended with this many imagined pairs of independent rounds.
 A handful of pairs may agree by chance, and must not then claim a variance of zero."""
+
+Pair = tuple[int, int, int]
+"""A bot has won, drawn and lost so many rounds in a mirrored pair."""
 
 
 @dataclass(slots=True)
@@ -22,6 +26,14 @@ class Share:
     _points_points: float = 0.0
     _points_rounds: float = 0.0
     _rounds_rounds: int = 0
+
+    @classmethod
+    def of(cls, pairs: Iterable[Pair]) -> "Share":
+        """Return the share of all these pairs."""
+        share = cls()
+        for pair in pairs:
+            share.add(*pair)
+        return share
 
     def add(self, won: int, drawn: int, lost: int) -> None:
         """Count the rounds of one mirrored pair of series. Raise ValueError if it has none."""
@@ -63,3 +75,19 @@ class Share:
         middle = (share + doubt / 2) / (1 + doubt)
         reach = math.sqrt(doubt * share * (1 - share) + doubt**2 / 4) / (1 + doubt)
         return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
+
+
+def lead(one: Sequence[Pair], other: Sequence[Pair]) -> tuple[float, float]:
+    """Return how much greater one bot's share is than another's, and the reach of a 95% interval.
+
+    They have played the same deals in the same order, so the luck that they share cancels out.
+    """
+    ours, theirs = Share.of(one), Share.of(other)
+
+    def pull(pair: Pair, share: Share) -> float:
+        return (pair[0] + pair[1] / 2 - share.value * sum(pair)) * share.pairs / share.rounds
+
+    seen = sum((pull(a, ours) - pull(b, theirs)) ** 2 for a, b in zip(one, other, strict=True))
+    imagined = PRIOR_PAIRS * (ours.pairs / ours.rounds + theirs.pairs / theirs.rounds) / 4
+    variance = (seen + imagined) / (ours.pairs - 1 + PRIOR_PAIRS) / ours.pairs
+    return ours.value - theirs.value, Z_95 * math.sqrt(variance)

@@ -1,7 +1,7 @@
 """Defines the jobs that go to a worker. They are plain values, as their results are."""
 
 import math
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import add, sub
 from pathlib import Path
@@ -82,7 +82,7 @@ class Meeting(NamedTuple):
     """Some bots play the same decks once from each seat. With two bots it is a mirrored pair."""
 
     number: int
-    """This is its place in the schedule, from 1, which also picks its decks."""
+    """This is its place in the schedule, from 1. It picks its decks, through `deals_of`."""
     lineup: tuple[int, ...]
     """These are the entrants' numbers by seat, in the first series."""
 
@@ -91,6 +91,22 @@ class Meeting(NamedTuple):
 
     def series_number(self, rotation: int) -> int:
         return (self.number - 1) * len(self.lineup) + rotation + 1
+
+
+class SameDeals(NamedTuple):
+    """These meetings come in runs of `size`, and every run has the deals of the first."""
+
+    first: int
+    last: int
+    size: int
+
+
+def deals_of(meeting: int, same_deals: Sequence[SameDeals]) -> int:
+    """Return the number of the meeting whose decks this one plays, which is usually its own."""
+    for first, last, size in reversed(same_deals):
+        if first <= meeting <= last:
+            return first + (meeting - first) % size
+    return meeting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +121,8 @@ class Setup:
     seed: str
     keep_prints: bool = False
     """Note what the bots print at each move. It makes them play one table at a time."""
+    same_deals: Sequence[SameDeals] = ()
+    """A job must not have two meetings with the same deals, or a process could see both."""
 
     def of_entrants(self, entrants: Iterable[int]) -> Self:
         """Return the same setup with the programs of these entrants alone."""

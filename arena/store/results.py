@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from sqlalchemy import Dialect, String, TypeDecorator
 
-from arena.durak import Fault, Reason
+from arena.durak import Fault, Outcome, Reason
 
 
 class RoundSummary(NamedTuple):
@@ -30,6 +30,16 @@ Lineup = tuple[int, ...]
 SeriesSummary = tuple[RoundSummary, ...]
 Results = tuple[SeriesSummary, ...]
 """A meeting's results are its series by rotation. A dropped meeting has none."""
+
+
+def score_of_first(results: Results) -> tuple[int, int, int]:
+    """Return the rounds that the first of a meeting's two bots has won, drawn and lost."""
+    losses = [
+        None if (loser := Outcome(round_.places).loser) is None else loser == its_seat
+        for its_seat, rounds in enumerate(results)
+        for round_ in rounds
+    ]
+    return losses.count(False), losses.count(None), losses.count(True)
 
 
 class LineupText(TypeDecorator[Lineup]):

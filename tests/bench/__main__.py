@@ -11,6 +11,7 @@ from tests.bench import (
     site,
     thinking,
     tournaments,
+    tuning,
     wide,
     writer,
 )
@@ -44,6 +45,7 @@ FIGURES = {
 ONLY_BY_NAME = {
     "million": scale.million,
     "inference": inference.inference,
+    "tuning": tuning.tuning,
     "searching": playouts.strength,
     "champion": champion.strength,
     "champion-rules": champion.other_rules,

@@ -6,19 +6,12 @@ import numpy as np
 import pytest
 
 from arena.ratings.circles import circles, clearly_beats
-from arena.ratings.share import Share
+from arena.ratings.share import Share, lead
 from tests.bench.ratings import world
 
 
-def share_of(scores):
-    share = Share()
-    for score in scores:
-        share.add(*score)
-    return share
-
-
 def beating(*pairs):
-    return {pair: share_of([(10, 0, 4)] * 20) for pair in pairs}
+    return {pair: Share.of([(10, 0, 4)] * 20) for pair in pairs}
 
 
 def circles_of(shares, bots):
@@ -29,15 +22,15 @@ def circles_of(shares, bots):
 
 
 def test_a_draw_counts_half():
-    assert share_of([(6, 2, 2)]).value == 0.7
+    assert Share.of([(6, 2, 2)]).value == 0.7
 
 
 def test_one_pair_has_wilsons_interval():
-    assert share_of([(8, 0, 2)]).interval() == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    assert Share.of([(8, 0, 2)]).interval() == pytest.approx((0.4902, 0.9433), abs=1e-4)
 
 
 def test_a_clean_sweep_leaves_room_for_a_loss():
-    low, high = share_of([(10, 0, 0)] * 10).interval()
+    low, high = Share.of([(10, 0, 0)] * 10).interval()
     assert (low, high) == pytest.approx((0.963, 1), abs=1e-3)
 
 
@@ -49,7 +42,7 @@ def test_a_pair_without_rounds_is_refused():
 @pytest.mark.parametrize("mirror", [0.15, -0.95])
 def test_the_interval_holds_the_true_share(mirror):
     played = world.rounds(np.random.default_rng(0), np.zeros(30_000), mirror)
-    intervals = [share_of(it).interval() for it in world.scores(played).reshape(-1, 30, 3).tolist()]
+    intervals = [Share.of(it).interval() for it in world.scores(played).reshape(-1, 30, 3).tolist()]
     assert 0.93 <= np.mean([low <= 0.5 <= high for low, high in intervals]) <= 0.985
 
 
@@ -59,7 +52,7 @@ def test_circles_of_any_length_are_found_the_shortest_first():
 
 
 def test_an_unclear_upset_makes_no_circle():
-    upset = {(2, 0): share_of([(10, 0, 5), (6, 0, 10)] * 10)}
+    upset = {(2, 0): Share.of([(10, 0, 5), (6, 0, 10)] * 10)}
     assert circles_of(beating((0, 1), (1, 2)) | upset, 3) == []
 
 
@@ -67,6 +60,19 @@ def test_chance_makes_no_circles_in_a_large_field_of_equals():
     played = world.rounds(np.random.default_rng(0), np.zeros(1770 * 4))
     shares, by_pairing = {}, world.scores(played).reshape(-1, 4, 3)
     for pair, scores in zip(combinations(range(60), 2), by_pairing, strict=True):
-        shares[pair] = share_of(scores.tolist())
-        shares[pair[::-1]] = share_of(scores[:, ::-1].tolist())
+        shares[pair] = Share.of(scores.tolist())
+        shares[pair[::-1]] = Share.of(scores[:, ::-1].tolist())
     assert circles_of(shares, 60) == []
+
+
+def test_the_interval_of_a_lead_holds_the_truth_and_gains_from_shared_luck():
+    rng, reaches, held = np.random.default_rng(1), [], 0
+    for _ in range(200):
+        luck = rng.random((50, 15))
+        others = np.where(rng.random((50, 15)) < 0.7, luck, rng.random((50, 15)))
+        wins = (luck < 0.6).sum(axis=1).tolist(), (others < 0.5).sum(axis=1).tolist()
+        gain, reach = lead(*([(won, 0, 15 - won) for won in each] for each in wins))
+        held += abs(gain - 0.1) <= reach
+        reaches.append(reach)
+    assert held >= 0.93 * 200
+    assert np.mean(reaches) < 0.8 * 1.96 * np.sqrt(0.49 / 750)

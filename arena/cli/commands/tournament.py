@@ -24,6 +24,7 @@ from arena.cli.show.progress import showing_progress
 from arena.cli.show.report_json import say_report_as_json
 from arena.cli.show.standings import show_conclusion, show_report
 from arena.cli.show.terminal import note, say, say_json, table
+from arena.cli.show.tuning import show_tuning, warn_of_tuning
 from arena.text import counted
 from arena.units import duration_text, outlook_text
 
@@ -79,7 +80,7 @@ def run(
         report = contest.run_tournament(
             options.home, bots, against=against, name=name, settings=settings, run=how
         )
-    _show(report)
+    _show(options.home, report)
     show_conclusion(options.home, report.tournament.name, after_blank=True)
 
 
@@ -110,7 +111,7 @@ def resume(
         contest.wrap_up(options.home, name)
     with showing_progress(options.home, options.run()) as how:
         report = contest.resume(options.home, name, run=how)
-    _show(report)
+    _show(options.home, report)
     show_conclusion(options.home, name, after_blank=True)
 
 
@@ -126,7 +127,7 @@ def extend(
         report = contest.extend(
             options.home, name, bots or (), series=series, budget=options.budget, run=how
         )
-    _show(report)
+    _show(options.home, report)
 
 
 @app.add()
@@ -148,17 +149,27 @@ def show(options: Options, name: TournamentName, as_json: Json = False) -> None:
     """Show a tournament's ranking and cross table."""
     report = contest.report(options.home, name)
     if as_json:
-        say_report_as_json(report)
+        tuning = _tuning(options.home, report)
+        say_report_as_json(report, **{"tuning": asdict(tuning)} if tuning else {})
         return
-    _show(report, cross_table=True)
+    _show(options.home, report, cross_table=True)
     say()
     _show_seed(report.tournament)
     if report.tournament.confinements:
         say(f"Sandbox: {', then '.join(report.tournament.confinements)}")
 
 
-def _show(report: contest.Report, cross_table: bool = False) -> None:
-    show_report(report, cross_table=cross_table)
+def _tuning(home: contest.Home, report: contest.Report) -> contest.TuningResult | None:
+    it = report.tournament
+    return contest.tuning_result(home, it.name) if it.format == "tune" else None
+
+
+def _show(home: contest.Home, report: contest.Report, cross_table: bool = False) -> None:
+    if tuning := _tuning(home, report):  # its candidates' own scores are mostly luck
+        show_tuning(tuning)
+        warn_of_tuning(tuning, report)
+    else:
+        show_report(report, cross_table=cross_table)
     it = report.tournament
     if it.is_playing:
         say(f"\nPlaying now: {_series_text(it)}.")

@@ -12,11 +12,11 @@ from functools import lru_cache
 from arena import contest
 
 
-def say_report_as_json(report: contest.Report) -> None:
-    """Print the whole report. JSON's keys are text, so the cross table's cells become a list."""
+def say_report_as_json(report: contest.Report, **extras: object) -> None:
+    """Print the report, and what its format adds. The cross table's cells become a list."""
     table = report.cross_table
     frame = replace(report, rounds_ahead=[], cross_table=replace(table, cells={}))
-    rest = json.dumps(asdict(frame), indent=2, default=datetime.isoformat)
+    rest = json.dumps(asdict(frame) | extras, indent=2, default=datetime.isoformat)
     ahead = (
         "    [\n      " + ",\n      ".join(map(str, row)) + "\n    ]" for row in report.rounds_ahead
     )

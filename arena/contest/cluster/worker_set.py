@@ -41,7 +41,7 @@ class WorkerSet:
         """This is replaced and never changed, so that another thread may read it."""
         self._setup = setup
         self._on_confinement = on_confinement
-        self._startup_check = StartupCheck(setup)
+        self._startup_check = StartupCheck()
         self._supplies: dict[str, asyncio.Task[None]] = {}
         self._unfit: dict[str, str] = {}
         self._hopeful_at = monotonic()
@@ -110,7 +110,7 @@ class WorkerSet:
             try:
                 async with aclosing(machine.play(ticket.job)) as results:
                     async for result in results:
-                        await self._startup_check.require_fit(result, started)
+                        await self._startup_check.require_fit(ticket.job.setup, result, started)
                         (ticket.listener or rest.add)(result)
                         ticket.has_delivered |= bool(ticket.listener and result.played)
                         if ticket.listener and isinstance(ticket.job, MeetingsJob):

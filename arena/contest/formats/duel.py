@@ -10,13 +10,12 @@ from arena.contest.tournament.benching import is_void
 from arena.contest.tournament.catalog import entrants_of, find, meetings_of
 from arena.contest.tournament.stop_rules import StopRule
 from arena.contest.tournament.stored_settings import stored_settings
-from arena.durak import Outcome
 from arena.errors import ArenaError
 from arena.ratings import sprt
 from arena.referee.job import Meeting
 from arena.store.files import Files
 from arena.store.home import Home, database_of
-from arena.store.results import Results
+from arena.store.results import Results, score_of_first
 from arena.store.tables import TournamentRow
 from arena.text import counted
 
@@ -93,12 +92,7 @@ class _Judge(StopRule):
 
     def settle(self, meeting: Meeting, results: Results) -> None:
         if self.duel.verdict is None and len(results) == 2 and not is_void(results):
-            losers = [
-                None if (seat := Outcome(round_.places).loser) is None else meeting.seats(at)[seat]
-                for at, rounds in enumerate(results)
-                for round_ in rounds
-            ]
-            self.duel.add(losers.count(1), losers.count(None), losers.count(0))
+            self.duel.add(*score_of_first(results))
             self._judged = meeting.number
 
     def horizon(self, done: int, begun: int, rate: float | None) -> float:

@@ -49,13 +49,18 @@ class Format(ABC):
     is_rated: ClassVar[bool] = True
     is_rung: ClassVar[bool] = False
     """A rung is one of many that the arena starts and closes itself, and is listed apart."""
+    can_wrap_up: ClassVar[bool] = True
+    """It still means something when the part of its schedule that is not begun is dropped."""
 
     @abstractmethod
     def plan(self, home: Home, bots: Bots, settings: Settings, files: Files | None = None) -> Plan:
         """Return the entrants and first meetings. Bots given by path go to `files` or the home."""
 
     def next_meetings(self, session: Session, row: TournamentRow) -> Sequence[Lineup]:
-        """Return who meets next, now that all on the schedule have played. With none it is over."""
+        """Return who meets next, now that all on the schedule have played. With none it is over.
+
+        It may add entrants, with bots that are there already, and add to the stored `same_deals`.
+        """
         return ()
 
     def extension(self, row: TournamentRow, old: Sequence[EntrantRow], newcomers: int) -> Passes:

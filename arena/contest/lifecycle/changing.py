@@ -75,6 +75,8 @@ def wrap_up(home: Home, name: str) -> None:
     """Drop the part of the schedule that is not begun, but for the rest of a budget's pass."""
     with database_of(home).reading() as session:
         row = catalog.find(session, name)
+    if not FORMATS[row.format].can_wrap_up:
+        raise ArenaError(f"{row.name} has no result until its end. Resume it without --wrap-up.")
     with running(home, row), database_of(home).writing() as session:
         row = catalog.find(session, name)
         last = stored_settings(row).pass_ends.at_or_after(catalog.last_played(session, row))

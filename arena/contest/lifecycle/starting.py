@@ -1,5 +1,6 @@
 """Offers the ways to have bots play: each plans a tournament, stores it and plays it."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from arena.contest.formats.interface import Bots, Format, Plan
 from arena.contest.formats.ladder import Ladder, SettledError, open_rungs
 from arena.contest.formats.match import Match
 from arena.contest.formats.round_robin import RoundRobin
+from arena.contest.formats.tuning import Tuning
 from arena.contest.lifecycle.changing import add_to, close, wrap_up
 from arena.contest.lifecycle.creating import create, free_name
 from arena.contest.play import runner
@@ -23,6 +25,8 @@ from arena.contest.settings import Settings
 from arena.contest.tournament.catalog import Tournament, describe, find
 from arena.contest.tournament.stop_rules import PassEnds, StopRule, TimeBudget
 from arena.contest.tournament.stored_settings import stored_settings
+from arena.contest.tuning.result import TuningResult, tuning_result
+from arena.contest.tuning.stored import course_of
 from arena.ratings.sprt import Sprt
 from arena.store.home import Home, database_of, lock
 from arena.store.tables import TournamentRow
@@ -83,6 +87,38 @@ def duel(
     name = _begin(home, Duel(test or Sprt()).plan(home, [a, b], settings), run)
     _play(home, name, run)
     return duel_result(home, name)
+
+
+def tune(
+    home: Home,
+    bot: str,
+    against: str | Path | Bots,
+    *,
+    name: str | None = None,
+    settings: Settings | None = None,
+    run: Run | None = None,
+) -> TuningResult:
+    """Find good values for `bot`, named as in `mine:keep=6..14,greed=0.0..1.0`, unrated.
+
+    `settings.series` or `settings.budget` is the whole budget.
+    """
+    format_ = Tuning([against] if isinstance(against, str | Path) else against)
+    name = _begin(home, format_.plan(home, [bot], settings or default_settings(home)), run, name)
+    course = course_of(_stored(home, name)[0])
+    for each in course.unread:
+        warnings.warn(
+            f"{course.space.bot} never reads the parameter {each}. Check its spelling.",
+            stacklevel=2,
+        )
+    _play(home, name, run)
+    result = tuning_result(home, name)
+    for each in result.unread[len(course.unread) :]:
+        warnings.warn(
+            f"{course.space.bot} seems never to read the parameter {each}: changing it changed no"
+            " move. Check its spelling.",
+            stacklevel=2,
+        )
+    return result
 
 
 def ladder(

@@ -14,7 +14,7 @@ from time import monotonic
 from arena.contest.play.agenda import Agenda
 from arena.contest.play.job_size import FILL, MAX_SIZE, JobCutter, job_seconds
 from arena.contest.play.speeds import Speeds
-from arena.referee.job import Meeting, MeetingsJob, Setup
+from arena.referee.job import Meeting, MeetingsJob, Setup, deals_of
 from arena.referee.results import JobResult
 from arena.referee.workers.pool import Executor
 
@@ -42,7 +42,8 @@ class Dispatcher:
     """The dispatcher cuts the agenda into jobs, as far as its stop rule allows."""
 
     def __init__(self, setup: Setup, agenda: Agenda, executor: Executor) -> None:
-        self._setup = setup
+        self.setup = setup
+        """It is replaced when a new stage brings new entrants."""
         self._agenda = agenda
         self._executor = executor
         self._speeds = Speeds(setup.rules)
@@ -117,7 +118,7 @@ class Dispatcher:
         agenda, left = self._agenda, self.seconds_left
         rate = len(agenda.unplayed) / left if left else None
         if rate:  # more workers do not shorten the longest meeting, which must also end in time
-            longest = sum(nlargest(self._setup.rules.players, self._speeds.measured.values()))
+            longest = sum(nlargest(self.setup.rules.players, self._speeds.measured.values()))
             rate *= max(0.0, 1 - 3 * longest / max(agenda.rule.deadline - monotonic(), 1e-3))
         done = next(iter(agenda.unplayed)) - 1
         begun = max(done, agenda.last_played, *(flight.last for flight in self._flights))
@@ -132,21 +133,29 @@ class Dispatcher:
         if not free:
             return None
         wanted, allowed = self._job_seconds(free, taken)
-        cutter = JobCutter(self._speeds, self._setup.limits, self._executor.memory_for_job)
+        cutter = JobCutter(self._speeds, self.setup.limits, self._executor.memory_for_job)
         if horizon < math.inf:  # the schedule may be cut, so it must be played without gaps
-            meetings = cutter.in_order(free, wanted)
+            meetings = cutter.in_order(self._each_deal_once(free), wanted)
         else:
-            meetings = cutter.among_few_bots(self._unmeasured_first(free, taken), wanted)
-        setup = self._setup.of_entrants(_by_entrant(meetings))
+            free = self._each_deal_once(self._unmeasured_first(free, taken))
+            meetings = cutter.among_few_bots(free, wanted)
+        setup = self.setup.of_entrants(_by_entrant(meetings))
         efforts = {entrant: self._speeds.efforts[entrant] for entrant in setup.programs}
         longest, spare = self._allowed(math.inf), cutter.spare_memory(setup.programs)
         return MeetingsJob(setup, meetings, allowed, efforts, longest, spare)
+
+    def _each_deal_once(self, free: list[Meeting]) -> list[Meeting]:
+        """Keep the first meeting of each deal, so that no process of a job sees a deck twice."""
+        firsts: dict[int, Meeting] = {}
+        for meeting in free:
+            firsts.setdefault(deals_of(meeting.number, self.setup.same_deals), meeting)
+        return list(firsts.values())
 
     def _allowed(self, elapsed: float) -> float:
         """Return how long a job may play, when the run has lasted so long."""
         # A job that the deadline cuts off loses all that it has not stored.
         time_left = self._agenda.rule.deadline - monotonic()
-        return min(job_seconds(self._setup.rules.players, elapsed), time_left / 2)
+        return min(job_seconds(self.setup.rules.players, elapsed), time_left / 2)
 
     def _job_seconds(self, free: list[Meeting], taken: set[Meeting]) -> tuple[float, float]:
         """Return how long the next job is meant to play, and the longest that it may."""

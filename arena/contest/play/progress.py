@@ -71,7 +71,7 @@ class Reporter:
                 series_done=(agenda.scheduled - len(agenda.unplayed)) * players,
                 series_dropped=agenda.dropped * players,
                 series_in_flight=series_in_play,
-                series=agenda.scheduled * players,
+                series=max(agenda.scheduled * players, agenda.rule.most_series),
                 seed_hash=tournament.seed_hash if tournament.is_rated else None,
                 status=agenda.rule.status(),
                 seconds_left=seconds_left,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -19,10 +19,10 @@ from arena.contest.play.writer import Writer
 from arena.contest.roster.entrants import Entrant, program_of
 from arena.contest.tournament import catalog
 from arena.contest.tournament.stop_rules import StopRule
-from arena.contest.tournament.stored_settings import settings_of
+from arena.contest.tournament.stored_settings import settings_of, stored_settings
 from arena.errors import ArenaError
 from arena.referee.host import Host
-from arena.referee.job import Meeting, Setup
+from arena.referee.job import Meeting, Program, Setup
 from arena.referee.results import JobResult
 from arena.referee.workers.pool import Executor, WorkerPool
 from arena.store.home import Home, database_of, files_of, lock
@@ -101,35 +101,54 @@ def play(home: Home, row: TournamentRow, run: Run, rule: StopRule) -> None:
                 for result in dispatcher.results():
                     if result.played:
                         with writing() as (session, stored):
-                            _store(session, stored, agenda, result)
+                            if _store(session, stored, agenda, result):
+                                dispatcher.setup = replace(
+                                    setup,
+                                    programs=_programs(home, _entrants(session, stored)),
+                                    same_deals=stored_settings(stored).same_deals,
+                                )
                     reporter.report(dispatcher.series_in_play, dispatcher.seconds_left)
         with writing() as (session, stored):
             if (last := rule.last_meeting(catalog.last_played(session, row))) is not None:
                 catalog.cut_schedule(session, stored, last)
 
 
-def _store(session: Session, row: TournamentRow, agenda: Agenda, result: JobResult) -> None:
-    """Store a result with any meetings that it calls for, so that no stage looks like the last."""
+def _store(session: Session, row: TournamentRow, agenda: Agenda, result: JobResult) -> bool:
+    """Store a result, and return whether a new stage has begun.
+
+    Its meetings are stored along with the result, so that no stage looks like the last.
+    """
     Writer(session, row, agenda).store(result)
-    if not agenda.unplayed:
-        lineups, first = FORMATS[row.format].next_meetings(session, row), agenda.scheduled + 1
-        catalog.add_meetings(session, row, lineups, first)
-        for number, lineup in enumerate(lineups, first):
-            agenda.add(Meeting(number, lineup))
+    if agenda.unplayed:
+        return False
+    lineups, first = FORMATS[row.format].next_meetings(session, row), agenda.scheduled + 1
+    catalog.add_meetings(session, row, lineups, first)
+    for number, lineup in enumerate(lineups, first):
+        agenda.add(Meeting(number, lineup))
+    return bool(lineups)
+
+
+def _entrants(session: Session, row: TournamentRow) -> list[Entrant]:
+    return [Entrant.of(each) for each in catalog.entrants_of(session, row)]
+
+
+def _programs(home: Home, entrants: Sequence[Entrant]) -> dict[int, Program]:
+    return {at: program_of(it, files_of(home)) for at, it in enumerate(entrants)}
 
 
 def _setup(home: Home, row: TournamentRow, run: Run) -> Setup:
     with database_of(home).reading() as session:
-        entrants = [Entrant.of(each) for each in catalog.entrants_of(session, row)]
+        entrants = _entrants(session, row)
     require_executor(run, entrants)
     settings = settings_of(row)
     return Setup(
-        programs={at: program_of(it, files_of(home)) for at, it in enumerate(entrants)},
+        programs=_programs(home, entrants),
         rules=settings.rules,
         limits=settings.limits,
         host=_confine(home, row),
         seed=row.seed,
         keep_prints=run.keep_prints,
+        same_deals=stored_settings(row).same_deals,
     )
 
 

@@ -11,11 +11,12 @@ from sqlmodel import Session, col, select
 from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.rounds.notes import notes_on
 from arena.contest.tournament.catalog import entrants_of, find
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Outcome, Record, Rules
 from arena.durak.decks import Decks
 from arena.durak.records.packing import unpack
 from arena.errors import ArenaError
-from arena.referee.job import Meeting
+from arena.referee.job import Meeting, deals_of
 from arena.store.home import Home, database_of
 from arena.store.results import Results
 from arena.store.tables import MAX_INTEGER, IncidentRow, MeetingRow, RoundRow, TournamentRow
@@ -102,8 +103,9 @@ def find_round(home: Home, id: str) -> StoredRound:  # noqa: A002 - the export's
     winners = [seat for each in rounds[: number - 1] for seat in each.record.outcome.winners]
     with database_of(home).reading() as session:
         row = find(session, name)
-        decks = Decks(row.seed, (series - 1) // len(seats) + 1)
         notes = notes_on(session, row, series, number)
+    meeting = (series - 1) // len(seats) + 1
+    decks = Decks(row.seed, deals_of(meeting, stored_settings(row).same_deals))
     seeds = {seat: decks.seat_seed(number, seat) for seat in seats}
     return replace(stored, score=tuple(map(winners.count, seats)), seat_seeds=seeds, notes=notes)
 

@@ -17,6 +17,8 @@ class StopRule:
 
     deadline = math.inf
     """At this `time.monotonic`, even the jobs in flight are given up."""
+    most_series = 0
+    """A schedule that is made stage by stage may grow to so many series."""
 
     def settle(self, meeting: Meeting, results: Results) -> None:
         """Take note of a finished meeting. They come strictly in schedule order."""

@@ -9,7 +9,7 @@ from arena.contest.settings import Settings
 from arena.contest.tournament.stop_rules import PassEnds
 from arena.durak import Rules
 from arena.ratings.model import Environment
-from arena.referee.job import Limits
+from arena.referee.job import Limits, SameDeals
 from arena.store.tables import TournamentRow
 
 
@@ -28,6 +28,8 @@ class StoredSettings(BaseModel):
     """Play stops when the tournament's `seconds_played` reach this."""
     pass_size: PositiveInt = 1
     pass_offset: int = 0
+    same_deals: list[SameDeals] = []
+    """All other meetings have decks of their own."""
 
     @property
     def pass_ends(self) -> PassEnds:

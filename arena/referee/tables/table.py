@@ -8,7 +8,7 @@ from arena.durak.records.packing import pack
 from arena.durak.series import Series
 from arena.durak.view import MAX_NOTE_CHARACTERS
 from arena.referee.blame import BotFaultError
-from arena.referee.job import Meeting, Setup
+from arena.referee.job import Meeting, Setup, deals_of
 from arena.referee.results import PlayedRound
 from arena.referee.tables.turns import Teller, Writer
 from arena.text import printable
@@ -26,7 +26,8 @@ class Table:
         self.meeting = meeting
         self.series_number = meeting.series_number(rotation)
         self.entrants = meeting.seats(rotation)
-        self.series = Series(setup.rules, Decks(setup.seed, meeting.number))
+        decks = Decks(setup.seed, deals_of(meeting.number, setup.same_deals))
+        self.series = Series(setup.rules, decks)
         self.played: list[PlayedRound] = []
         self.deal()
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -29,6 +30,14 @@ assert Path("built").exists() and Path("data/empty").exists()
 
 def play(view):
     return view.legal_moves[-1]
+"""
+PICKY = """
+from arena.sdk import parameter
+
+AT = int(parameter("at", "its default does not start"))
+
+def play(view):
+    return view.legal_moves[AT % len(view.legal_moves)]
 """
 
 
@@ -74,6 +83,16 @@ def test_a_worker_fetches_and_builds_a_bot_once_and_plays_as_the_coordinator_wou
     with contest.Home(tmp_path / "local") as local:
         contest.run_tournament(local, bots, name="cup", settings=SETTINGS)
         contest.extend(local, "cup", series=2)
+        assert exported(home) == exported(local)
+
+
+def test_a_tuning_brings_new_entrants_to_the_workers_and_ends_as_at_home(pair, home, tmp_path):
+    (tmp_path / "picky.py").write_text(PICKY)
+    bot, settings = f"{tmp_path / 'picky.py'}:at=0|1|2", replace(SETTINGS, series=12)
+    far = contest.tune(home, bot, "lowest", name="cup", settings=settings, run=pair[0].run())
+    assert {fault.reason for fault in contest.report(home, "cup").faults} == {"startup"}
+    with contest.Home(tmp_path / "local") as local:
+        assert contest.tune(local, bot, "lowest", name="cup", settings=settings) == far
         assert exported(home) == exported(local)
 
 

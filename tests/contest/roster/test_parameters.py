@@ -16,6 +16,7 @@ from arena.contest.roster.parameters import split
         ("mine:n=9..11", "mine", ["n=9", "n=10", "n=11"]),
         ("mine:n=0.1..0.35..0.1", "mine", ["n=0.1", "n=0.2", "n=0.3"]),
         ("mine:a=0..1,b=x", "mine", ["a=0,b=x", "a=1,b=x"]),
+        ("mine:style=calm|wild", "mine", ["style=calm", "style=wild"]),
     ],
 )
 def test_each_variant_is_spelt_one_way(text, bot, variants):
@@ -27,6 +28,7 @@ def test_each_variant_is_spelt_one_way(text, bot, variants):
     [
         ("mine:depth=", "write parameters as in mine:depth=3"),
         ("mine:a=1,a=2", "each name once"),
+        ("mine:a=x||y", "each option once"),
         ("mine:a=3..1", "not a range"),
         ("mine:a=1..2..0", "not a range"),
         ("mine:a=1..999999999", "more than 1,000"),
