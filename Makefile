@@ -20,7 +20,7 @@ test: .venv/.installed-dev ## Run all but the long tests
 	@$(COMPILE); $(BYTECODE)
 	$(PYTEST) -m "not long"
 
-test-long: .venv/.installed-dev ## Run the tests that restart servers, run clusters or build starters
+test-long: .venv/.installed-training ## Run the tests that restart servers, run clusters, build or train
 	@$(COMPILE); $(BYTECODE)
 	$(PYTEST) -m long
 
@@ -62,4 +62,9 @@ bench: .venv/.installed-dev ## Measure the figures in docs/performance.md
 
 .venv/.installed-dev: .venv/.installed
 	$(INSTALL) --editable '.[dev]'
+	@touch $@
+
+# PyTorch is large, so only the target that trains waits for it.
+.venv/.installed-training: .venv/.installed-dev
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0
 	@touch $@

@@ -27,8 +27,9 @@ LONG_FILES = [
     "server/test_deploying.py",
     "server/pages/test_progress.py",
     "store/test_postgresql.py",
+    "sample_bots/test_training.py",
 ]
-"""They restart servers, run clusters or build programs, and get the mark `long`."""
+"""They restart servers, run clusters, build programs or train, and get the mark `long`."""
 SLOWEST_FILES = [
     *LONG_FILES,
     "test_docs.py",

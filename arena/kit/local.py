@@ -1,5 +1,7 @@
 """Plays Python bots against each other in this process, with no arena and no clock."""
 
+import json
+import os
 import runpy
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -77,19 +79,24 @@ class _Sample:
 
 
 @cache
-def _load_sample(name: str) -> Callable[[View], str]:
-    """Load a sample, whose own modules are kept apart from any of the caller's of the same name."""
+def _load_sample(entrant: str) -> Callable[[View], str]:
+    """Load a sample such as `champion:level=2`, apart from the caller's modules and parameters."""
+    name, _, settings = entrant.partition(":")
     if name not in SAMPLES:
         raise ValueError(f"{name!r:.80} is not a sample bot: choose {', '.join(SAMPLES)}")
     folder = SAMPLES[name]
     own = [file.stem for file in folder.glob("*.py")]
     callers = {module: sys.modules.pop(module) for module in own if module in sys.modules}
+    given = dict(each.partition("=")[::2] for each in settings.split(",") if each)
+    callers_parameters = os.environ.get("ARENA_PARAMETERS", "{}")
+    os.environ["ARENA_PARAMETERS"] = json.dumps(given)
     sys.path.insert(0, str(folder))
     try:
         play: Callable[[View], str] = runpy.run_path(str(folder / "bot.py"))["play"]
         return play
     finally:
         sys.path.remove(str(folder))
+        os.environ["ARENA_PARAMETERS"] = callers_parameters
         for module in own:
             sys.modules.pop(module, None)
         sys.modules.update(callers)

@@ -1,124 +1,58 @@
-"""The champion: a network, taught by self-play, ranks the moves, and the endgame is solved exactly.
+"""The champion: a network, taught by self-play, proposes moves, and search checks them.
 
-docs/researchers/champion.md says how strong it is, and how to train it again.
+docs/champion.md says how it works, how strong it is, and how to train it again.
 """
 
 import gc
-from collections.abc import Iterable
-from dataclasses import replace
-from pathlib import Path
+import math
+from time import perf_counter
 
-import numpy as np
-from features import STOP, TRUMPS, Sight, describe
-from network import Network
+from endgame import endgame_of, first_sound
+from instinct import judge_views
+from lookahead import best_move
 
-from arena.kit import Position, Solver, position, sample
-from arena.kit.solver import LOSS, WIN
-from arena.sdk import TAKE, Card, EventKind, Move, Suit, View
+from arena.kit import Solver, position
+from arena.sdk import Move, View, parameter
 
-NETWORK = Network.load(Path(__file__).with_name("weights.npz"))
+LEVEL = parameter("level", 5)
+SHARPNESS = {1: 0.2, 2: 0.3, 3: 0.5, 4: 8.0}
+"""Below level 5 it does not search, and draws a move by the network's chances to this power."""
+NODES = parameter("nodes", 0)
+"""So many positions are searched for a move, whatever the clock says. With 0 it goes by time."""
+NODES_WITH_NO_CLOCK = 50_000
+NODES_A_GUESS = 2000
+"""Playing on from one guess takes about as long as the solver takes for so many positions."""
+SHARE_OF_TIME, SHARE_OF_BANK = 0.7, 0.1
+SPARE_SECONDS = 0.005
+"""This is kept back for the reply's way to the arena."""
 
-NODES = 10_000
-"""The search for one move. Where this ends it, and not the clock, the same seed plays the same."""
-SHARE_OF_TIME = 0.5
-SPARE_SECONDS = 0.01
-"""Kept back for the reply's way to the arena."""
+if LEVEL not in (*SHARPNESS, 5) or NODES < 0:
+    raise ValueError("the champion's level is from 1 to 5, and its nodes are 0 or more")
 
 
 def play(view: View) -> Move:
     if len(view.legal_moves) == 1:
         return view.legal_moves[0]
-    moves = by_instinct(view)
-    endgame = endgame_of(view)
-    if endgame is None:
-        return moves[0]
-    solver = Solver(nodes=NODES, seconds=SHARE_OF_TIME * (view.time_left - SPARE_SECONDS))
-    return first_sound(moves, endgame, solver)
+    [(chances, _)] = judge_views([view])
+    if LEVEL in SHARPNESS:
+        return view.rng.choices([*chances], [it ** SHARPNESS[LEVEL] for it in chances.values()])[0]
+    seconds, nodes = allowance(view)
+    if endgame := endgame_of(view):
+        return first_sound([*chances], endgame, Solver(seconds=seconds, nodes=nodes))
+    guesses = nodes // NODES_A_GUESS if nodes else math.inf
+    return best_move(view, chances, perf_counter() + seconds, guesses)
 
 
-def first_sound(moves: list[Move], endgame: Position, solver: Solver) -> Move:
-    """The first move that wins; failing that, the first not known to lose; or else the first."""
-    hopeful = []
-    for move in moves:
-        value = solver.value(endgame, move)
-        if value == WIN:
-            return move
-        if value != LOSS:
-            hopeful.append(move)
-    return (hopeful or moves)[0]
-
-
-def endgame_of(view: View) -> Position | None:
-    """With no stock and two players left, the unseen cards can lie in only one way."""
-    seats = (view.attacker, view.defender)
-    sizes = tuple(view.hand_sizes[seat] for seat in seats)
-    if view.stock_size or sum(sizes) < sum(view.hand_sizes) or view.seat not in seats:
-        return None
-    for_two = replace(
-        view,
-        rules=replace(view.rules, players=2, teams=False),
-        seat=seats.index(view.seat),
-        attacker=0,
-        defender=1,
-        hand_sizes=sizes,
-        seen=tuple(view.seen[seat] for seat in seats),
-        history=tuple(event for event in view.history if event.kind != EventKind.OUT),
-    )
-    return sample(for_two)
-
-
-def by_instinct(view: View) -> list[Move]:
-    """The legal moves, those that the network likes best first."""
-    inputs = describe(sight_of(view))
-    scores = dict(zip(inputs.moves.tolist(), NETWORK.run(inputs).scores.tolist(), strict=True))
-    plain = [move for move in view.legal_moves if not move.is_transfer]
-    plain.sort(key=lambda move: -scores[bit_of(move.card, view.trump)])
-
-    # The network has never met a transfer. One is worth any plain card, and a trump if the
-    # defence would cost a trump anyway, or fail.
-    def is_trump(move: Move) -> bool:
-        return move.card is not None and move.card.suit == view.trump
-
-    transfers = sorted((move for move in view.legal_moves if move.is_transfer), key=is_trump)
-    if transfers and (not is_trump(transfers[0]) or is_trump(plain[0]) or plain[0] == TAKE):
-        return transfers + plain
-    return plain + transfers
-
-
-def sight_of(view: View) -> Sight:
-    """The view as a batch of one. At a larger table, the rival is the seat faced in this bout."""
-
-    def mask(cards: Iterable[Card | None]) -> int:
-        return sum(1 << bit_of(card, view.trump) for card in cards if card)
-
-    legal = (move for move in view.legal_moves if not move.is_transfer)
-    known = {
-        "hand": mask(view.hand),
-        "seen": mask(view.seen[view.opponent]),
-        "unseen": mask(view.unseen),
-        "table": mask(card for pair in view.table for card in pair),
-        "shown": mask(view.seen[view.seat]),
-        "to_beat": mask([view.to_beat]) if view.is_defending else 0,
-        "face_up": mask([view.trump_card]) if view.stock_size else 0,
-        "legal": sum(1 << bit_of(move.card, view.trump) for move in legal),
-        "stock_size": view.stock_size,
-        "rival_size": view.hand_sizes[view.opponent],
-        "room": view.attack_cap - len(view.table),
-        "taking": view.taking,
-        "throw_in_after_take": view.rules.throw_in_after_take,
-    }
-    return Sight(**{name: np.array([value], np.int64) for name, value in known.items()})
-
-
-def bit_of(card: Card | None, trump: Suit) -> int:
-    """The network's number for a card: the suits are turned round until trumps come last."""
-    if card is None:
-        return STOP
-    rank, suit = divmod(card.code, 4)
-    return 4 * rank + (suit + TRUMPS - "CDHS".index(trump)) % 4
+def allowance(view: View) -> tuple[float, int | None]:
+    """Return the seconds and the nodes that this move may take. Just one of them is a limit."""
+    if NODES or view.time_left == math.inf:
+        return math.inf, NODES or NODES_WITH_NO_CLOCK
+    own = view.time_left - view.time_bank - SPARE_SECONDS
+    return SHARE_OF_TIME * own + SHARE_OF_BANK * view.time_bank, None
 
 
 # Start-up has time to spare and a move has not. The first call of anything in NumPy is slow, and
 # so is a collection of garbage that must look through all that the imports made.
-play(position("6C 7D | 8C 9D", trump="S").view(0))
+_opening = position("6C 7D | 8C 9D", stock="TS JS").view(0)
+best_move(_opening, dict.fromkeys(judge_views([_opening])[0][0], 0.5), math.inf, guesses=24)
 gc.freeze()

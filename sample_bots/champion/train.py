@@ -1,225 +1,255 @@
-"""Learns the champion's weights from nothing, by playing against itself (PPO).
+"""Trains the champion's network from nothing, by self-play with PPO. docs/champion.md explains it.
 
-A second network, the critic, judges how much each move helped. It sees both hands, which takes
-much of the luck out of its judgement, and it is thrown away afterwards.
+It needs the `training` extra, uses a GPU if there is one, and resumes if it is run again.
 """
 
 import argparse
+import random
 import time
 from pathlib import Path
 from typing import NamedTuple
 
+import critic
+import network
 import numpy as np
-from features import STOP, Floats, Inputs, Ints, Sight, describe, describe_situation
-from network import Layers, Network
+import torch
+from features import Array, Inputs, describe
+from network import Weights
+from torch import Tensor
 
+from arena.durak import Rules
 from arena.kit.learning import SelfPlay
 
-ROUNDS_AT_ONCE = 1024
-RULES = ["basic"] * 17 + ["podkidnoy"] * 3
-TAKE, PASS = 72, 73
-STEPS = 24
-"""Moves made in each round between two spells of learning."""
-POLICY_WIDTHS, CRITIC_WIDTHS = (160, 96, 48), (128, 48, 32)
-LEARNING_RATE = 1.5e-3
-CURIOSITY = 0.015
-"""The reward for keeping moves open. Like the learning rate, it fades as time runs out."""
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+TORCH = network.Library(torch.addmm, torch.relu_, lambda array, rows: array.index_select(0, rows))
+
+OTHER_RULES = (
+    "podkidnoy", "podkidnoy,players=3", "podkidnoy,players=5", "podkidnoy,players=4,teams",
+    "perevodnoy", "perevodnoy", "perevodnoy,players=3", "perevodnoy,players=4",
+    "basic,beat_any_suit", "basic,players=3", "basic,players=5", "basic,players=4,teams",
+)  # fmt: skip
+RULES = (*OTHER_RULES, *["basic"] * 52)
+"""The tables take these rules in turn."""
+STEPS = 32
+"""Each table makes so many moves between two lessons."""
+RATE = 1.2e-3
+CLIP = 0.2
 HINDSIGHT = 0.8
-"""How far a move is judged by later positions, and not just by the next: the lambda of GAE."""
-TRUST = 0.2
-"""How far a move's chance may be pushed from what it was when the move was made."""
+"""A move is judged by the forecast after it, and by each later one with so much less weight."""
+VALUE_WEIGHT = 0.25
+CURIOSITY = 0.012, 0.0015
+"""The bonus for keeping several moves in play falls from the first to the second."""
+POOL_SIZE = 12
+REPORT_SECONDS = 30
+
+# This is how the sample `lowest` ranks the actions: it transfers a plain card, or else plays its
+# lowest card, trumps last, and refuses only if it must.
+_RANKS = [card // 4 + 9 * (card % 4 == 3) for card in range(36)]
+_LOWEST = [*_RANKS, *(rank - 9 if rank < 9 else 50 for rank in _RANKS), 40, 40]
 
 
 class Step(NamedTuple):
-    """One move in each round. Values and scores are for seat 0."""
+    """A Step is one move at each table, with what the learner thought and what came of it."""
 
     inputs: Inputs
-    peeked: Inputs
-    chosen: Ints
-    chance: Floats
-    side: Floats
-    value: Floats
-    going_on: Floats
-    score: Floats
+    peeked: Tensor
+    order: Tensor
+    """These are the seats, clockwise from the one to move."""
+    learns: Tensor
+    chosen: Tensor
+    """This is the number of the option that was played."""
+    log_chances: Tensor
+    expected: Tensor
+    """The critic's forecast has a column for each seat, as the rewards have."""
+    rewards: Tensor
+    ended: Tensor
 
 
-class Tables:
-    """The rounds in play. docs/researchers/environments.md lays out the numbers of a state."""
+class Trainer:
+    """At most tables the learner has every seat. At the rest it has seat 0 against an opponent.
 
-    def __init__(self, rounds: int, rng: np.random.Generator) -> None:
-        self.rng, self.env = rng, SelfPlay(rounds, RULES, skip_forced=True)
-        self.turns = self.env.reset(int(rng.integers(2**63)))
+    An eighth of the tables have an earlier self as the opponent, and the last 16th have `lowest`.
+    """
 
-    def sights(self) -> tuple[Sight, Sight]:
-        """What the seat to move knows, and what it would know if it saw the rival's hand."""
-        states, masks, bits = self.env.states(), self.turns.masks, 1 << np.arange(36)
-        sets = (states[:, :360].reshape(-1, 10, 36).astype(np.int64) @ bits).T
-        hand, to_beat, unbeaten, beaten, defences, _, unseen, face_up, shown, seen = sets
-        rival = states[:, 527:563].astype(np.int64) @ bits
-        rival_size, stock_size, cap = np.rint(36 * states[:, [469, 483, 484]]).astype(np.int64).T
-        defending, taking, throw_in = states[:, [478, 485, 486]].astype(np.int64).T
-        sight = Sight(
-            hand=hand,
-            seen=seen,
-            unseen=unseen,
-            table=unbeaten | beaten | defences,
-            shown=shown,
-            to_beat=to_beat * defending,
-            face_up=face_up,
-            legal=masks[:, :STOP] @ bits | masks[:, TAKE:].sum(axis=1) << STOP,
-            stock_size=stock_size,
-            rival_size=rival_size,
-            room=cap - np.bitwise_count(unbeaten | beaten),
-            taking=taking,
-            throw_in_after_take=throw_in,
-        )
-        return sight, sight._replace(seen=rival, unseen=unseen & ~rival)
+    def __init__(self, weights: Weights, size: int, seed: str) -> None:
+        self.weights = {name: _tensor(each).requires_grad_() for name, each in weights.items()}
+        self.optimiser = torch.optim.AdamW(self.weights.values(), betas=(0.9, 0.995), fused=True)
+        self.pool: list[Weights] = []
+        self.remember()
+        self.env = SelfPlay(size, RULES, skip_forced=True, copy=False, history=True)
+        self.turns = self.env.reset(seed)
+        self.tables = torch.arange(size, device=DEVICE)
+        self.players = _tensor(np.resize([[Rules.parse(it).players] for it in RULES], (size, 1)))
+        self.places = torch.arange(critic.SEATS, device=DEVICE)
+        self.seated = self.places < self.players
+        self.against_pool = slice(size * 13 // 16, size * 15 // 16)
+        self.against_lowest = slice(size * 15 // 16, size)
+        self.opponents = np.zeros((2, size), np.float32)
+        self.opponents[0, self.against_pool] = self.opponents[1, self.against_lowest] = 1
+        self.lowest = -100 * _tensor(np.array(_LOWEST, np.float32))
 
-    def step(self, moves: Ints) -> None:
-        stop = np.where(self.turns.masks[:, TAKE], TAKE, PASS)
-        self.turns = self.env.step(np.where(moves == STOP, stop, moves))
+    def step(self, earlier: Weights) -> Step:
+        """Make a move at every table, drawn by the chances of whoever is to move."""
+        sights: tuple[Array, ...] = self.turns.observations, self.env.clues(), self.turns.masks
+        inputs, seats = _tensors(describe(*sights)), _tensor(self.turns.seats)
+        scores, _ = network.run(self.weights, inputs, TORCH)
+        learns = (seats == 0) | (self.tables < self.against_pool.start)
+
+        theirs = self.lowest[inputs.actions]
+        pooled = _tensors(describe(*(each[self.against_pool] for each in sights)))
+        first = int((inputs.tables < self.against_pool.start).sum())
+        theirs[first : first + len(pooled.tables)] = network.run(earlier, pooled, TORCH)[0]
+        logs = _log_chances(torch.where(learns[inputs.tables], scores, theirs), inputs)
+        race = logs - torch.empty_like(logs).exponential_().clamp(min=1e-20).log()
+        won = race == _each(race, inputs, "amax")[inputs.tables]  # each wins by its chance
+        chosen = _each(won * torch.arange(len(won), device=DEVICE), inputs, "amax")
+
+        sides = np.where(self.turns.seats == 0, 1, -1).astype(np.float32)
+        handicaps = np.vstack([self.opponents * sides, self.opponents[1:]])
+        peeked = _tensor(critic.peek(self.env.states(), handicaps))
+        order = torch.where(self.seated, (seats[:, None] + self.places) % self.players, self.places)
+        clockwise = critic.run(self.weights, inputs.situations, peeked, self.seated)
+        expected = torch.empty_like(clockwise).scatter(1, order, clockwise)
+
+        self.turns = self.env.step(inputs.actions[chosen].cpu().numpy())
+        ends = _tensor(self.turns.rewards), _tensor(self.turns.ended)
+        return Step(inputs, peeked, order, learns, chosen, logs[chosen], expected, *ends)
+
+    def play(self) -> list[Step]:
+        earlier = random.choice(self.pool)
+        with torch.no_grad():
+            return [self.step(earlier) for _ in range(STEPS)]
+
+    def learn(self, steps: list[Step], progress: float) -> None:
+        """Learn from each step but the last, by how well things went for each seat afterwards."""
+        self.optimiser.param_groups[0]["lr"] = RATE * (1 - progress)
+        curiosity = CURIOSITY[0] * (CURIOSITY[1] / CURIOSITY[0]) ** progress
+        lessons, ahead = [], steps[-1].expected
+        for step in reversed(steps[:-1]):
+            ahead = torch.where(step.ended[:, None], step.rewards, ahead)
+            lessons.append((step, ahead))
+            ahead = step.expected.lerp(ahead, HINDSIGHT)
+        random.shuffle(lessons)
+        for step, worth in lessons:
+            self.optimiser.zero_grad()
+            self.loss(step, worth, curiosity).backward()
+            self.optimiser.step()
+
+    def loss(self, step: Step, worth: Tensor, curiosity: float) -> Tensor:
+        """Return a number that falls as good moves get likelier, and as forecasts get better."""
+        targets = worth.gather(1, step.order)
+        gains = (worth - step.expected).gather(1, step.order)[:, 0]
+        scores, values = network.run(self.weights, step.inputs, TORCH)
+        logs = _log_chances(scores, step.inputs)
+        ratios = (logs[step.chosen] - step.log_chances).clamp(max=5).exp()
+        earned = torch.minimum(ratios * gains, ratios.clip(1 - CLIP, 1 + CLIP) * gains)
+        entropies = _each(-logs.exp() * logs, step.inputs, "sum")
+        misses = (self.tables < self.against_pool.start) * (values - targets[:, 0]) ** 2
+        forecasts = critic.run(self.weights, step.inputs.situations, step.peeked, self.seated)
+        own = step.learns * (VALUE_WEIGHT * misses - earned - curiosity * entropies)
+        return own.mean() + ((forecasts - targets) ** 2).mean()
+
+    def remember(self) -> None:
+        """Add the learner to the pool, in the place of any earlier self if that is full."""
+        if len(self.pool) == POOL_SIZE:
+            self.pool.pop(random.randrange(POOL_SIZE))
+        self.pool.append({name: each.detach().clone() for name, each in self.weights.items()})
+
+    def share_won(self, steps: list[Step], tables: slice) -> float:
+        """Return the learner's share of the rounds of `basic` that ended at these tables."""
+        is_basic = self.tables[tables] % len(RULES) >= len(OTHER_RULES)
+        rewards = [step.rewards[tables, 0][step.ended[tables] & is_basic] for step in steps]
+        return float(torch.cat(rewards).mean().nan_to_num() + 1) / 2
 
 
-class Learner:
-    """A network, and the state of its optimiser (Adam)."""
+def _tensor(array: np.ndarray) -> Tensor:
+    return torch.from_numpy(array).to(DEVICE)
 
-    def __init__(self, like: Inputs, widths: tuple[int, int, int], rng: np.random.Generator):
-        def weights(rows: int, columns: int) -> Floats:
-            return rng.standard_normal((rows, columns), np.float32) / np.float32(
-                max(rows, 1) ** 0.5
+
+def _tensors(inputs: Inputs) -> Inputs:
+    return Inputs(*map(_tensor, inputs))
+
+
+def _each(numbers: Tensor, inputs: Inputs, reduction: str) -> Tensor:
+    """Return for each table the sum or the greatest of its options' numbers."""
+    start = numbers.new_zeros(len(inputs.situations))
+    return start.scatter_reduce(0, inputs.tables, numbers, reduction, include_self=False)
+
+
+def _log_chances(scores: Tensor, inputs: Inputs) -> Tensor:
+    scores = scores - _each(scores.detach(), inputs, "amax")[inputs.tables]
+    return scores - _each(scores.exp(), inputs, "sum").log()[inputs.tables]
+
+
+def first_weights(width: int) -> Weights:
+    """Return random weights, with which all moves are nearly alike."""
+    env, rng, weights = SelfPlay(1, history=True), np.random.default_rng(0), {}
+    turns = env.reset(0)
+    inputs = describe(turns.observations, env.clues(), turns.masks)
+    shapes = network.shapes(inputs, width) | critic.shapes(inputs.situations.shape[1], width)
+    for name, shape in shapes.items():
+        size = 0 if len(shape) == 1 else 0.1 if name in ("score", "value", "critic_rewards") else 1
+        weights[name] = rng.normal(0, size / shape[0] ** 0.5, shape).astype(np.float32)
+    return weights
+
+
+def train(options: argparse.Namespace) -> None:
+    """Train until the time is up, and then write the weights in place of the checkpoint."""
+    checkpoint = options.to.with_suffix(".checkpoint.npz")
+    if checkpoint.exists():
+        weights = dict(np.load(checkpoint))
+        seconds, rounds = weights.pop("progress")
+        print(f"Resuming from {checkpoint}, after {seconds / 60:.1f} minutes.")
+    else:
+        weights, seconds, rounds = first_weights(options.width), 0.0, 0
+    trainer, total = Trainer(weights, options.tables, seed=str(rounds)), options.minutes * 60
+    begun, reported = time.monotonic() - seconds, seconds
+    while seconds < total:
+        steps = trainer.play()
+        trainer.learn(steps, seconds / total)
+        rounds += sum(int(step.ended.sum()) for step in steps)
+        seconds = time.monotonic() - begun
+        if seconds > min(reported + min(REPORT_SECONDS, total / 4), total):
+            reported = seconds
+            _save(checkpoint, trainer.weights, progress=np.array([seconds, rounds]))
+            trainer.remember()
+            print(
+                f"{seconds / 60:5.1f} minutes, {rounds:10,.0f} rounds: it wins"
+                f" {trainer.share_won(steps, trainer.against_lowest):.0%} against lowest, and"
+                f" {trainer.share_won(steps, trainer.against_pool):.0%} against an earlier self",
+                flush=True,
             )
-
-        first, joint, last = widths
-        self.network = Network(
-            situation=weights(like.situations.shape[1], first),
-            situation_bias=np.zeros(first, np.float32),
-            context=weights(first, joint),
-            option=weights(like.options.shape[1], joint),
-            joint_bias=np.zeros(joint, np.float32),
-            last=weights(joint, last),
-            last_bias=np.zeros(last, np.float32),
-            score=weights(last, 1)[:, 0] / np.float32(10),
-        )
-        self.moments = [np.zeros((2, *part.shape), np.float32) for part in self.network]
-        self.steps = 0
-
-    def climb(self, slopes: Network, rate: float) -> None:
-        self.steps += 1
-        rate *= (1 - 0.995**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        for part, slope, (mean, square) in zip(self.network, slopes, self.moments, strict=True):
-            # The tiny terms keep unused weights clear of subnormal numbers, which are slow.
-            mean += 0.1 * (slope - mean) + 1e-20
-            square += 0.005 * (slope * slope - square) + 1e-20
-            part += rate * mean / (np.sqrt(square) + 1e-5)
+    _save(options.to, {name: it for name, it in trainer.weights.items() if "critic" not in name})
+    checkpoint.unlink(missing_ok=True)
+    print(f"The weights are in {options.to}.")
 
 
-def gradient(network: Network, inputs: Inputs, layers: Layers, pull: Floats) -> Network:
-    """The slope of `pull @ layers.scores` along each weight."""
-    last = np.outer(pull, network.score) * (layers.last > 0)
-    joint = last @ network.last.T * (layers.joint > 0)
-    context = sum_by_round(joint, inputs)
-    situation = context @ network.context.T * (layers.situation > 0)
-    return Network(
-        situation=inputs.situations.T @ situation,
-        situation_bias=situation.sum(axis=0),
-        context=layers.situation.T @ context,
-        option=inputs.options.T @ joint,
-        joint_bias=context.sum(axis=0),
-        last=layers.joint.T @ last,
-        last_bias=last.sum(axis=0),
-        score=pull @ layers.last,
+def _save(path: Path, weights: Weights, **more: np.ndarray) -> None:
+    arrays = {name: each.detach().cpu().numpy() for name, each in weights.items()}
+    np.savez(draft := path.with_suffix(".draft.npz"), allow_pickle=False, **arrays, **more)
+    draft.replace(path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-
-
-def first_options(inputs: Inputs) -> Ints:
-    return np.flatnonzero(np.diff(inputs.rounds, prepend=-1))
-
-
-def sum_by_round(rows: Floats, inputs: Inputs) -> Floats:
-    """Several times quicker than `np.add.reduceat` on wide rows."""
-    firsts = first_options(inputs)
-    counts, sums = np.diff(firsts, append=len(rows)), rows[firsts]
-    for nth in range(1, counts.max()):
-        longer = np.flatnonzero(counts > nth)
-        sums[longer] += rows[firsts[longer] + nth]
-    return sums
-
-
-def log_chances(scores: Floats, inputs: Inputs) -> Floats:
-    """A softmax over each round's options."""
-    totals = np.logaddexp.reduceat(scores, first_options(inputs))
-    logs: Floats = np.maximum(scores - totals[inputs.rounds], -25)
-    return logs
-
-
-def play(tables: Tables, policy: Network, critic: Network) -> Step:
-    sight, peeking = tables.sights()
-    inputs, peeked = describe(sight), describe_situation(peeking)
-    logs = log_chances(policy.run(inputs).scores, inputs)
-    # The highest score after Gumbel noise is a draw from the softmax.
-    noisy = logs + tables.rng.gumbel(size=len(logs))
-    highest = np.maximum.reduceat(noisy, first_options(inputs))
-    chosen = np.flatnonzero(noisy == highest[inputs.rounds])
-    side = (1 - 2 * tables.turns.seats).astype(np.float32)
-    value = side * np.tanh(critic.run(peeked).scores)
-    tables.step(inputs.moves[chosen])
-    going_on, score = (~tables.turns.ended).astype(np.float32), tables.turns.rewards[:, 0]
-    return Step(inputs, peeked, chosen, np.exp(logs[chosen]), side, value, going_on, score)
-
-
-def gains(steps: list[Step]) -> list[Floats]:
-    """For each step but the last, how much better things went for the mover than was expected."""
-    found, later = [], steps[-1].value
-    for step in reversed(steps[:-1]):
-        gain = step.score + step.going_on * later - step.value
-        found.append(step.side * gain)
-        later = step.value + HINDSIGHT * gain
-    return found[::-1]
-
-
-def policy_slopes(policy: Network, step: Step, gain: Floats, curiosity: float) -> Network:
-    inputs, layers = step.inputs, policy.run(step.inputs)
-    logs = log_chances(layers.scores, inputs)
-    chances = np.exp(logs)
-    ratio = chances[step.chosen] / step.chance
-    push = gain * ratio * (np.sign(gain) * (ratio - 1) < TRUST)
-    entropy = -np.add.reduceat(chances * logs, first_options(inputs))
-    pull = -chances * (push[inputs.rounds] + curiosity * (logs + entropy[inputs.rounds]))
-    pull[step.chosen] += push
-    return gradient(policy, inputs, layers, pull)
-
-
-def critic_slopes(critic: Network, step: Step, gain: Floats) -> Network:
-    layers = critic.run(step.peeked)
-    error = step.side * step.value + gain - np.tanh(layers.scores)
-    return gradient(critic, step.peeked, layers, error)
-
-
-def train(minutes: float, seed: int, path: Path) -> None:
-    rng = np.random.default_rng(seed)
-    tables = Tables(ROUNDS_AT_ONCE, rng)
-    sight, _ = tables.sights()
-    policy = Learner(describe(sight), POLICY_WIDTHS, rng)
-    critic = Learner(describe_situation(sight), CRITIC_WIDTHS, rng)
-    steps: list[Step] = []
-    rounds, end = 0, time.monotonic() + 60 * minutes
-    while (left := (end - time.monotonic()) / (60 * minutes)) > 0:
-        steps = steps[-1:] + [play(tables, policy.network, critic.network) for _ in range(STEPS)]
-        judged = gains(steps)
-        rate, curiosity = LEARNING_RATE * left, CURIOSITY * (0.15 + 0.85 * left)
-        for at in rng.permutation(len(judged)):
-            policy.climb(policy_slopes(policy.network, steps[at], judged[at], curiosity), rate)
-            critic.climb(critic_slopes(critic.network, steps[at], judged[at]), rate)
-            rounds += int((steps[at].going_on == 0).sum())
-        print(f"{rounds:,} rounds in {time.process_time():.0f} processor seconds", end="\r")
-        np.savez(path, allow_pickle=False, **policy.network._asdict())
-    print()
+    add = parser.add_argument
+    add("--minutes", type=float, default=65, help="how long to train in all")
+    add("--to", type=Path, default=Path(__file__).with_name("weights.npz"), help="the result")
+    add("--width", type=int, default=192, help="the numbers in the widest layer")
+    add("--tables", type=int, default=1536, help="the tables that are played at once")
+    options = parser.parse_args()
+    if not (options.minutes > 0 and options.width >= 6 and options.tables >= 256):
+        parser.error("it needs some minutes, a width of at least 6, and at least 256 tables")
+    if options.to.suffix != ".npz" or not options.to.parent.is_dir():
+        parser.error("--to must name an .npz file in a folder that exists")
+    torch.set_flush_denormal(True)  # tiny numbers would slow the processor down
+    try:
+        train(options)
+    except KeyboardInterrupt:
+        parser.exit(1, "Stopped. Run the same command to resume.\n")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=20)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--to", type=Path, default=Path(__file__).with_name("weights.npz"))
-    options = parser.parse_args()
-    train(options.minutes, options.seed, options.to)
+    main()

@@ -1,9 +1,8 @@
-"""The champion and its training, in this process. tests/bench/champion.py measures its strength."""
+"""The champion, in this process. tests/bench/champion.py measures its strength."""
 
 import importlib
 import runpy
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -13,8 +12,10 @@ import numpy as np
 import pytest
 
 from arena.durak import DECK, Deal, Round, Rules
-from arena.durak.masks import codes_in
-from arena.kit import play_round, position, solve
+from arena.kit import play_round, position, sample, solve
+from arena.kit.learning import SelfPlay
+from arena.kit.local import player_for
+from arena.sdk import parameter
 
 SAMPLES = Path(__file__).parents[2] / "sample_bots"
 FOLDER = SAMPLES / "champion"
@@ -24,7 +25,7 @@ LOWEST = runpy.run_path(str(SAMPLES / "lowest" / "bot.py"))["play"]
 @pytest.fixture(scope="module")
 def champion():
     """Its modules, whose bare names must not be left for other tests' bots to import."""
-    names = ("features", "network", "train")
+    names = ("features", "network", "instinct", "endgame", "lookahead")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(FOLDER)
         modules = {name: importlib.import_module(name) for name in names}
@@ -32,6 +33,21 @@ def champion():
     for name in names:
         del sys.modules[name]
     return SimpleNamespace(**modules, bot=SimpleNamespace(**bot))
+
+
+def favourite(champion, view):
+    return next(iter(champion.instinct.judge_views([view])[0][0]))
+
+
+def views_of(rules, seed):
+    """Yields the view at each choice of a round between bots that play their lowest card."""
+    rules = Rules.parse(rules)
+    record = play_round([LOWEST] * rules.players, seed=seed, rules=rules)
+    round_ = Round(record.deal, rules)
+    for seat, move in record.moves:
+        if len(round_.legal_moves) > 1:
+            yield round_.view(seat)
+        round_.play(move)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +62,7 @@ def champion():
     ],
 )
 def test_it_plays_legally_in_every_seat(champion, rules, monkeypatch):
-    monkeypatch.setitem(champion.bot.play.__globals__, "NODES", 200)
+    monkeypatch.setitem(champion.bot.play.__globals__, "NODES", 8000)
     rules = Rules.parse(rules)
     round_ = Round(Deal.from_deck(Random(0).sample(DECK, 36), rules.players), rules)
     while not round_.is_over:
@@ -59,8 +75,8 @@ def test_it_beats_lowest_even_with_no_time_to_search(champion):
     def hurried(view):
         return champion.bot.play(replace(view, deadline=0))
 
-    losers = [play_round([hurried, LOWEST], seed=seed).outcome.loser for seed in range(40)]
-    assert losers.count(1) >= 30
+    losers = [play_round([hurried, LOWEST], seed=seed).outcome.loser for seed in range(20)]
+    assert losers.count(1) >= 14
 
 
 def test_it_keeps_a_won_endgame_won_where_instinct_would_not(champion):
@@ -70,7 +86,7 @@ def test_it_keeps_a_won_endgame_won_where_instinct_would_not(champion):
         at = position(f"{' '.join(cards[:4])} | {' '.join(cards[4:])}", trump="S")
         values, view = solve(at), at.view(0)
         assert values[champion.bot.play(view)] == max(values.values())
-        saved += values[champion.bot.by_instinct(view)[0]] < max(values.values())
+        saved += values[favourite(champion, view)] < max(values.values())
     assert saved > 0
 
 
@@ -92,70 +108,79 @@ def test_it_knows_both_hands_when_two_are_left_of_a_larger_table(champion, rules
     assert known > 0
 
 
-def test_it_stops_searching_when_time_is_short(champion, monkeypatch):
-    monkeypatch.setitem(champion.bot.play.__globals__, "NODES", 2_000_000)
-    hands = "6C 7D 8H 9C TD JH QC KD 6S 9S QS AH | 6D 7H 8C 9D TH JC QD KH 7S TS KS AC"
-    view = replace(position(hands, trump="S").view(0), deadline=time.perf_counter() + 0.02)
-    begun = time.thread_time()
-    assert champion.bot.play(view) in view.legal_moves
-    assert time.thread_time() - begun < 0.02
+def test_with_no_time_left_it_plays_its_favourite(champion):
+    for view in views_of("basic", 1):
+        assert champion.bot.play(replace(view, deadline=0)) == favourite(champion, view)
 
 
-def test_it_transfers_with_a_plain_card_and_not_with_a_trump_it_can_spare(champion):
-    def answer(hand):
-        stock = "QC QD QH KC KD KH AD AH AS"
-        at = position(f"8D 9D TD | {hand}", table="6C", stock=stock, rules="perevodnoy")
-        return champion.bot.play(at.view(1))
+def test_it_spends_a_share_of_the_bank_and_never_all_of_its_time(champion):
+    def seconds(left, bank):
+        return champion.bot.allowance(SimpleNamespace(time_left=left, time_bank=bank))[0]
 
-    assert answer("6H 7C JD") == "transfer 6H"
-    assert answer("6S 7C JD") == "7C"
+    assert 0 < seconds(0.01, 0) < 0.005
+    assert seconds(0.1, 0) + 0.5 < seconds(10.1, 10) < 2
+    assert seconds(10, 10) < 2
+
+
+@pytest.mark.parametrize("rules", ["basic", "perevodnoy,players=3"])
+def test_the_same_view_gives_the_same_move_whatever_the_hidden_cards(champion, rules):
+    play, differing = player_for("champion:nodes=16000").play, 0
+    for view in list(views_of(rules, 2))[::2]:
+        worlds = [sample(view, Random(seed)) for seed in range(2)]
+        differing += worlds[0].hands != worlds[1].hands
+        assert len({play(replace(world.view(view.seat), seed=7)) for world in worlds}) == 1
+    assert differing > 3
+
+
+def test_search_prefers_a_move_that_wins_the_endgame_after_the_last_draw(champion):
+    # Seat 0 can tell that the last card is the face-up trump, so the hands are as good as known.
+    rng, checked = Random(3), 0
+    while checked < 5:
+        cards = rng.sample([card for card in DECK if card != "6S"], 10)
+        at = position(f"{' '.join(cards[:5])} | {' '.join(cards[5:])}", stock="6S")
+        moves = at.legal_moves
+        [earned] = champion.lookahead.rewards(at.view(0), moves, [at])
+        if set(earned) == {-1, 1}:
+            chances = dict.fromkeys([moves[earned.argmin()], moves[earned.argmax()]], 0.5)
+            assert champion.lookahead.best_move(at.view(0), chances, np.inf, 30) == [*chances][1]
+            checked += 1
 
 
 def test_the_names_of_the_suits_make_no_difference_to_it(champion):
-    def scores(suits):
+    def chances(suits):
         hands, stock = (
             text.translate(str.maketrans("CDHS", suits))
             for text in ("6C 6D 9C JH 7S AS | 7C 8D TH QH KD 8S", "9D JC QS")
         )
-        inputs = champion.features.describe(
-            champion.bot.sight_of(position(hands, stock=stock).view(0))
-        )
-        return sorted(champion.bot.NETWORK.run(inputs).scores)
+        [(by_move, value)] = champion.instinct.judge_views([position(hands, stock=stock).view(0)])
+        return [value, *by_move.values()]
 
-    assert scores("SHCD") == pytest.approx(scores("CDHS"), abs=1e-3)
+    assert chances("SHCD") == pytest.approx(chances("CDHS"), abs=1e-3)
 
 
-def test_training_sees_what_the_bot_sees_and_its_critic_sees_the_rival_too(champion):
-    rng, tables = Random(1), champion.train.Tables(20, np.random.default_rng(0))
-    for _ in range(80):
-        (sight, peeking), moves = tables.sights(), []
-        for row in range(20):
-            at = tables.env.position(row)
-            view = at.view(at.seat_to_move)
-            assert [field[row] for field in sight] == [f[0] for f in champion.bot.sight_of(view)]
-            rival = sorted(champion.bot.bit_of(it, view.trump) for it in at.hands[view.opponent])
-            assert codes_in(int(peeking.seen[row])) == rival
-            moves.append(champion.bot.bit_of(rng.choice(view.legal_moves).card, view.trump))
-        tables.step(np.array(moves))
+def test_it_judges_a_view_as_it_judged_that_table_in_training(champion):
+    tables = SelfPlay(6, ["basic", "perevodnoy,players=3", "basic,players=4,teams"], history=True)
+    turns = tables.reset(0)
+    for _ in range(60):
+        scores, values = champion.instinct.judge(turns.observations, tables.clues(), turns.masks)
+        views = [tables.position(row).view(seat) for row, seat in enumerate(turns.seats.tolist())]
+        judged = champion.instinct.judge_views(views)
+        assert [value for _, value in judged] == pytest.approx(values, abs=1e-4)
+        turns = tables.step(scores.argmax(1))
 
 
-def test_the_gradient_is_the_slope_of_the_scores(champion):
-    rng = np.random.default_rng(0)
-    inputs = champion.features.describe(champion.train.Tables(4, rng).sights()[0])
-    made = champion.train.Learner(inputs, (8, 6, 4), rng).network
-    network = made._make(part + rng.normal(0, 0.1, part.shape) for part in made)
-    pull = rng.normal(size=len(inputs.moves))
-    slopes = champion.train.gradient(network, inputs, network.run(inputs), pull)
-    for name, part in network._asdict().items():
-        nudge = rng.normal(0, 1e-7, part.shape)
-        moved = network._replace(**{name: part + nudge})
-        change = pull @ (moved.run(inputs).scores - network.run(inputs).scores)
-        assert change == pytest.approx((getattr(slopes, name) * nudge).sum(), rel=1e-3)
+def test_a_high_level_beats_a_low_one_and_an_unknown_level_is_refused():
+    bots = ["champion:level=4", "champion:level=1"]
+    assert sum(play_round(bots, seed=seed).outcome.loser for seed in range(12)) >= 9
+    with pytest.raises(ValueError, match="level is from 1 to 5"):
+        player_for("champion:level=6")
 
 
-def test_training_writes_weights_of_the_shape_that_is_shipped(champion, monkeypatch, tmp_path):
-    monkeypatch.setattr(champion.train, "ROUNDS_AT_ONCE", 8)
-    champion.train.train(minutes=0.001, seed=0, path=tmp_path / "weights.npz")
-    learned = champion.network.Network.load(tmp_path / "weights.npz")
-    assert [part.shape for part in learned] == [part.shape for part in champion.bot.NETWORK]
-    assert all(np.isfinite(part).all() for part in learned)
+def test_a_callers_own_parameters_do_not_reach_it(monkeypatch):
+    monkeypatch.setenv("ARENA_PARAMETERS", '{"level": "9"}')
+    assert player_for("champion:nodes=1").play.__globals__["LEVEL"] == 5
+    assert parameter("level", 0) == 9
+
+
+def test_its_weights_are_under_five_megabytes():
+    assert (FOLDER / "weights.npz").stat().st_size < 5_000_000

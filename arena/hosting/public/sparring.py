@@ -14,11 +14,12 @@ from arena.store.home import Home
 
 
 def opponents(home: Home) -> list[str]:
-    """Return the names of the bots that a guest may play: the contest's, and the samples."""
+    """Return the bots that a guest may play: the contest's, the samples and their levels."""
     hosted = bots(home)
     taken = {key_of(bot.name) for bot in hosted}
     playing = [bot.name for bot in hosted if not (bot.withdrawn or bot.disqualified)]
-    return [*playing, *(sample for sample in SAMPLES if sample not in taken)]
+    named = [*playing, *(sample for sample in SAMPLES if sample not in taken)]
+    return [*named, *(f"champion:level={level}" for level in "1234" if "champion" in named)]
 
 
 def guest_settings(home: Home, named: Sequence[str], series: int = 1) -> Settings:
