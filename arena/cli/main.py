@@ -18,6 +18,7 @@ from arena.cli.commands import (
     authoring,
     bots,
     cluster,
+    hand_ins,
     hosting,
     match,
     play,
@@ -32,6 +33,7 @@ from arena.cli.show.terminal import LogHandler, note
 from arena.errors import ArenaError
 
 app = Commands(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+hosting.contest_app.add_typer(hand_ins.app)
 for group in (match, bots, authoring, rankings, tune, records, play, remote, hosting, cluster):
     app.add_typer(group.app)
 app.add_typer(tournament.app, name="tournament")

@@ -3,9 +3,8 @@
 import posixpath
 import re
 import tempfile
-import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ import tomli_w
 from arena.errors import ArenaError
 from arena.intake import limits
 from arena.intake.archives import ARCHIVE_SUFFIX, is_archive, unpack
-from arena.intake.batches import Label, label_of
+from arena.intake.batches import files_of_author
 from arena.intake.entry_point import (
     check_python,
     enclosing_folders,
@@ -27,10 +26,11 @@ from arena.intake.entry_point import (
     with_usual_names,
 )
 from arena.intake.folders import Folder, decoded_name
+from arena.intake.labels import Label, Platform, label_of
 from arena.intake.local_imports import with_local_imports
 from arena.intake.python_source import Source
 from arena.intake.scripts import made_runnable, write_scratch_file
-from arena.names import name_from
+from arena.names import key_of, name_from
 from arena.referee.manifest import MANIFEST, Manifest, read_manifest_file
 from arena.temp_folder import temp_folder
 from arena.text import did_you_mean, printable
@@ -73,21 +73,24 @@ def open_upload(path: Path, *, alone: bool = False) -> Iterator[Upload]:
         yield upload
 
 
-def _name_of(path: Path) -> str:
-    if path.is_file() and usual_name(path.name) == MANIFEST:
-        path = path.parent
-    name = decoded_name(path.resolve().name if path.is_dir() else path.name)
-    if label := label_of(name):
-        return name_from(label.author)
-    if path.is_dir():
-        return name_from(name)
-    stem, found = ARCHIVE_SUFFIX.subn("", name)
-    return name_from(stem if found else re.sub(r"(?i)\.py$", "", Path(name).stem))
+def label_for(path: Path) -> Label:
+    """Return the platform's label for a path, or else one that is made from the path's name."""
+    is_folder = False
+    with suppress(OSError):  # opening it will name the cause
+        if path.is_file() and usual_name(path.name) == MANIFEST:
+            path = path.parent
+        is_folder = path.is_dir()
+        if label := label_of(path):
+            return label
+    name = decoded_name(path.resolve().name if is_folder else path.name)
+    if not is_folder:
+        stem, found = ARCHIVE_SUFFIX.subn("", name)
+        name = stem if found else re.sub(r"(?i)\.py$", "", Path(name).stem)
+    return Label(Platform.FILE, key_of(name_from(name)), name)
 
 
 def _read(path: Path, scratch: Path, alone: bool) -> Upload:
-    counter, suggested = limits.SizeCounter(), _name_of(path)
-    label = label_of(unicodedata.normalize("NFC", decoded_name(path.name)))
+    counter, label = limits.SizeCounter(), label_for(path)
     if path.is_file() and usual_name(path.name) == MANIFEST and not alone:
         path = path.parent
     entry, depth, handed_in = None, 0, ""
@@ -96,8 +99,8 @@ def _read(path: Path, scratch: Path, alone: bool) -> Upload:
         files = dict(Folder(path, counter).files("", path.resolve()))
     elif not path.is_file():
         raise limits.device_refusal(path.name)
-    elif label and label.file:
-        files = _files_of_author(path, label, counter)
+    elif label.file:
+        files = files_of_author(path, label, counter)
     elif is_archive(path):
         files, depth = unpack(path, scratch, counter), 1
     else:
@@ -112,7 +115,7 @@ def _read(path: Path, scratch: Path, alone: bool) -> Upload:
     called = {file: posixpath.basename(name) for name, file in files.items()}
     arranged = sorted(_arranged(files, entry, scratch, handed_in).items())
     return Upload(
-        suggested,
+        name_from(label.author),
         {name: made_runnable(name, file, scratch) for name, file in arranged},
         {
             name: posixpath.join(posixpath.dirname(name), called[file])
@@ -120,20 +123,6 @@ def _read(path: Path, scratch: Path, alone: bool) -> Upload:
             if file in called
         },
     )
-
-
-def _files_of_author(path: Path, label: Label, counter: limits.SizeCounter) -> dict[str, Path]:
-    """Return one author's files in a course's download, under the author's names for them."""
-    folder = Folder(path.parent, counter)
-    files: dict[str, Path] = {}
-    for name, sibling in folder.children("", folder.root).items():
-        other = label_of(name)
-        if other and other.file and other[:2] == label[:2] and sibling.is_file():
-            if sibling.is_symlink():
-                raise limits.link_refusal(name)
-            own = limits.inside_name(other.file)
-            files.update(folder.files(name if own in files or not own else own, sibling))
-    return files
 
 
 def _check_is_python(path: Path) -> None:

@@ -56,6 +56,10 @@ class PersonRow(Row, table=True):
     """The entry that they last had alone, which they get back when they leave a team."""
     password_hash: str | None = None
     revoked: bool = False
+    ids: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    """The cells by which class lists know them. `arena.hosting.identity.columns` has the keys."""
+    senders: list[str] = Field(default_factory=list, sa_type=JSON)
+    """An organiser has said that the hand-ins of these senders are theirs."""
 
 
 class TokenRow(Row, table=True):

@@ -56,6 +56,35 @@ class VersionRow(Row, table=True):
     submitted_at: float = Field(default_factory=time.time)
 
 
+class HandInRow(Row, table=True):
+    """A HandInRow is one hand-in from a folder of many, whether it was accepted or refused."""
+
+    __tablename__ = "hand_in"
+
+    id: int = Field(default=None, primary_key=True)
+    download: str
+    file_name: str
+    sender: str = Field(index=True)
+    """The platform and its id for the author. Whose it is follows from this and the class list."""
+    author: str
+    late: bool
+    sent_at: str | None
+    """The platform's time in ISO 8601. With no offset, it is in the contest's time zone."""
+    received_at: float = Field(default_factory=time.time)
+    read_at: float = 0.0
+    """When it was last submitted."""
+    set_aside: bool = False
+    """An organiser has said that it is nobody's."""
+    bot: str
+    version: int | None = None
+    """None if it was refused."""
+    digest: str | None = None
+    """None if no bot was found in it."""
+    summary: str = ""
+    reason: str = ""
+    build_log: str = ""
+
+
 class TournamentRow(Row, table=True):
     """A tournament is anything that is scheduled and played, a match too."""
 

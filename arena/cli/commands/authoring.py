@@ -72,7 +72,7 @@ def _show_measures(trial: contest.Trial) -> None:
 @app.add("local")
 def logs(
     options: Options,
-    bot: Annotated[str, typer.Argument(help="A name, or a label as rankings show it.")],
+    bot: Annotated[str, typer.Argument(help="A name, a label in rankings, or a hand-in.")],
     tournament: Annotated[str | None, typer.Option(metavar="T", help="Default: all.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most faults to show.")] = 10,
     build: Annotated[bool, typer.Option("--build", help="Show the build's log instead.")] = False,
@@ -85,6 +85,8 @@ def logs(
     if build:
         say(found.build.rstrip() or f"{bot} needed no build of its own.")
         return
+    if found.refusal:
+        say(found.refusal)
     for fault in found.faults:
         where = f"in round {fault.round_id}" if fault.round_id else "that cost no round"
         say(f"A fault {where}: {fault.reason}", "bold")
@@ -95,7 +97,7 @@ def logs(
                 note(f"  Its position cannot be shown. {error}")
         say(textwrap.indent(fault.explanation, "  "))
         say(f"  See it with: {command('replay', fault.round_id)}\n" if fault.round_id else "")
-    if not found.faults:
+    if not found.faults and not found.refusal:
         say(f"{bot} has had no faults.")
         if found.output.strip():
             say(f"Its last output:\n{textwrap.indent(found.output.rstrip(), '  ')}")

@@ -13,6 +13,7 @@ import typer
 
 from arena import contest
 from arena.cli.options import Commands, Json, Options
+from arena.cli.show.hand_ins import remarks, warn_of_open
 from arena.cli.show.hints import command
 from arena.cli.show.progress import waiting
 from arena.cli.show.terminal import note, say, say_json, table
@@ -71,26 +72,40 @@ def _say_submitted(submission: contest.Submission) -> None:
 def _submit_all(
     home: contest.Home, paths: Sequence[str | Path], settings: contest.Settings
 ) -> None:
-    listing, refusals = table(["Hand-in", "Result", "Why"]), []
+    from arena.contest.submission.hand_ins import place_of
+    from arena.hosting.access import CONSOLE
+    from arena.hosting.organiser import settling
+
+    results, refusals = [], []
     with (
         waiting(f"Building and trying {counted(len(paths), 'hand-in')}") as tell,
-        closing(contest.submit_all(home, paths, settings=settings)) as results,
+        closing(contest.submit_all(home, paths, settings=settings)) as judged,
     ):
-        for done, (path, result) in enumerate(zip(paths, results, strict=True), 1):
-            tell(f"{done} of {len(paths)} hand-ins")
-            shown = printable(Path(path).name)
-            if isinstance(result, contest.Refusal):
-                refusals.append((shown, result.reason))
-                listing.add_row(shown, "refused", printable(result.summary))
-            else:
-                same = "the same files" + ", still withdrawn" * result.withdrawn
-                same += ", which repair the stored copy" * result.repaired
-                why = "" if result.is_new else same
-                listing.add_row(shown, f"accepted as {result.name}@{result.version}", why)
+        for result in judged:
+            results.append(result)
+            tell(f"{len(results)} of {len(paths)} hand-ins")
+    known = settling.hand_ins(home, CONSOLE)
+    by_place = {(it.hand_in.download, it.hand_in.file_name): it for it in known}
+    has_class = any(it.logins or it.is_open for it in known)
+    listing = table(["Hand-in", "Result", *["Belongs to"] * has_class, "Why"])
+    for path, result in zip(paths, results, strict=True):
+        shown, owned = printable(Path(path).name), by_place.get(place_of(typed_path(path)))
+        if isinstance(result, contest.Refusal):
+            refusals.append((shown, result.reason))
+            outcome, why = "refused", result.summary
+        else:
+            same = "the same files" + ", still withdrawn" * result.withdrawn
+            same += ", which repair the stored copy" * result.repaired
+            outcome, why = f"accepted as {result.name}@{result.version}", same * (not result.is_new)
+        logins = ", ".join(owned.logins if owned else [])
+        logins += " (by name)" if owned and owned.hand_in.match.by == "name" else ""
+        why = "; ".join(filter(None, [why, *(remarks(owned) if owned else [])]))
+        listing.add_row(shown, outcome, *[logins] * has_class, printable(why))
     for shown, reason in refusals:
         if "\n" in reason:
             note(f"{shown}:\n{textwrap.indent(reason, '  ')}\n")
     say(listing)
+    warn_of_open(known)
     if refusals:
         raise ArenaError(f"{len(refusals)} of {counted(len(paths), 'hand-in')} refused.")
 

@@ -11,6 +11,7 @@ import typer
 
 from arena.cli.options import Commands, Encoding, Options
 from arena.cli.show.asking import confirmed
+from arena.cli.show.hand_ins import warn_of_open
 from arena.cli.show.hints import command
 from arena.cli.show.terminal import note, say
 from arena.errors import ArenaError
@@ -183,9 +184,10 @@ def undo(
 def grades(options: Options) -> None:
     """Print a CSV row for each contestant: version, time, place, and share against benchmarks."""
     from arena.hosting.access import CONSOLE
-    from arena.hosting.organiser import grading
+    from arena.hosting.organiser import grading, settling
 
     _write_csv(grading.grades_csv(grading.grades(options.home, CONSOLE)))
+    warn_of_open(settling.hand_ins(options.home, CONSOLE))
 
 
 @contest_app.add()

@@ -14,7 +14,7 @@ from arena.errors import ArenaError
 from arena.names import key_of
 from arena.referee.building.bots import log_path
 from arena.store.home import Home, database_of
-from arena.store.tables import BotRow, EntrantRow, IncidentRow, TournamentRow, VersionRow
+from arena.store.tables import BotRow, EntrantRow, HandInRow, IncidentRow, TournamentRow, VersionRow
 from arena.text import did_you_mean
 
 
@@ -27,6 +27,8 @@ class Logs:
     output: str
     """This is the last that the bot printed."""
     build: str
+    refusal: str = ""
+    """This says why the latest hand-in for this bot was refused, if it was."""
 
 
 def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10) -> Logs:
@@ -34,7 +36,13 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
     files, variants = parameters.split(bot)
     name, version = read_label(files)
     with database_of(home).reading() as session:
-        names = set(session.scalars(union(select(EntrantRow.name), select(BotRow.name))))
+        known = union(select(EntrantRow.name), select(BotRow.name), select(HandInRow.bot))
+        names = set(session.scalars(known))
+        handed_in = select(HandInRow).order_by(col(HandInRow.read_at).desc())
+        if key_of(name) not in map(key_of, names) and (
+            by_file := session.exec(handed_in.filter_by(file_name=bot)).first()
+        ):
+            name, version, variants = by_file.bot, "", [""]
         spellings = [each for each in names if key_of(each) == key_of(name)]
         if not spellings:
             raise ArenaError(f"No bot called {name} is known here.{did_you_mean(name, names)}")
@@ -55,8 +63,12 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
             rows = session.exec(incidents.order_by(col(IncidentRow.id)).limit(limit - len(faults)))
             faults += [logged_fault(row, entrant.name, played_in) for row in rows]
         digests = [entrant.digest for entrant, _ in entries[:1]]
+        latest = session.exec(handed_in.where(col(HandInRow.bot).in_(spellings))).first()
+        refused = latest if latest and not (latest.version or version) else None
         if row := find_bot(session, name):
-            versions = session.exec(select(VersionRow).where(VersionRow.bot_id == row.id))
+            versions = session.exec(select(VersionRow).where(VersionRow.bot_id == row.id)).all()
+            if refused and any(each.submitted_at > refused.read_at for each in versions):
+                refused = None
             wanted = version or str(row.current)
             digests = [each.digest for each in versions if str(each.number) == wanted] or digests
     if version and not digests:
@@ -64,8 +76,10 @@ def logs(home: Home, bot: str, tournament: str | None = None, *, limit: int = 10
     if variants != [""] and not entries:
         raise ArenaError(f"{bot} has not played. Leave out the parameters to see every variant.")
     built = [log_path(builds_of(home), digest) for digest in digests]
+    build = "".join(log.read_text(encoding="utf-8") for log in built if log.exists())
     return Logs(
         faults=faults,
         output=next((entrant.output for entrant, _ in entries if entrant.output), ""),
-        build="".join(log.read_text(encoding="utf-8") for log in built if log.exists()),
+        build=refused.build_log if refused else build,
+        refusal=f"{refused.file_name} was refused.\n{refused.reason}" if refused else "",
     )

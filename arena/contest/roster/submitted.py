@@ -84,22 +84,30 @@ def digests(home: Home, name: str) -> set[str]:
 def add_version(home: Home, name: str, digest: str, answer_seconds: float) -> Submission:
     """Make these stored files the version that plays. A change brings a withdrawn bot back."""
     with database_of(home).writing() as session:
-        bot = _bot_named_exactly(session, name) or BotRow(name=name, key=key_of(name), current=0)
-        session.add(bot)
-        session.flush()
-        known = version_with(session, bot, digest)
-        if not known or known.number != bot.current:
-            bot.current = known.number if known else last_version(session, bot) + 1
-            bot.withdrawn = False
-        if not known:
-            session.add(
-                VersionRow(
-                    bot_id=bot.id, number=bot.current, digest=digest, answer_seconds=answer_seconds
-                )
-            )
+        bot, _, is_new = put_version(session, name, digest, answer_seconds)
     return Submission(
-        name=name, version=bot.current, digest=digest, is_new=not known, withdrawn=bot.withdrawn
+        name=name, version=bot.current, digest=digest, is_new=is_new, withdrawn=bot.withdrawn
     )
+
+
+def put_version(
+    session: Session, name: str, digest: str, answer_seconds: float
+) -> tuple[BotRow, VersionRow, bool]:
+    """Do what `add_version` does. Return the bot, its version, and whether that is new."""
+    bot = _bot_named_exactly(session, name) or BotRow(name=name, key=key_of(name), current=0)
+    session.add(bot)
+    session.flush()
+    known = version_with(session, bot, digest)
+    version = known or VersionRow(
+        bot_id=bot.id,
+        number=last_version(session, bot) + 1,
+        digest=digest,
+        answer_seconds=answer_seconds,
+    )
+    session.add(version)
+    if version.number != bot.current:
+        bot.current, bot.withdrawn = version.number, False
+    return bot, version, not known
 
 
 def find_bot(session: Session, name: str) -> BotRow | None:

@@ -15,10 +15,13 @@ from arena.contest.configuration import builds_of, default_settings, host_of
 from arena.contest.roster import submitted
 from arena.contest.roster.submitted import Submission
 from arena.contest.settings import Settings
+from arena.contest.shipped import SAMPLES
+from arena.contest.submission.filing import choose_bots, file_hand_ins
+from arena.contest.submission.hand_ins import arrival, record
 from arena.contest.submission.trials import begin_trial, trial_from
 from arena.errors import ArenaError, DatabaseError
-from arena.intake import open_upload
-from arena.names import checked_name, key_of
+from arena.intake import Label, Platform, label_for, open_upload
+from arena.names import checked_name
 from arena.referee.building.bots import build, cached, log_path
 from arena.referee.building.damage import require_whole
 from arena.referee.confine.launch import copy_folder
@@ -58,7 +61,7 @@ class FailedTrialError(ArenaError):
 class _Candidate(NamedTuple):
     program: Program
     own_names: dict[str, str]
-    trial: Future[JobResult] | None
+    trial: Future[JobResult] | None = None
     """It is None for files that are already a version of this bot."""
 
 
@@ -68,20 +71,57 @@ def submit(
     """Build and try the bot at `path`. If it passes, it is the current version of `name`."""
     if not path:
         raise ArenaError("The path is empty. Name a bot's file or folder.")
+    path = typed_path(path)
+    if name is None and label_for(path).platform is not Platform.FILE:
+        (result,) = submit_all(home, [path], settings=settings)
+        if isinstance(result, Refusal):
+            raise ArenaError(result.reason)
+        return result
     with _Staging(home, settings) as staging:
-        return staging.decide(staging.receive(typed_path(path), name))
+        name = None if name is None else checked_name(name, "bot")
+        return staging.decide(staging.begin(staging.receive(path, name)))
 
 
 def submit_all(
     home: Home, paths: Sequence[str | Path], *, settings: Settings | None = None
 ) -> Generator[Submission | Refusal, None, None]:
-    """Submit many bots, each under its path's name, and yield one result for each path."""
+    """Submit many hand-ins, each as its author's bot, and yield one result for each path."""
     with _Staging(home, settings) as staging:
         staging.host  # noqa: B018 - a missing sandbox refuses them all at once
         typed = list(map(typed_path, paths))
-        received = [_or_refusal(it, partial(staging.receive, it, alone=True)) for it in typed]
-        for path, it in zip(typed, received, strict=True):
-            yield it if isinstance(it, Refusal) else _or_refusal(path, partial(staging.decide, it))
+        labels = list(map(label_for, typed))
+        rows = list(map(arrival, typed, labels))
+        results = [
+            _or_refusal(path, partial(staging.receive_one_of_many, path, label))
+            for path, label in zip(typed, labels, strict=True)
+        ]
+        for row, it in zip(rows, results, strict=True):
+            row.digest = None if isinstance(it, Refusal) else it.program.digest
+        with database_of(home).writing() as session:
+            choose_bots(session, rows)
+        for at, it in enumerate(results):
+            if not isinstance(it, Refusal):
+                named = it._replace(program=it.program._replace(name=rows[at].bot))
+                results[at] = _or_refusal(typed[at], partial(staging.begin, named))
+        staging.callback(_file_hand_ins, home)
+        for path, row, it in zip(typed, rows, results, strict=True):
+            result = (
+                it if isinstance(it, Refusal) else _or_refusal(path, partial(staging.decide, it))
+            )
+            if isinstance(result, Refusal):
+                row.summary, row.reason = result.summary, result.reason
+                row.build_log = staging.build_log(row.digest)
+            else:
+                row.version = result.version
+            if path not in SAMPLES.values():
+                with database_of(home).writing() as session:
+                    record(session, row)
+            yield result
+
+
+def _file_hand_ins(home: Home) -> None:
+    with database_of(home).writing() as session:
+        file_hand_ins(session)
 
 
 def _or_refusal(path: Path, step: Callable[[], T]) -> T | Refusal:
@@ -107,7 +147,7 @@ class _Staging(ExitStack):
         super().__init__()
         self._home = home
         self._settings = replace(settings or default_settings(home), python=None)
-        self._taken: dict[str, Path] = {}
+        self._taken: dict[tuple[str, str], tuple[Path, Label]] = {}
 
     @cached_property
     def host(self) -> Host:
@@ -127,19 +167,40 @@ class _Staging(ExitStack):
         return self.enter_context(closing(WorkerPool(workers_that_fit(self._settings))))
 
     def receive(self, path: Path, name: str | None = None, alone: bool = False) -> _Candidate:
-        """Take an upload and begin its trial. A file that is `alone` brings no neighbours."""
+        """Take in an upload's files. A file that is `alone` brings no neighbours."""
         with open_upload(path, alone=alone) as upload:
-            name = checked_name(upload.name if name is None else name, "bot")
-            if (other := self._taken.setdefault(key_of(name), path)) != path:
-                raise ArenaError(f"{other.name} is also called {name}. Rename one of them.")
-            known = submitted.digests(self._home, name)
+            name = name or checked_name(upload.name, "bot")
             files = Files(self.host.caches[0] / "bots")
             digest = files.add(upload.files)
-            program = Program(name, files.folder(digest), digest=digest)
-        if digest in known:
-            return _Candidate(program, upload.own_names, None)
-        trial = begin_trial(self._pool, program, self.host, self._settings)
-        return _Candidate(program, upload.own_names, trial)
+        return _Candidate(Program(name, files.folder(digest), digest=digest), upload.own_names)
+
+    def receive_one_of_many(self, path: Path, label: Label) -> _Candidate:
+        """Take in a hand-in, unless its sender has another and it is not known which is later."""
+        candidate = self.receive(path, alone=True)
+        key = label.sender, str(label.sent_at)
+        other, its = self._taken.setdefault(key, (path, label))
+        if other == path:
+            return candidate
+        if label.platform is Platform.FILE:
+            name = candidate.program.name
+            raise ArenaError(f"{other.name} is also called {name}. Rename one of them.")
+        if its.attempt == label.attempt and other.parent != path.parent:
+            return candidate  # the downloads were named in this order
+        raise ArenaError(
+            f"{other.name} is from the same author, and it is not clear which is later."
+            " Remove the one that should not count, and submit again."
+        )
+
+    def begin(self, candidate: _Candidate) -> _Candidate:
+        """Begin the trial, unless the files are already a version of the bot."""
+        program = candidate.program
+        if program.digest in submitted.digests(self._home, program.name):
+            return candidate
+        return candidate._replace(trial=begin_trial(self._pool, program, self.host, self._settings))
+
+    def build_log(self, digest: str | None) -> str:
+        log = log_path(self.host.caches[0], digest) if digest else None
+        return log.read_text(encoding="utf-8") if log and log.exists() else ""
 
     def decide(self, candidate: _Candidate) -> Submission:
         program, trial, files = candidate.program, None, files_of(self._home)

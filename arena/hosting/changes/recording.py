@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session
 
+from arena.contest.submission.filing import file_hand_ins
 from arena.hosting.access import Person, require_organiser
+from arena.hosting.changes.credits import credit_effects, credited
 from arena.hosting.changes.effects import effects_between
 from arena.hosting.changes.questions import Consent, Effect, Question, UnconfirmedError, Weight
 from arena.hosting.changes.state import State, edits_between
@@ -40,9 +42,13 @@ def changing(home: Home, by: Person | None, consent: Consent) -> Iterator[Change
     with database_of(home).writing() as session:
         session.add(contest := session.get(ContestRow, 1) or ContestRow())
         change = Change(session, contest, State(session))
+        credit_before = credited(session)
         yield change
         after = State(session)
         effects = [*change.remarks, *effects_between(change.before, after)]
+        # Which bot holds a hand-in follows from the rest, so undoing has no need of its edits.
+        file_hand_ins(session)
+        effects += credit_effects(credit_before, credited(session))
         question = Question(tuple(sorted(effects, key=lambda effect: -effect.weight)))
         if not consent(question):
             raise UnconfirmedError(question)

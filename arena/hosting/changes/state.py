@@ -12,10 +12,11 @@ from arena.store.hosting_tables import EntryRow, UploadRow
 from arena.store.tables import BotRow, Row
 
 _COLUMNS = {
-    "person": ("login", "name", "is_organiser", "entry_id", "revoked"),
+    "person": ("login", "name", "is_organiser", "entry_id", "revoked", "ids", "senders"),
     "entry": ("team", "team_key", "alias", "extension"),
     "contest": ("time_zone", "deadline", "quota", "frozen", "final"),
     "bot": ("name", "is_staff", "disqualified"),
+    "hand_in": ("set_aside",),
     "tournament": ("name", "rated"),
 }
 _UNIQUE = ("login", "team_key")

@@ -11,6 +11,7 @@ from sqlmodel import Session, col, select
 
 from arena.contest.roster.submitted import find_bot
 from arena.contest.shipped import SAMPLES
+from arena.contest.submission.filing import is_reserved
 from arena.errors import ArenaError
 from arena.hosting import access
 from arena.hosting.access import ForbiddenError, NotFoundError, Person
@@ -132,7 +133,8 @@ def set_alias(session: Session, entry: EntryRow, alias: str) -> None:
     alias = checked_name(alias, "bot")
     staff = session.exec(select(UploadRow.bot).where(col(UploadRow.entry_id).is_(None)))
     reserved = {*SAMPLES, *map(key_of, staff)}
-    if entry_called(session, alias) or find_bot(session, alias) or key_of(alias) in reserved:
+    is_a_bot = find_bot(session, alias) or is_reserved(session, alias)
+    if entry_called(session, alias) or is_a_bot or key_of(alias) in reserved:
         raise ArenaError(f"The alias {alias} is taken. Choose another.")
     entry.alias, entry.key = alias, key_of(alias)
 

@@ -5,10 +5,17 @@ import io
 import re
 import unicodedata
 from collections.abc import Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
 from arena.errors import ArenaError
+from arena.hosting.identity.columns import (
+    ROUNDED,
+    Column,
+    column_headed,
+    columns_headed,
+    ids_among,
+    is_no_student,
+)
 from arena.hosting.identity.people import MAX_PEOPLE, Invitee, login_key
 from arena.hosting.identity.teams import NO_TEAM
 from arena.user_files.text_file import COMMON_ENCODINGS, UNMARKED_UTF_16, decode
@@ -19,7 +26,11 @@ _TITLE_ROWS = 20
 _ENCODINGS = (*COMMON_ENCODINGS, *UNMARKED_UTF_16, "cp1250")
 # A lost letter, or the two bytes of a letter in UTF-8 as each of the code pages shows them.
 _GARBLED = re.compile("\ufffd|[\xc3\xd0][\x80-\xbf]|[a-z][\u0102\u0413]")
-_NO_TEAM = re.compile(r"\W*|0|#?n/?a|nan|none|null|no|no team|solo|tb[ad]|keine?s?|нет", re.I)
+_NO_TEAM = re.compile(
+    r"[-\u2010-\u2015\u2212_./? ]+|#?n/?a|nan|none|null|no|no team|solo|tb[ad]|keine?s?|нет"
+    "|default group|standardgruppe",
+    re.I,
+)
 _EMAIL = re.compile(r"[^@\s,;<>\"]+@[^@\s,;<>\"]+")
 # 1.2E+07, 1234.0 and 1,234 are what a spreadsheet makes of digits that it took for a number.
 _NUMBER = re.compile(r"(?![\d.,']*[.,'][\d.,']*(?:E[+-]?\d+)?$)(?=.*\d)[\w./-]+", re.I)
@@ -30,44 +41,14 @@ _CHECK_NAMES = (
 )
 
 
-class Column(StrEnum):
-    """A Column names what one column of a class list holds."""
-
-    LOGIN = "login"
-    EMAIL = "email address"
-    NUMBER = "student number"
-    NAME = "name"
-    FIRST_NAME = "first name"
-    LAST_NAME = "last name"
-    TEAM = "team"
-    GROUP = "group"
-    """It may mean a team, or a whole class."""
-
-
 _LOGINS = {
     Column.LOGIN: (re.compile(r"[^\s,;]+"), "a login"),
     Column.EMAIL: (_EMAIL, "an email address"),
     Column.NUMBER: (_NUMBER, "a whole student number. Format that column as text"),
+    Column.CANVAS: (_NUMBER, "a whole Canvas id. Format that column as text"),
+    Column.GITHUB: (re.compile(r"[\w-]+"), "a GitHub username"),
 }
 """Logins come from the first of these columns that the list has."""
-_HEADINGS = {
-    Column.LOGIN: """login, login id, sis login id, user, username, netid, benutzername,
-        anmeldename, identifiant, nom d'utilisateur, usuario, nombre de usuario, логин""",
-    Column.EMAIL: """email, emails, mail, email address, student email, email adresse, mailadresse,
-        courriel, adresse email, adresse mail, adresse de courriel, correo, correo electrónico,
-        dirección de correo, почта, эл. почта, электронная почта, адрес электронной почты""",
-    Column.NUMBER: """id, id number, student id, student number, student no, matriculation number,
-        roll number, matrikelnummer, matrikelnr, matr. nr, matricule, numéro étudiant,
-        numéro d'étudiant, n° étudiant, matrícula, número de estudiante, номер студента,
-        номер зачётки, студенческий билет""",
-    Column.NAME: """name, names, full name, student, student name, participant, vollständiger name,
-        nom, nom complet, nombre, nombre completo, nome, фио, студент""",
-    Column.FIRST_NAME: "first, first name, given name, forename, vorname, prénom, имя",
-    Column.LAST_NAME: """last, last name, family name, surname, nachname, familienname,
-        nom de famille, apellido, apellidos, cognome, фамилия""",
-    Column.TEAM: "team, teams, team name, team no, team number, équipe, equipo, squadra, команда",
-    Column.GROUP: "group, groups, group name, gruppe, gruppen, groupe, grupo, gruppo, группа",
-}
 
 
 class ClassList(NamedTuple):
@@ -86,6 +67,11 @@ class _ListRow(NamedTuple):
     def cell(self, at: int | None) -> str:
         return self.cells[at] if at is not None and at < len(self.cells) else ""
 
+    def under(self, columns: dict[Column, int]) -> dict[Column, str]:
+        cells = {kind: self.cell(at) for kind, at in columns.items()}
+        # Brightspace puts # before its ids.
+        return cells | {kind: cells[kind].removeprefix("#") for kind in _LOGINS if kind in cells}
+
     @property
     def filled(self) -> int:
         return sum(map(bool, self.cells))
@@ -103,9 +89,16 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
     headings = _headings(rows)
     start = rows.index(headings) + 1 if headings else _after_titles(rows)
     body = [row for row in rows[start:] if not headings or row.cells != headings.cells]
+    columns = _columns_under(headings, body) if headings else {}
+    others = {row.line: row for row in body if is_no_student(row.under(columns))}
+    body = [row for row in body if row.line not in others]
     if not 0 < len(body) <= MAX_PEOPLE:
         raise ArenaError(f"A list holds 1 to {MAX_PEOPLE:,} people, and this has {len(body):,}.")
-    columns = _columns_under(headings) if headings else {}
+    if Column.MOODLE in columns and not columns.keys() & _LOGINS:
+        raise ArenaError(
+            "This grading worksheet has no email addresses. If marking is anonymous, reveal the"
+            " students' identities in Moodle, and download it again."
+        )
     if not columns.keys() & _LOGINS:
         columns |= _columns_by_content(body, with_names=not headings)
     source = next(kind for kind in _LOGINS if kind in columns)
@@ -125,6 +118,14 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
     notes += [f"The logins are from the column {heading or columns[source] + 1}."]
     titles = (row for row in rows[:start] if row is not headings)
     notes += [f"Line {it.line} is taken for a title: {' '.join(it.cells):.60}" for it in titles]
+    for it in others.values():
+        notes += [f"Line {it.line} is no student's: {' '.join(filter(None, it.cells)):.60}"]
+    rounded = (row for row in body if any(map(ROUNDED.fullmatch, row.under(columns).values())))
+    if lines := [row.line for row in rounded]:
+        notes += [f"A number such as 1.2E+07 on line {lines[0]} has lost digits, and is not kept."]
+    teams = {row.cell(columns.get(Column.TEAM)) for row in body}
+    if words := sorted(it for it in teams if _NO_TEAM.fullmatch(it) and any(map(str.isalpha, it))):
+        notes += [f"Taken to mean no team: {', '.join(words)}."]
     if headings:
         unused = [it for at, it in enumerate(headings.cells) if it and at not in columns.values()]
         notes += [f"Not used: {', '.join(unused):.200}."] if unused else []
@@ -179,7 +180,9 @@ def _split(text: str, delimiter: str) -> list[_ListRow]:
 
 
 def _cleaned(cell: str) -> str:
-    seen = "".join(it for it in cell if it.isspace() or unicodedata.category(it)[0] != "C")
+    seen = "".join(
+        it for it in cell if it.isspace() or unicodedata.category(it) not in ("Cc", "Cf")
+    )
     text = unicodedata.normalize("NFC", " ".join(seen.split()))
     # The two ways in which spreadsheets keep leading zeros.
     kept = re.fullmatch(r'="(.*)"', text) or re.fullmatch(r"'(\d+)", text)
@@ -187,7 +190,7 @@ def _cleaned(cell: str) -> str:
 
 
 def _known(row: _ListRow) -> int:
-    return sum(_column_headed(cell) is not None for cell in row.cells)
+    return sum(column_headed(cell) is not None or cell == "Identifier" for cell in row.cells)
 
 
 def _headings(rows: Sequence[_ListRow]) -> _ListRow | None:
@@ -209,13 +212,18 @@ def _after_titles(rows: Sequence[_ListRow]) -> int:
     return next((at for at, row in enumerate(rows) if not is_title(row)), 0)
 
 
-def _columns_under(headings: _ListRow) -> dict[Column, int]:
+def _columns_under(headings: _ListRow, body: Sequence[_ListRow]) -> dict[Column, int]:
     found: dict[Column, list[int]] = {}
-    for at, heading in enumerate(headings.cells):
-        if kind := _column_headed(heading):
+    for at, kind in enumerate(columns_headed(headings.cells, [row.cells for row in body])):
+        if kind:
             found.setdefault(kind, []).append(at)
-    for kind in [kind for kind in _LOGINS if kind in found][1:]:
-        del found[kind]
+    logins = [kind for kind in _LOGINS if kind in found]
+    # Canvas leaves the columns of the SIS empty for a teacher who may not see them.
+    while logins[1:] and not any(row.cell(at) for row in body for at in found[logins[0]]):
+        del found[logins.pop(0)]
+    for kind in logins[1:]:
+        if found[kind][1:]:
+            del found[kind]
     if (group := found.pop(Column.GROUP, None)) and Column.TEAM not in found:
         raise ArenaError(
             f"The column {headings.cell(group[0])} could hold teams or classes. Rename it Team if"
@@ -244,8 +252,9 @@ def _columns_by_content(body: Sequence[_ListRow], with_names: bool) -> dict[Colu
 
 
 def _invitee(row: _ListRow, columns: dict[Column, int], source: Column) -> Invitee:
+    cells = row.under(columns)
     login, name, first, last, team = (
-        row.cell(columns.get(kind))
+        cells.get(kind, "")
         for kind in (source, Column.NAME, Column.FIRST_NAME, Column.LAST_NAME, Column.TEAM)
     )
     form, wanted = _LOGINS[source]
@@ -261,16 +270,5 @@ def _invitee(row: _ListRow, columns: dict[Column, int], source: Column) -> Invit
         login=login_key(login),
         name=" ".join(filter(None, parts)),
         team=NO_TEAM if team and _NO_TEAM.fullmatch(team) else team,
+        ids=ids_among(cells),
     )
-
-
-def _column_headed(heading: str) -> Column | None:
-    """Return the column that a heading means, whatever its case, accents or bracketed remark."""
-    return _COLUMNS.get(_plain(heading.partition("(")[0][:100]))
-
-
-def _plain(heading: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading.casefold())))
-
-
-_COLUMNS = {_plain(each): kind for kind, names in _HEADINGS.items() for each in names.split(",")}

@@ -1,7 +1,7 @@
 """Keeps the organiser's list of people: invites, corrects, resets, revokes and removes them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session, col, func, select
 
@@ -10,7 +10,7 @@ from arena.hosting.access import CONSOLE, NotFoundError, Person, log_act, requir
 from arena.hosting.changes.questions import Consent, Weight, unattended
 from arena.hosting.changes.recording import Change, changing
 from arena.hosting.changes.state import State
-from arena.hosting.identity import teams, tokens
+from arena.hosting.identity import platform_ids, teams, tokens
 from arena.hosting.identity.doubts import remark_on_doubts
 from arena.hosting.identity.tokens import Kind
 from arena.names import key_of
@@ -32,6 +32,8 @@ class Invitee:
     team: str = ""
     """Those with the same team share one entry. `-` means none, and empty changes nothing."""
     is_organiser: bool = False
+    ids: dict[str, str] = field(default_factory=dict)
+    """These are the ids by which a course platform knows them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +68,8 @@ def invite(
     """
     with changing(home, by, consent) as change:
         session, whom = change.session, [_checked(each) for each in invitees]
+        known = platform_ids.known_logins(session, [(it.login, it.ids) for it in whom])
+        whom = [replace(it, login=known.get(it.login, it.login)) for it in whom]
         rows = [_found_or_added(session, each) for each in whom]
         wanted = {
             row.id: each.team or teams.NO_TEAM
@@ -111,7 +115,7 @@ def correct_login(
                 )
             double.entry_id, double.login = None, f"\t{old}"
             session.flush()  # they swap their logins, which are unique
-        person.login = new
+        person.login, person.ids = new, platform_ids.with_login_corrected(person.ids, old, new)
         session.flush()
         if double:
             double.login = old
@@ -274,6 +278,7 @@ def _found_or_added(session: Session, invitee: Invitee) -> PersonRow:
         role = "an organiser" if person.is_organiser else "a contestant"
         raise ArenaError(f"{person.login} is already {role}. Use another login.")
     person.name = invitee.name or person.name
+    person.ids = platform_ids.merged(person.ids, invitee.ids)
     return person
 
 

@@ -1,5 +1,6 @@
 """Gives an organiser what to grade by: a row for each person, and the final sources."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 from zipfile import ZipFile
@@ -16,6 +17,7 @@ from arena.contest.tournament.stored_settings import stored_settings
 from arena.hosting.access import Person, require_organiser
 from arena.hosting.contestant import entries
 from arena.hosting.contestant.uploads import WAITING
+from arena.hosting.organiser.settling import Owned, owned_hand_ins
 from arena.hosting.terms import Terms, terms
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import EntryRow, PersonRow, UploadRow
@@ -23,12 +25,14 @@ from arena.store.tables import BotRow, VersionRow
 from arena.user_files.spreadsheet import as_csv
 
 HANDED_IN, NOTHING, REVOKED = "handed in", "nothing handed in", "revoked"
+NOTHING_ACCEPTED, UNSETTLED = "nothing accepted", "hand-in not settled"
 NO_CREDIT = (DISQUALIFIED, REVOKED)
 """A row with one of these statuses has no place and no shares, whatever its bot has played."""
 _COLUMNS = (
     *("login", "name", "team", "alias", "status", "version", "received", "files_sha256"),
     *("ranked_by", "place", "place_best", "place_worst"),
 )
+_HAND_IN_COLUMNS = ("hand_in", "matched_by", "late", "identical_to", "last_refused")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +47,8 @@ class Grade:
     """It is None unless the entry holds a place."""
     shares: dict[str, float]
     """This is its share of the rounds against each bot met, with a draw as half."""
+    hand_ins: list[Owned]
+    """These came for its entry from a course platform. The one read last is at the end."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +73,14 @@ def grades(home: Home, by: Person | None) -> Grades:
     listed = select(PersonRow, EntryRow).join(EntryRow).order_by(col(PersonRow.id))
     with database_of(home).reading() as session:
         ranking = _ranking(session, now)
-        rows = [_grade(session, *each, ranking) for each in session.exec(listed).all()]
+        by_login = defaultdict(list)
+        for owned in owned_hand_ins(session):
+            for login in owned.logins or owned.hand_in.match.namesakes:
+                by_login[login].append(owned)
+        rows = [
+            _grade(session, person, entry, ranking, by_login[person.login])
+            for person, entry in session.exec(listed).all()
+        ]
     staff = sorted(name for name, it in ranking.standings.items() if it.is_staff and not it.benched)
     return Grades(terms=now, ranked_by=ranking.source, benchmarks=staff, rows=rows)
 
@@ -82,10 +95,24 @@ def grades_csv(grades: Grades) -> str:
         if standing:
             placed = [grades.ranked_by, standing.rank, standing.rank_best, standing.rank_worst]
         shares = (round(it.shares[to], 4) if to in it.shares else None for to in grades.benchmarks)
-        return [it.login, it.name, it.team, it.alias, it.status, *handed_in, *placed, *shares]
+        who = [it.login, it.name, it.team, it.alias, it.status]
+        return [*who, *handed_in, *placed, *shares, *(_hand_in_cells(it) if any_came else ())]
 
     headings = [*_COLUMNS, *(f"share_against_{name}" for name in grades.benchmarks)]
-    return as_csv([headings, *map(cells, grades.rows)])
+    any_came = any(it.hand_ins for it in grades.rows)
+    return as_csv([[*headings, *_HAND_IN_COLUMNS * any_came], *map(cells, grades.rows)])
+
+
+def _hand_in_cells(grade: Grade) -> list[str | None]:
+    """Describe the hand-in that is graded, or without one the last, and any refusal since."""
+    if not grade.hand_ins:
+        return [None] * len(_HAND_IN_COLUMNS)
+    last, number = grade.hand_ins[-1], grade.version and grade.version.number
+    graded = [it for it in grade.hand_ins if it.hand_in.version == number]
+    if not graded:  # the version came through the site
+        return [None, None, None, None, last.hand_in.summary]
+    it, twins = graded[-1].hand_in, ", ".join(graded[-1].identical_to)
+    return [it.file_name, it.match.by, "late" * it.late, twins, last.hand_in.summary]
 
 
 def write_final_sources(home: Home, by: Person | None, file: IO[bytes]) -> int:
@@ -131,12 +158,17 @@ def _final_versions(session: Session) -> list[Entrant]:
     return field
 
 
-def _grade(session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking) -> Grade:
+def _grade(
+    session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking, came: list[Owned]
+) -> Grade:
     entry, alias = entries.describe(session, row), row.alias or ""
     standing = ranking.standings.get(alias)
     number = standing.version if standing else entry.final
     version = next((each for each in entry.versions if each.number == number), None)
     status = REVOKED if person.revoked else _status(session, entry, standing)
+    hand_ins = [it for it in came if it.logins]
+    if status == NOTHING and came:
+        status = NOTHING_ACCEPTED if hand_ins else UNSETTLED
     return Grade(
         login=person.login,
         name=person.name,
@@ -146,6 +178,7 @@ def _grade(session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking
         version=version,
         standing=standing if status == HANDED_IN else None,
         shares={} if status in NO_CREDIT else ranking.shares.get(alias, {}),
+        hand_ins=hand_ins,
     )
 
 
@@ -155,7 +188,7 @@ def _status(session: Session, entry: entries.Entry, standing: Standing | None) -
             UploadRow.entry_id == entry.id, ~col(UploadRow.only_check)
         )
         states = set(session.exec(tried))
-        return "in the queue" if states & {*WAITING} else "nothing accepted" if states else NOTHING
+        return "in the queue" if states & {*WAITING} else NOTHING_ACCEPTED if states else NOTHING
     if entry.is_disqualified:
         return DISQUALIFIED
     if standing and standing.benched:

@@ -68,7 +68,7 @@ def test_the_notes_say_what_was_used_and_what_was_not():
     assert listed.notes == [
         "The logins are from the column Email.",
         "Line 1 is taken for a title: Spring",
-        "Not used: ID, Grade.",
+        "Not used: Grade.",
     ]
 
 
@@ -81,6 +81,7 @@ def test_the_notes_say_what_was_used_and_what_was_not():
         ("Email,E-mail\na@example.org,b@example.org", "Email and E-mail could each"),
         ("Email,Group\na@example.org,A", "Group could hold teams or classes"),
         ("a@example.org,Student,One", "which columns are names or teams"),
+        ("Identifier,Status\nParticipant 27,New", "marking is anonymous"),
         ("Name\nStudent One", "which column holds the logins"),
         (LIST + ",Student Three,", "Line 4 has no email address"),
         (LIST + "Total: 2", "Line 4: 'Total: 2' is not an email"),
@@ -161,3 +162,96 @@ def test_a_workbook_is_read_from_the_sheet_with_headings():
 def test_a_doubtful_workbook_is_refused_with_its_cause(cells, cause):
     with pytest.raises(ArenaError, match=cause):
         read_class_list(workbook(Class=cells))
+
+
+@pytest.mark.parametrize(
+    ("text", "login", "team", "ids"),
+    [
+        (
+            "Student,ID,SIS User ID,SIS Login ID,Section,Team (4411)\n,,,,,Manual Posting\n"
+            '    Points Possible,,,,,10.00\n"Li, Jo",12,009,jl1,CS 1,7\n'
+            '"Student, Test",13,,ab3f,CS 1,',
+            "jl1",
+            "",
+            {"canvas": "12", "number": "009", "section": "CS 1", "listed_name": "Li, Jo"},
+        ),
+        ('Student,ID,Section\nPoints Possible,,\n"Li, Jo",12,CS 1', "12", "", {"canvas": "12"}),
+        (
+            "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
+            "Jo Li,12,009,jl1,CS 1,Red,55,",
+            "jl1",
+            "Red",
+            {"canvas": "12", "number": "009"},
+        ),
+        (
+            'Identifier,"Full name","Email address",Status,Group,Grade\n'
+            '"Participant 27",Jo Li,jo@example.org,"Submitted for grading - 2 hours late",Red,',
+            "jo@example.org",
+            "Red",
+            {"moodle": "27", "moodle_late": "27"},
+        ),
+        (
+            "ID,Vollständiger Name,E-Mail-Adresse\nTeilnehmer/in27,Jo Li,jo@example.org",
+            "jo@example.org",
+            "",
+            {"moodle": "27"},
+        ),
+        (
+            '"First name","Last name","ID number",Institution,"Email address","A (Real)"'
+            "\nJo,Li,009,,jo@example.org,-",
+            "jo@example.org",
+            "",
+            {"number": "009", "email": "jo@example.org"},
+        ),
+        (
+            '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"A [Total Pts: 10 Score] |66"\n'
+            "Li\tJo\tjl1\t009\t\nT_PreviewUser\tA\tat_previewuser\t\t",
+            "jl1",
+            "",
+            {"number": "009"},
+        ),
+        (
+            "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#009,#jl1,Li,Jo,#",
+            "jl1",
+            "",
+            {"number": "009", "login": "jl1"},
+        ),
+        (
+            "Full Name,Email,SID,Role\nJo Li,jo@example.org,009,Student\nA T,at@example.org,,TA",
+            "jo@example.org",
+            "",
+            {"number": "009"},
+        ),
+        (
+            "identifier,github_username,github_id,name,group_name\njl1,Octo,1,Jo Li,Red",
+            "jl1",
+            "Red",
+            {"github": "Octo"},
+        ),
+        (
+            "identifier,github_username,github_id,name\nJo Li,Octo,1,",
+            "octo",
+            "",
+            {"github": "Octo"},
+        ),
+    ],
+)
+def test_a_platform_s_export_gives_its_students_with_their_ids(text, login, team, ids):
+    (one,) = read_class_list(text.encode()).invitees
+    assert (one.login, one.team) == (login, team)
+    assert one.name in ("Jo Li", "Li, Jo")
+    assert ids.items() <= one.ids.items()
+
+
+def test_no_team_vanishes_without_a_word():
+    teams = ["0", "🔥", "++", "None"]
+    rows = "".join(f"s{at}@example.org,{team}\n" for at, team in enumerate(teams))
+    listed = read_class_list(f"Email,Team\n{rows}".encode())
+    assert [it.team for it in listed.invitees[:3]] == teams[:3]
+    assert "Taken to mean no team: None." in listed.notes
+
+
+def test_an_id_that_a_spreadsheet_has_rounded_is_not_kept():
+    listed = read_class_list(b"Email,ID\na@example.org,1.2E+07")
+    assert listed.invitees[0].ids == {"email": "a@example.org"}
+    assert "line 2 has lost digits" in listed.notes[1]

@@ -24,3 +24,18 @@ def upgrade() -> None:
     )
     op.add_column("person", sa.Column("own_entry_id", sa.Integer()))
     op.add_column("act", sa.Column("edits", sa.JSON()))
+    op.add_column("person", sa.Column("ids", sa.JSON(), nullable=False, server_default="{}"))
+    op.add_column("person", sa.Column("senders", sa.JSON(), nullable=False, server_default="[]"))
+    texts = ("download", "file_name", "sender", "author", "bot", "summary", "reason", "build_log")
+    op.create_table(
+        "hand_in",
+        sa.Column("id", sa.Integer(), nullable=False),
+        *(sa.Column(name, sa.String(), nullable=False) for name in texts),
+        *(sa.Column(name, sa.Boolean(), nullable=False) for name in ("late", "set_aside")),
+        *(sa.Column(name, sa.Float(), nullable=False) for name in ("received_at", "read_at")),
+        sa.Column("sent_at", sa.String()),
+        sa.Column("version", sa.Integer()),
+        sa.Column("digest", sa.String()),
+        sa.PrimaryKeyConstraint("id", name="pk_hand_in"),
+    )
+    op.create_index("ix_hand_in_sender", "hand_in", ["sender"])
