@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 struct Card {
@@ -99,6 +100,14 @@ inline View read_view(Lines& lines) {
   return view;
 }
 
+inline std::string noted;
+
+// Attaches up to 100 characters to this turn's move. Only your own replays show them.
+inline void note(const std::string& text) {
+  noted = " # " + text.substr(0, 400);  // a character has up to four bytes
+  std::replace(noted.begin(), noted.end(), '\n', ' ');
+}
+
 // Plays until the input ends.
 inline void run(Move play(const View&)) {
   std::ios::sync_with_stdio(false);  // this makes reading quicker
@@ -114,7 +123,7 @@ inline void run(Move play(const View&)) {
       if (start != end) words.emplace_back(start, end);
     }
     if (name == "moves") {  // the last line of a turn
-      std::cout << play(read_view(lines)).word << std::endl;
+      std::cout << play(read_view(lines)).word << std::exchange(noted, "") << std::endl;
     }
   }
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"runtime"
 	"strconv"
@@ -54,6 +55,11 @@ type View struct {
 func (card Card) String() string { return string([]byte{ranks[card.Rank-6], card.Suit}) }
 func (move Move) String() string { return move.Word }
 
+var noted string
+
+// note attaches up to 100 characters to this turn's move. Only your own replays show them.
+func note(text string) { noted = fmt.Sprintf(" # %.100s", strings.ReplaceAll(text, "\n", " ")) }
+
 func main() {
 	answers := os.Stdout
 	os.Stdout = os.Stderr // whatever the bot prints goes to its log
@@ -63,7 +69,9 @@ func main() {
 		name, words, _ := strings.Cut(input.Text(), " ")
 		lines[name] = words
 		if name == "moves" { // the last line of a turn
-			answers.WriteString(play(readView(lines)).Word + "\n")
+			move := play(readView(lines))
+			answers.WriteString(move.Word + noted + "\n")
+			noted = ""
 			runtime.Gosched() // or Go takes this loop for a hog, and keeps waking threads to stop it
 		}
 	}

@@ -9,6 +9,13 @@ import java.util.Map;
 
 /** Reads the arena's lines, and answers each turn with the move that Bot.play chooses. */
 class Main {
+    private static String noted = "";
+
+    /** Attaches up to 100 characters to this turn's move. Only your own replays show them. */
+    static void note(String text) {
+        noted = " # " + text.substring(0, Math.min(text.length(), 100)).replace('\n', ' ');
+    }
+
     public static void main(String[] arguments) throws IOException {
         PrintStream answers = System.out;
         System.setOut(System.err); // whatever the bot prints goes to its log
@@ -20,7 +27,8 @@ class Main {
             String name = words.get(0);
             lines.put(name, words.subList(1, words.size()));
             if (name.equals("moves")) { // the last line of a turn
-                answers.println(Bot.play(new View(lines)).word);
+                answers.println(Bot.play(new View(lines)).word.concat(noted));
+                noted = "";
                 answers.flush();
             }
         }

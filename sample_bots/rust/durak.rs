@@ -1,6 +1,7 @@
 //! Reads the arena's lines, and answers each turn with the move that the bot chooses.
 #![allow(dead_code)] // a bot need not read every field
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::io::{stdin, BufRead};
 
@@ -51,6 +52,13 @@ pub struct View {
     pub seed: usize,                 // take all chance from this, so that games repeat
 }
 
+thread_local!(static NOTED: Cell<String> = Cell::default());
+
+/// Attaches up to 100 characters to this turn's move. Only your own replays show them.
+pub fn note(text: &str) {
+    NOTED.with(|noted| noted.set(format!(" # {:.100}", text.replace('\n', " "))));
+}
+
 /// Plays until the input ends.
 pub fn run(mut play: impl FnMut(&View) -> Move) {
     // A turn that you type needs only its moves line.
@@ -61,7 +69,8 @@ pub fn run(mut play: impl FnMut(&View) -> Move) {
         lines.insert(name.to_string(), words.to_string());
         // This is the last line of a turn.
         if name == "moves" {
-            println!("{}", write_move(play(&read_view(&lines))));
+            let choice = play(&read_view(&lines));
+            println!("{}{}", write_move(choice), NOTED.with(Cell::take));
         }
     }
 }

@@ -88,6 +88,7 @@ LOGGING = {
         view.legal_moves[1].is_transfer, view.milliseconds_in_bank, view.milliseconds_added);""",
     ),
 }
+NOTE = {"java": "Main.note", "rust": "durak::note", "go": "note", "cpp": "note"}
 LOGGED = "3 7 2 1 3 2:pass 500 4294967295 14 S 14 8 12 0 0 2 true 6 13 8 true 400 50"
 
 
@@ -135,6 +136,7 @@ def test_a_lines_starter_builds_plays_and_reads_every_field(tmp_path, language, 
     need(compiler)
     folder = contest.new_bot(tmp_path / "first", language)
     play, log = LOGGING[language]
+    log = rf'{NOTE[language]}("two\nlines"); {log}'
     in_our_turn = f"if (view.{'Series' if language == 'go' else 'series'} == 7) {{ {log} }}"
     (folder / file).write_text((folder / file).read_text().replace(play, play + in_our_turn))
     host = replace(HOST, caches=(tmp_path / "check", tmp_path / "home" / "builds"))
@@ -145,9 +147,13 @@ def test_a_lines_starter_builds_plays_and_reads_every_field(tmp_path, language, 
 
     built = build(starter, host, Limits()).runnable
     done = subprocess.run(
-        built.command, cwd=built.folder, input=TYPED + TURN, capture_output=True, text=True
+        built.command,
+        cwd=built.folder,
+        input=TYPED + TURN + "series 8\nmoves take\n",
+        capture_output=True,
+        text=True,
     )
-    assert (done.returncode, done.stdout) == (0, "9H\ntransfer:9C\n")
+    assert (done.returncode, done.stdout) == (0, "9H\ntransfer:9C # two lines\ntake\n")
     assert re.findall(r"[\w:]+", done.stderr) == LOGGED.split()
     kept = list(tmp_path.glob("home/builds/go-*/cache"))
     assert len(kept) == (language == "go")
