@@ -37,7 +37,7 @@ def play(view):
 SLIPS = [0.1, 0.25, 0.5, 1.0]
 ROUNDS_A_PAIR = 15
 TARGETS, REAL_TARGETS, SUCCESS = 40, 2, 0.8
-BUDGETS = [round(500 * 2 ** (step / 2), -2) for step in range(13)]
+BUDGETS = [100 * round(10 * 2 ** (step / 2)) for step in range(12)]
 
 
 def on_steps(values):

@@ -25,10 +25,8 @@ if TYPE_CHECKING:
 DEFAULT_SERIES = 2000
 _SEARCH_SHARE = 0.75
 """So much of the budget goes on the search, and the rest on the confirmation."""
-_LEAST_POPULATION, _FULL_POPULATION = 4, 12
-_MAX_GENERATIONS = 50
-_CANDIDATES_PER_ROOT = 7
-"""So many are tried for the square root of the meetings. More would spend the time on starts."""
+_LEAST_POPULATION, _USUAL_POPULATION, _MAX_POPULATION = 4, 12, 48
+_ENOUGH_GENERATIONS, _MAX_GENERATIONS = 13, 50
 _SECONDS_PER_CANDIDATE = 5
 """A budget of time allows a generation one candidate for so many of its seconds."""
 _TIME_TO_PLAN = 0.85
@@ -129,7 +127,7 @@ class Course:
         optimiser = self._optimiser(scores)
         done = sum(stage.kind == "generation" for stage in self.stages)
         left = self._meetings_left(_SEARCH_SHARE, seconds)
-        candidates = _CANDIDATES_PER_ROOT * math.sqrt(self._meetings_played() + left)
+        candidates = _candidates_for(self._meetings_played() + left)
         planned = min(int(candidates / self._population), _MAX_GENERATIONS)
         to_come = max(min(planned - done, left // (self._population * self.opponents)), not done)
         # Bots are told their values, so the optimiser's seed must not lead back to the decks.
@@ -161,9 +159,15 @@ class Course:
 
     @property
     def _population(self) -> int:
-        """A small budget has smaller generations, so that it still has several."""
+        """Return the size of a generation.
+
+        A small budget has small ones, so that it still has several. Many series go on larger ones
+        rather than on more, since luck would narrow a long search too soon.
+        """
         most = self.seconds / _SECONDS_PER_CANDIDATE if self.seconds else self.series / 12
-        return min(max(int(most / self.opponents), _LEAST_POPULATION), _FULL_POPULATION)
+        candidates = 0 if self.seconds else _candidates_for(self.series // 2 * _SEARCH_SHARE)
+        wanted = min(max(candidates / _ENOUGH_GENERATIONS, _USUAL_POPULATION), _MAX_POPULATION)
+        return max(int(min(most / self.opponents, wanted)), _LEAST_POPULATION)
 
     def _meetings_played(self) -> int:
         return sum(stage.meetings for stage in self.stages)
@@ -181,3 +185,8 @@ class Course:
     def _whole(self, depth: int) -> int:
         """Return a depth at which a candidate meets each opponent equally often, at least once."""
         return max(depth // self.opponents, 1) * self.opponents
+
+
+def _candidates_for(meetings: float) -> float:
+    """Return how many candidates to try in a search. More would spend its time on starting bots."""
+    return 7 * math.sqrt(meetings)
