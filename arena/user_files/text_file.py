@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +54,9 @@ def decode(
     """
     if encoding is not None:
         return Decoded(_with_newlines(_in_encoding(data, encoding, shown_as)), None)
+    if "utf_8" in candidates and b"\0" not in data:
+        with suppress(UnicodeError):  # Emoji can look more like noise than their bytes in cp1251.
+            return Decoded(_with_newlines(data.decode("utf-8-sig")), None)
     match = from_bytes(
         data,
         cp_isolation=list(candidates),

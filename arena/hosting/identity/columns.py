@@ -85,19 +85,20 @@ def columns_headed(headings: Sequence[str], body: Sequence[Sequence[str]]) -> li
         given = [*cells.get("identifier", []), *cells.get("rosteridentifier", [])]
         kind = Column.LOGIN if given and " " not in "".join(given) else Column.NAME
         own = {"identifier": kind, "rosteridentifier": kind, "groupname": Column.TEAM}
-    elif _is_worksheet(plain, cells[plain[0]]):
+    elif participants := [word for word in plain if _lists_participants(word, cells[word])]:
         own = {word: Column.TEAM for word in plain if _COLUMNS.get(word) is Column.GROUP}
         own |= dict.fromkeys(("status", "statut", "estado", "статус"), Column.STATUS)
-        own[plain[0]] = Column.MOODLE
+        own[participants[0]] = Column.MOODLE
     taken = {own[word] for word in plain if word in own}
     usual = (None if it in taken else it for it in map(column_headed, headings))
     return [own.get(word, kind) for word, kind in zip(plain, usual, strict=True)]
 
 
-def _is_worksheet(plain: Sequence[str], first: Sequence[str]) -> bool:
-    """Tell whether this is Moodle's grading worksheet, whose rows begin `Participant 27`."""
-    is_headed = plain[0] in ("identifier", "id", "identifiant", "identificador", "идентификатор")
-    return is_headed and all(_PARTICIPANT.fullmatch(it) and re.search("[ /]", it) for it in first)
+def _lists_participants(word: str, cells: Sequence[str]) -> bool:
+    """Tell whether a column is that of Moodle's grading worksheet, with `Participant 27`."""
+    is_headed = word in ("identifier", "id", "identifiant", "identificador", "идентификатор")
+    are_numbered = all(_PARTICIPANT.fullmatch(it) and re.search("[ /]", it) for it in cells)
+    return is_headed and bool(cells) and are_numbered
 
 
 def is_no_student(cells: Mapping[Column, str]) -> bool:
@@ -118,6 +119,7 @@ def ids_among(cells: Mapping[Column, str]) -> dict[str, str]:
     the name as Canvas wrote it, and `moodle_late` repeats `moodle` if the hand-in was late.
     """
     ids = {kind.name.lower(): cells[kind] for kind in _KEPT if cells.get(kind)}
+    ids |= {kind: ids[kind].removesuffix(".0") for kind in ("number", "canvas") if kind in ids}
     ids = {kind: text for kind, text in ids.items() if not ROUNDED.fullmatch(text)}
     if Column.CANVAS in cells and cells.get(Column.NAME):
         ids["listed_name"] = cells[Column.NAME]

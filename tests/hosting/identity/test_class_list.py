@@ -108,6 +108,7 @@ def test_what_is_doubtful_is_refused_with_its_cause(text, cause):
         ("utf-8", "Łukasz Wałęsa"),
         ("utf-8", "Iñaki Muñoz"),
         ("utf-8", "Иван Ли"),
+        ("utf-8", "Sena 👨🔬 ✅"),
         ("utf-8-sig", "李明"),
         ("utf-16", "Søren Kjær"),
     ],
@@ -178,7 +179,7 @@ def test_a_doubtful_workbook_is_refused_with_its_cause(cells, cause):
         ('Student,ID,Section\nPoints Possible,,\n"Li, Jo",12,CS 1', "12", "", {"canvas": "12"}),
         (
             "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
-            "Jo Li,12,009,jl1,CS 1,Red,55,",
+            "Jo Li,12.0,009,jl1,CS 1,Red,55,",
             "jl1",
             "Red",
             {"canvas": "12", "number": "009"},
@@ -191,7 +192,7 @@ def test_a_doubtful_workbook_is_refused_with_its_cause(cells, cause):
             {"moodle": "27", "moodle_late": "27"},
         ),
         (
-            "ID,Vollständiger Name,E-Mail-Adresse\nTeilnehmer/in27,Jo Li,jo@example.org",
+            "Vollständiger Name,ID,E-Mail-Adresse\nJo Li,Teilnehmer/in27,jo@example.org",
             "jo@example.org",
             "",
             {"moodle": "27"},
