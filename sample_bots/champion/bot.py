@@ -7,11 +7,11 @@ import gc
 import math
 from time import perf_counter
 
-from endgame import endgame_of, first_sound
+from endgame import endgame_move, endgame_of
 from instinct import judge_views
 from lookahead import best_move
 
-from arena.kit import Solver, position
+from arena.kit import position
 from arena.sdk import Move, View, parameter
 
 LEVEL = parameter("level", 5)
@@ -38,7 +38,7 @@ def play(view: View) -> Move:
         return view.rng.choices([*chances], [it ** SHARPNESS[LEVEL] for it in chances.values()])[0]
     seconds, nodes = allowance(view)
     if endgame := endgame_of(view):
-        return first_sound([*chances], endgame, Solver(seconds=seconds, nodes=nodes))
+        return endgame_move([*chances], endgame, seconds, nodes)
     guesses = nodes // NODES_A_GUESS if nodes else math.inf
     return best_move(view, chances, perf_counter() + seconds, guesses)
 

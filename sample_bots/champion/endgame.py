@@ -1,10 +1,16 @@
 """Checks the network's moves with the solver, once the stock is gone and two seats are left."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from time import perf_counter
 
 from arena.kit import Position, Solver, sample
-from arena.kit.solver import DRAW, LOSS, WIN
+from arena.kit.solver import LOSS, WIN
 from arena.sdk import EventKind, Move, View
+
+NODES_A_STEP = 100
+"""A step of the search for a trap takes about as long as so many nodes of the solver."""
 
 
 def endgame_of(view: View) -> Position | None:
@@ -26,16 +32,42 @@ def endgame_of(view: View) -> Position | None:
     return sample(for_two)
 
 
-def first_sound(moves: list[Move], endgame: Position, solver: Solver) -> Move:
-    """Return the first move that wins, or else the first not known to lose, or else the first."""
-    hopeful = []
+def endgame_move(moves: list[Move], endgame: Position, seconds: float, nodes: int | None) -> Move:
+    """Return the first move that wins, or else is not known to lose, or else sets a trap."""
+    deadline, solver, hopeful = perf_counter() + seconds, Solver(seconds=seconds, nodes=nodes), []
     for move in moves:
         value = solver.value(endgame, move)
         if value == WIN:
             return move
-        if value in (DRAW, None):
+        if value != LOSS:
             hopeful.append(move)
-    return (hopeful or moves)[0]
+    if hopeful:
+        return hopeful[0]
+    steps = islice(iter(lambda: perf_counter() < deadline, False), nodes and nodes // NODES_A_STEP)
+    return next((move for move in moves if _beats_lowest(endgame, move, steps)), moves[0])
+
+
+def _beats_lowest(endgame: Position, move: Move, steps: Iterator[bool]) -> bool:
+    """Return whether a move can win, if the rival plays its lowest card whenever it can play one.
+
+    Each position that is tried takes one of `steps`, and when those run out the answer is no.
+    """
+    seat, trump = endgame.seat_to_move, endgame.view(0).trump
+
+    def cost(move: Move) -> int:
+        return 100 if move.card is None else move.card.rank + 20 * (move.card.suit == trump)
+
+    untried = [(endgame, move)]
+    while untried and next(steps, False):
+        before, move = untried.pop()
+        after = before.copy()
+        after.play(move)
+        while not after.is_over and after.seat_to_move != seat:
+            after.play(min(after.legal_moves, key=cost))
+        if after.is_over and seat in after.outcome.winners:
+            return True
+        untried += ((after, move) for move in sorted(after.legal_moves, key=cost, reverse=True))
+    return False
 
 
 def exact_value(endgame: Position, seat: int, solver: Solver) -> int | None:

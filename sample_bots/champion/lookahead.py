@@ -35,7 +35,7 @@ STOCK = 483
 def best_move(view: View, chances: dict[Move, float], deadline: float, guesses: float) -> Move:
     """Return the best of the likely moves, in so many guesses or as many as fit the deadline."""
     moves = [move for move in chances if chances[move] >= LEAST_CHANCE][:MOST_MOVES]
-    positions, size, best = samples(view, infer=True), FIRST_GUESSES, moves[0]
+    positions, size, best = samples(view, infer=True), int(min(FIRST_GUESSES, guesses)), moves[0]
     earned = np.zeros((0, len(moves)), np.float32)
     while len(moves) > 1 and size >= FIRST_GUESSES:
         begun = perf_counter()

@@ -4,6 +4,7 @@ import sys
 
 from tests.bench import (
     champion,
+    champion_parts,
     inference,
     learning,
     playouts,
@@ -48,7 +49,9 @@ ONLY_BY_NAME = {
     "tuning": tuning.tuning,
     "searching": playouts.strength,
     "champion": champion.strength,
-    "champion-rules": champion.other_rules,
+    "champion-parts": champion_parts.parts,
+    "champion-levels": champion_parts.levels,
+    "champion-rules": champion_parts.other_rules,
 }
 
 known = FIGURES | ONLY_BY_NAME

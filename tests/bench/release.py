@@ -20,6 +20,11 @@ def in_release(script):
     return _run(script, _release().name)
 
 
+def sample_of_release(name):
+    """Return the folder of a sample bot of 0.1.0."""
+    return Path(_release().name, "sample_bots", name)
+
+
 def _run(script, folder):
     return subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True)
 

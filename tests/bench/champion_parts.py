@@ -1,0 +1,116 @@
+"""Measures the champion with no arena and no clock: its parts, its levels, and other rules.
+
+A score is the share of its opponents that a bot finished ahead of, with a tie as a half.
+"""
+
+import math
+import os
+import runpy
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from itertools import pairwise
+from multiprocessing import get_context
+
+import numpy as np
+
+from arena.durak import Rules
+from arena.kit import play_round, samples
+from arena.kit.learning import CLUE_FEATURES
+from arena.kit.local import player_for
+from tests.bench.release import sample_of_release
+
+SEARCHING, SOLVING = "champion:nodes=300000", "champion:nodes=7000"
+"""The first searches about as much as at 100 ms a move. The second has too few nodes to guess."""
+RULES = [
+    "podkidnoy",
+    "perevodnoy",
+    "basic,beat_any_suit",
+    "basic,players=3",
+    "podkidnoy,players=4",
+    "perevodnoy,players=4",
+    "perevodnoy,players=5",
+    "podkidnoy,players=4,teams",
+]
+
+
+@cache
+def bot_called(name):
+    """A name is a sample's, or the folder of a bot. `without=` takes a part out of the champion."""
+    if os.path.isabs(name):
+        sys.path.insert(0, name)
+        return runpy.run_path(f"{name}/bot.py")["play"]
+    play = player_for(name).play
+    if "clues" in name:
+        play.__globals__["judge_views"].__globals__["clues_in"] = lambda _: np.zeros(CLUE_FEATURES, "f")
+    if "inference" in name:
+        play.__globals__["best_move"].__globals__["samples"] = lambda view, infer: samples(view)
+    if "guesses" in name:
+        play.__globals__["NODES_A_GUESS"] = math.inf
+    return play
+
+
+def score_on_deal(bot, rival, rules, deal):
+    """Return the mean score of a bot that plays one deal from each side, against copies of a rival."""
+    rules, scores = Rules.parse(rules), []
+    sides = [rules.side_of(seat) for seat in range(rules.players)]
+    for side in set(sides):
+        bots = [bot_called(bot if each == side else rival) for each in sides]
+        places = np.array(play_round(bots, seed=f"parts {deal}", rules=rules).outcome.places)
+        is_ours = np.equal(sides, side)
+        scores.append(np.sign(places[~is_ours] - places[is_ours][0]).mean() / 2 + 0.5)
+    return np.mean(scores)
+
+
+def scores(pool, bot, rival, deals, rules="basic"):
+    return np.array([*pool.map(partial(score_on_deal, bot, rival, rules), range(deals), chunksize=5)])
+
+
+def processes():
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    return ProcessPoolExecutor(mp_context=get_context("spawn"))
+
+
+def reach(numbers):
+    return 1.96 * numbers.std() / math.sqrt(len(numbers))
+
+
+def parts(deals=1000, searched_deals=400):
+    steps = {
+        "the network, with no clues": ("champion:level=4,without=clues", deals),
+        "with clues": ("champion:level=4", deals),
+        "with the exact endgame": (f"{SEARCHING},without=guesses", deals),
+        "with search over plain guesses": (f"{SEARCHING},without=inference", searched_deals),
+        "with inferred guesses": (SEARCHING, searched_deals),
+    }
+    former, before = str(sample_of_release("champion")), None
+    with processes() as pool:
+        for title, (bot, count) in steps.items():
+            won = scores(pool, bot, former, count)
+            gains = won - (won if before is None else before[:count])
+            print(
+                f"Against 0.1.0, {title}: {won.mean():.1%} ± {reach(won):.1%} of {2 * count} rounds;"
+                f" a gain of {gains.mean():.1%} ± {reach(gains):.1%} on the same deals",
+                flush=True,
+            )
+            before = won
+
+
+def levels(deals=400):
+    names = [*(f"champion:level={level}" for level in range(1, 5)), SEARCHING]
+    with processes() as pool:
+        for lower, higher in pairwise(names):
+            won = scores(pool, higher, lower, deals)
+            print(f"{higher} wins {won.mean():.1%} ± {reach(won):.1%} against {lower}", flush=True)
+        for name in names[:4]:
+            won = scores(pool, name, "lowest", deals)
+            print(f"{name} wins {won.mean():.1%} ± {reach(won):.1%} against lowest", flush=True)
+
+
+def other_rules(deals=50):
+    with processes() as pool:
+        for rules in RULES:
+            rivals = ("random", "lowest", "thrifty", "counter")
+            found = {rival: scores(pool, SOLVING, rival, deals, rules) for rival in rivals}
+            cells = (f"{name} {won.mean():.0%} ± {reach(won):.0%}" for name, won in found.items())
+            print(f"{rules}: {', '.join(cells)}", flush=True)
