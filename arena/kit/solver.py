@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from arena.compiled import why_interpreted
 from arena.durak import Move, Position, Record, Round
 from arena.durak.position import engine_of
-from arena.kit.search.endgame import Search
+from arena.kit.search.endgame import MOST_STOCK, Search
 
 WIN, DRAW, LOSS = 1, 0, -1
 
@@ -50,11 +50,18 @@ class Solver:
     """A Solver values one move after another from one allowance, and remembers its findings.
 
     It raises ValueError for a position that is not a two-player endgame, or that has other rules or
-    trumps than its first.
+    trumps than its first. It takes a position with up to `stock` cards left to draw, at most 4, as
+    if both seats could see every card.
     """
 
-    def __init__(self, *, seconds: float | None = None, nodes: int | None = None) -> None:
-        self._allowance = seconds, nodes
+    _stock = 0
+
+    def __init__(
+        self, *, seconds: float | None = None, nodes: int | None = None, stock: int = 0
+    ) -> None:
+        if stock not in range(MOST_STOCK + 1):
+            raise ValueError(f"stock must be from 0 to {MOST_STOCK} cards, not {stock!r:.40}")
+        self._allowance, self._stock = (seconds, nodes), stock
         self._search: Search | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -79,7 +86,7 @@ class Solver:
 
     def values(self, position: Position) -> dict[Move, int] | None:
         """Return the value of every legal move, or None if the allowance runs out."""
-        _check(position)
+        _check(position, self._stock)
         found = {}
         for move in position.legal_moves:
             if (value := self.value(position, move)) is None:
@@ -88,7 +95,7 @@ class Solver:
         return found
 
     def _search_for(self, position: Position) -> Search:
-        _check(position)
+        _check(position, self._stock)
         trump = engine_of(position).trump_card % 4
         if self._search is None:
             self._search = Search(position.rules, _Allowance(*self._allowance).grant)
@@ -103,9 +110,10 @@ def is_endgame(position: Position) -> bool:
     return position.rules.players == 2 and not (engine_of(position).stock_size or position.is_over)
 
 
-def _check(position: Position) -> None:
-    if not is_endgame(position):
-        raise ValueError("the solver needs two players, with no stock and a move to make")
+def _check(position: Position, stock: int = 0) -> None:
+    if position.rules.players != 2 or position.is_over or engine_of(position).stock_size > stock:
+        cards = f"at most {stock} in the stock" if stock else "no stock"
+        raise ValueError(f"the solver needs two players, with {cards} and a move to make")
 
 
 def solve(

@@ -1,14 +1,18 @@
-"""Checks the network's moves with the solver, once the stock is gone and two seats are left."""
+"""Checks moves with the solver, once two seats are left and the stock runs out."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from time import perf_counter
 
-from arena.kit import Position, Solver, sample
+from arena.kit import Position, Solver, sample, samples
 from arena.kit.solver import LOSS, WIN
 from arena.sdk import EventKind, Move, View
 
+LAST_CARDS = 2
+"""With no more cards than this in the stock, a round for two is solved for each guess."""
+GUESSES = 64
 NODES_A_STEP = 100
 """A step of the search for a trap takes about as long as so many nodes of the solver."""
 
@@ -58,7 +62,9 @@ def _beats_lowest(endgame: Position, move: Move, steps: Iterator[bool]) -> bool:
         return 100 if move.card is None else move.card.rank + 20 * (move.card.suit == trump)
 
     untried = [(endgame, move)]
-    while untried and next(steps, False):
+    for _ in steps:
+        if not untried:
+            break
         before, move = untried.pop()
         after = before.copy()
         after.play(move)
@@ -68,6 +74,27 @@ def _beats_lowest(endgame: Position, move: Move, steps: Iterator[bool]) -> bool:
             return True
         untried += ((after, move) for move in sorted(after.legal_moves, key=cost, reverse=True))
     return False
+
+
+def last_cards_move(view: View, moves: list[Move], solver: Solver) -> Move | None:
+    """Return the move with the best exact value, on average over the ways that the stock can lie.
+
+    Of equal moves it is the first. Return None if the solver runs out, or if every move loses.
+    """
+    guesses = [*islice(samples(view, infer=True), GUESSES)]
+    by_stock, counts = {it.stock: it for it in guesses}, Counter(it.stock for it in guesses)
+    best, best_total = None, LOSS * GUESSES
+    for move in moves:
+        total = WIN * GUESSES  # it falls with each guess that is not won
+        for stock, count in counts.most_common():
+            if total <= best_total:
+                break
+            if (value := solver.value(by_stock[stock], move)) is None:
+                return best if best_total > 0 else None
+            total -= (WIN - value) * count
+        if total > best_total:
+            best, best_total = move, total
+    return best
 
 
 def exact_value(endgame: Position, seat: int, solver: Solver) -> int | None:

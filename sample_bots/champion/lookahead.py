@@ -15,18 +15,19 @@ from arena.kit.encoding import action_of
 from arena.kit.learning import SelfPlay
 from arena.sdk import Move, View
 
-MOST_MOVES = 3
-LEAST_CHANCE = 0.01
+MOST_MOVES = 4
+LEAST_CHANCE = 0.005
 """A move that the network would make less often than this is not looked at."""
-TURNS = 2
+CHOICES = 6
 """A guess is played on until our seat has this many more choices, and valued at the last."""
 LEAF_NODES = 1000
 """A guess that reaches the endgame is solved, if that takes no more nodes than this."""
-FIRST_GUESSES, MOST_GUESSES = 4, 96
+FIRST_GUESSES, MOST_GUESSES = 6, 96
 """Guesses are played in batches, which grow from the first size to the second."""
-INSTINCT = 0.01
-"""A move that the network finds e times less likely must seem to earn so much more."""
-SURE = 2.5
+INSTINCT, FEW_GUESSES = 0.003, 80
+"""A move that the network finds e times less likely must seem to earn `INSTINCT` more. With only
+`FEW_GUESSES` that margin is doubled, and with fewer it is greater still."""
+SURE = 2.0
 """A move is dropped once it trails the best by so many standard errors."""
 STOCK = 483
 """This number of an observation is the stock's size."""
@@ -42,7 +43,9 @@ def best_move(view: View, chances: dict[Move, float], deadline: float, guesses: 
         if (batch := rewards(view, moves, list(islice(positions, size)), deadline)) is None:
             break
         earned = np.vstack([earned, batch])
-        priors = INSTINCT * (1 + 100 / len(earned)) * np.log([chances[move] for move in moves])
+        priors = (
+            INSTINCT * (1 + FEW_GUESSES / len(earned)) * np.log([chances[move] for move in moves])
+        )
         merits = earned.mean(0) + priors
         leader = int(merits.argmax())
         best = moves[leader]
@@ -51,12 +54,17 @@ def best_move(view: View, chances: dict[Move, float], deadline: float, guesses: 
             stays = merits + SURE * errors >= merits[leader]
             moves, earned = [*np.compress(stays, np.array(moves, object))], earned[:, stays]
         fitting = 0.8 * size * (deadline - perf_counter()) / (perf_counter() - begun)
-        size = int(min(6 * size, MOST_GUESSES, guesses - len(earned), fitting))
+        size = int(min(5 * size, MOST_GUESSES, guesses - len(earned), fitting))
     return best
 
 
 def rewards(
-    view: View, moves: Sequence[Move], guesses: Sequence[Position], deadline: float = math.inf
+    view: View,
+    moves: Sequence[Move],
+    guesses: Sequence[Position],
+    deadline: float = math.inf,
+    *,
+    choices: int = CHOICES,
 ) -> Floats | None:
     """Return what the moves earn, from -1 to 1, in a row for each guess, or None if time runs out.
 
@@ -66,7 +74,7 @@ def rewards(
     tables = SelfPlay(size, view.rules, skip_forced=True, copy=False, history=True)
     tables.start_from([guess for guess in guesses for _ in moves])
     actions = np.tile([action_of(view, move) for move in moves], len(guesses))
-    earned, turns_left = np.zeros(size, np.float32), np.full(size, TURNS)
+    earned, turns_left = np.zeros(size, np.float32), np.full(size, choices)
     may_solve = np.full(size, view.rules.players == 2)
     while turns_left.any():
         turns = tables.step(actions)

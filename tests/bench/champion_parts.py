@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from itertools import pairwise
 from multiprocessing import get_context
+from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from arena.kit.learning import CLUE_FEATURES
 from arena.kit.local import player_for
 from tests.bench.release import sample_of_release
 
-SEARCHING, SOLVING = "champion:nodes=300000", "champion:nodes=7000"
+SEARCHING, SOLVING = "champion:nodes=300000", "champion:nodes=25000"
 """The first searches about as much as at 100 ms a move. The second has too few nodes to guess."""
 RULES = [
     "podkidnoy",
@@ -37,21 +38,25 @@ RULES = [
 @cache
 def bot_called(name):
     """A name is a sample's, or the folder of a bot. `without=` takes a part out of the champion."""
-    if os.path.isabs(name):
+    if Path(name).is_absolute():
         sys.path.insert(0, name)
         return runpy.run_path(f"{name}/bot.py")["play"]
     play = player_for(name).play
     if "clues" in name:
-        play.__globals__["judge_views"].__globals__["clues_in"] = lambda _: np.zeros(CLUE_FEATURES, "f")
+        play.__globals__["judge_views"].__globals__["clues_in"] = lambda _: np.zeros(
+            CLUE_FEATURES, "f"
+        )
     if "inference" in name:
         play.__globals__["best_move"].__globals__["samples"] = lambda view, infer: samples(view)
+    if "stock" in name:
+        play.__globals__["LAST_CARDS"] = 0
     if "guesses" in name:
         play.__globals__["NODES_A_GUESS"] = math.inf
     return play
 
 
 def score_on_deal(bot, rival, rules, deal):
-    """Return the mean score of a bot that plays one deal from each side, against copies of a rival."""
+    """Return a bot's mean score on one deal, played from each side against copies of a rival."""
     rules, scores = Rules.parse(rules), []
     sides = [rules.side_of(seat) for seat in range(rules.players)]
     for side in set(sides):
@@ -63,7 +68,9 @@ def score_on_deal(bot, rival, rules, deal):
 
 
 def scores(pool, bot, rival, deals, rules="basic"):
-    return np.array([*pool.map(partial(score_on_deal, bot, rival, rules), range(deals), chunksize=5)])
+    return np.array(
+        [*pool.map(partial(score_on_deal, bot, rival, rules), range(deals), chunksize=5)]
+    )
 
 
 def processes():
@@ -75,11 +82,13 @@ def reach(numbers):
     return 1.96 * numbers.std() / math.sqrt(len(numbers))
 
 
-def parts(deals=1000, searched_deals=400):
+def parts(deals=500, searched_deals=200):
+    """Adds one part after another, and plays the same deals against the champion of 0.1.0."""
     steps = {
         "the network, with no clues": ("champion:level=4,without=clues", deals),
         "with clues": ("champion:level=4", deals),
-        "with the exact endgame": (f"{SEARCHING},without=guesses", deals),
+        "with the exact endgame": (f"{SEARCHING},without=guesses+stock", deals),
+        "with the last cards solved": (f"{SEARCHING},without=guesses", deals),
         "with search over plain guesses": (f"{SEARCHING},without=inference", searched_deals),
         "with inferred guesses": (SEARCHING, searched_deals),
     }
@@ -89,7 +98,7 @@ def parts(deals=1000, searched_deals=400):
             won = scores(pool, bot, former, count)
             gains = won - (won if before is None else before[:count])
             print(
-                f"Against 0.1.0, {title}: {won.mean():.1%} ± {reach(won):.1%} of {2 * count} rounds;"
+                f"{title}: {won.mean():.1%} ± {reach(won):.1%} of {2 * count} rounds;"
                 f" a gain of {gains.mean():.1%} ± {reach(gains):.1%} on the same deals",
                 flush=True,
             )

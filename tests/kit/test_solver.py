@@ -37,6 +37,7 @@ def minimax(at, known):
     state = engine.state()
     table = (*state["attacks"], None, *state["defences"])
     key = (*state["hands"], table, seat, engine.attacker, engine.taking, engine.idle_bouts)
+    key += (at.stock,)
     if key not in known:
         known[key] = {}
         for move in at.legal_moves:
@@ -78,6 +79,23 @@ def test_it_equals_minimax_at_every_turn(rules):
             met.update(values.values())
             at.play(rng.choice(at.legal_moves))
     assert met == ({-1, 0, 1} if at.rules.draws or at.rules.transfer else {-1, 1})
+
+
+@pytest.mark.parametrize("rules", ["basic", "podkidnoy"])
+def test_one_solver_equals_minimax_however_the_last_cards_of_the_stock_lie(rules):
+    rng, solver, met = Random(rules), Solver(stock=4), set()
+    for _ in range(30):
+        cards, size = rng.sample(DECK[1:8], 6), rng.randint(2, 4)
+        hands = f"{' '.join(cards[:1])} | {' '.join(cards[1:3])}"
+        at = position(hands, stock=" ".join([*cards[3 : 2 + size], DECK[0]]), rules=rules)
+        values = solver.values(at)
+        assert values == minimax(at, {})
+        met.update(values.values())
+    assert {-1, 1} <= met
+    with pytest.raises(ValueError, match="at most 1 in the stock"):
+        Solver(stock=1).values(at)
+    with pytest.raises(ValueError, match="stock must be from 0 to 4"):
+        Solver(stock=5)
 
 
 def test_a_position_that_can_cycle_is_solved_up_to_the_stall_rule():

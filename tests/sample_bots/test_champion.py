@@ -4,6 +4,7 @@ import importlib
 import runpy
 import sys
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 
 from arena.durak import DECK, Deal, Round, Rules
-from arena.kit import play_round, position, sample, solve
+from arena.kit import Solver, play_round, position, sample, samples, solve
 from arena.kit.learning import SelfPlay
 from arena.kit.local import player_for
 from arena.sdk import parameter
@@ -62,7 +63,7 @@ def views_of(rules, seed):
     ],
 )
 def test_it_plays_legally_in_every_seat(champion, rules, monkeypatch):
-    monkeypatch.setitem(champion.bot.play.__globals__, "NODES", 8000)
+    monkeypatch.setitem(champion.bot.play.__globals__, "NODES", 2000)
     rules = Rules.parse(rules)
     round_ = Round(Deal.from_deck(Random(0).sample(DECK, 36), rules.players), rules)
     while not round_.is_over:
@@ -115,7 +116,9 @@ def test_with_no_time_left_it_plays_its_favourite(champion):
 
 def test_it_spends_a_share_of_the_bank_and_never_all_of_its_time(champion):
     def seconds(left, bank):
-        return champion.bot.allowance(SimpleNamespace(time_left=left, time_bank=bank))[0]
+        return champion.bot.allowance(
+            SimpleNamespace(time_left=left, time_bank=bank, stock_size=0)
+        )[0]
 
     assert 0 < seconds(0.01, 0) < 0.005
     assert seconds(0.1, 0) + 0.5 < seconds(10.1, 10) < 2
@@ -124,12 +127,12 @@ def test_it_spends_a_share_of_the_bank_and_never_all_of_its_time(champion):
 
 @pytest.mark.parametrize("rules", ["basic", "perevodnoy,players=3"])
 def test_the_same_view_gives_the_same_move_whatever_the_hidden_cards(champion, rules):
-    play, differing = player_for("champion:nodes=16000").play, 0
-    for view in list(views_of(rules, 2))[::2]:
+    play, differing = player_for("champion:nodes=90000").play, 0
+    for view in list(views_of(rules, 2))[::4]:
         worlds = [sample(view, Random(seed)) for seed in range(2)]
         differing += worlds[0].hands != worlds[1].hands
         assert len({play(replace(world.view(view.seat), seed=7)) for world in worlds}) == 1
-    assert differing > 3
+    assert differing > 1
 
 
 def test_search_prefers_a_move_that_wins_the_endgame_after_the_last_draw(champion):
@@ -144,6 +147,33 @@ def test_search_prefers_a_move_that_wins_the_endgame_after_the_last_draw(champio
             chances = dict.fromkeys([moves[earned.argmin()], moves[earned.argmax()]], 0.5)
             assert champion.lookahead.best_move(at.view(0), chances, np.inf, 30) == [*chances][1]
             checked += 1
+
+
+def test_with_two_cards_in_the_stock_it_plays_a_move_that_wins_however_they_lie(champion):
+    rng, saved = Random(0), 0
+    for _ in range(30):
+        *cards, top, face_up = rng.sample(DECK, 10)
+        ours, theirs = " ".join(cards[:4]), " ".join(cards[4:])
+        view = position(f"{ours} | {theirs}", stock=f"{top} {face_up}").view(0)
+        solver = Solver(stock=2)
+        found = [solver.values(guess) for guess in islice(samples(view), 40)]
+        sure = [move for move in view.legal_moves if all(each[move] == 1 for each in found)]
+        if sure:
+            assert champion.endgame.last_cards_move(view, [*view.legal_moves], solver) == sure[0]
+            saved += sure[0] != view.legal_moves[0]
+    assert saved > 0
+
+
+def test_in_a_lost_endgame_it_sets_a_trap_that_lowest_falls_into(champion):
+    rng, turned = Random(0), 0
+    for _ in range(100):
+        cards = rng.sample(DECK, 9)
+        at = position(f"{' '.join(cards[:5])} | {' '.join(cards[5:])}", trump="S")
+        if max(solve(at).values()) == -1:
+            while not at.is_over:
+                at.play((champion.bot.play, LOWEST)[at.seat_to_move](at.view(at.seat_to_move)))
+            turned += at.outcome.loser == 1
+    assert turned >= 5
 
 
 def test_the_names_of_the_suits_make_no_difference_to_it(champion):

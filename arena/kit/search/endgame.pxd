@@ -38,7 +38,7 @@ cdef class Search:
     cpdef bint succeeds(self, Engine engine, int seat, bint tie) except -1
     @cython.locals(
         cards=Mask, transfers=Mask, plain=Mask, ours=Mask, theirs=Mask,
-        mover_tie=int, stage=int, move=int, refusal=int, good=bint, after=_Level,
+        at=int, mover_tie=int, stage=int, move=int, refusal=int, good=bint, after=_Level,
     )
     cdef bint _forces(self, _Level level, int seat, int tie, Mask skipped, int depth) except -1
     cdef inline int _remember(self, Mask ours, Mask theirs, bint good) except -1

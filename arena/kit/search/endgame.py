@@ -19,6 +19,9 @@ from arena.durak.rules import Rules
 MOST_REMEMBERED = 400_000
 """This many positions take 17 MB."""
 
+MOST_STOCK = 4
+"""No more cards of the stock fit in a position's key."""
+
 _MOST_DEPTH = 990
 _UNKNOWN = -1
 _CLUBS, _TRANSFER, _TAKE, _PASS = CLUBS, TRANSFER_CODE, TAKE_CODE, PASS_CODE
@@ -49,6 +52,8 @@ class Search:
         """Return whether `seat` can force a good end, or raise RecursionError if that lies deep."""
         if engine is None or engine.rules != self.rules or engine.players != 2 or seat >> 1:
             raise ValueError("a search needs a seat of a round for two, under its own rules")
+        if engine.stock_size > MOST_STOCK:
+            raise ValueError("the stock is too large for a search")
         top = _Level(self.rules)
         start = top.engine
         start.become(engine)
@@ -84,6 +89,8 @@ class Search:
             stage = 2 * engine.idle_bouts * engine.transfer + mover_tie
             ours = engine.hands[mover] | engine.table | bits.only(36) * (1 + stage)
             theirs = engine.hands[1 - mover] | engine.table
+            for at in range(engine.stock_size):
+                theirs |= bits.only(36 + 6 * at) * (1 + engine.stock[at])
             found = self.known.get(ours, theirs)
             if found != _UNKNOWN:
                 return found == (mover == seat)
