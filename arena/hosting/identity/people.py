@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
 from arena.errors import ArenaError
 from arena.hosting.access import CONSOLE, NotFoundError, Person, log_act, require_organiser
@@ -70,14 +70,16 @@ def invite(
         session, whom = change.session, [_checked(each) for each in invitees]
         known = platform_ids.known_logins(session, [(it.login, it.ids) for it in whom])
         whom = [replace(it, login=known.get(it.login, it.login)) for it in whom]
-        rows = [_found_or_added(session, each) for each in whom]
+        everyone = {row.login: row for row in session.exec(select(PersonRow))}
+        rows = [_found_or_added(session, everyone, each) for each in whom]
+        session.flush()
         wanted = {
             row.id: each.team or teams.NO_TEAM
             for row, each in zip(rows, whom, strict=True)
             if not row.is_organiser and (each.team or row.entry_id is None)
         }
         teams.place(session, wanted)
-        invited = [_with_link(session, row) for row in rows]
+        invited = _with_links(session, rows)
         links = sum(it.token is not None for it in invited)
         change.what = f"{'invited' if links else 'updated'} {_in_short(rows)}"
         for note in notes:
@@ -120,7 +122,7 @@ def correct_login(
         if double:
             double.login = old
         end_lost_access(change, by)
-        return _with_link(session, person)
+        return _with_links(session, [person])[0]
 
 
 def remove(
@@ -238,7 +240,9 @@ def person_called(session: Session, login: str) -> PersonRow:
 
 def add_person(session: Session, invitee: Invitee) -> PersonRow:
     """Add someone whose login is free: an organiser, or a contestant with an entry of their own."""
-    person = _new_person(session, _checked(invitee))
+    everyone = {row.login: row for row in session.exec(select(PersonRow))}
+    person = _new_person(session, everyone, _checked(invitee))
+    session.flush()
     if not person.is_organiser:
         teams.place(session, {person.id: teams.NO_TEAM})
     return person
@@ -272,8 +276,10 @@ def _checked(invitee: Invitee) -> Invitee:
     return replace(invitee, login=texts[0], name=name, team=team)
 
 
-def _found_or_added(session: Session, invitee: Invitee) -> PersonRow:
-    person = find_person(session, invitee.login) or _new_person(session, invitee)
+def _found_or_added(
+    session: Session, everyone: dict[str, PersonRow], invitee: Invitee
+) -> PersonRow:
+    person = everyone.get(invitee.login) or _new_person(session, everyone, invitee)
     if person.is_organiser != invitee.is_organiser:
         role = "an organiser" if person.is_organiser else "a contestant"
         raise ArenaError(f"{person.login} is already {role}. Use another login.")
@@ -282,29 +288,30 @@ def _found_or_added(session: Session, invitee: Invitee) -> PersonRow:
     return person
 
 
-def _new_person(session: Session, invitee: Invitee) -> PersonRow:
+def _new_person(session: Session, everyone: dict[str, PersonRow], invitee: Invitee) -> PersonRow:
     login, is_organiser = invitee.login, invitee.is_organiser
-    if _is_reserved(login, is_organiser) or find_person(session, login):
+    if _is_reserved(login, is_organiser) or login in everyone:
         raise ArenaError(
             f"The login {login} is taken. If it is yours, sign in or ask an organiser."
         )
-    if session.exec(select(func.count(col(PersonRow.id)))).one() >= MAX_PEOPLE:
+    if len(everyone) >= MAX_PEOPLE:
         raise ArenaError(f"A contest holds {MAX_PEOPLE:,} people, with those who were removed.")
     name = invitee.name or login
     person = PersonRow(login=login, name=name, is_organiser=is_organiser, entry_id=None)
-    session.add(person)
-    session.flush()
+    session.add(everyone.setdefault(login, person))
     return person
 
 
-def _with_link(session: Session, person: PersonRow) -> Invited:
-    needs_link = not person.password_hash and not person.revoked
-    return Invited(
-        login=person.login,
-        name=person.name,
-        team=session.get_one(EntryRow, person.entry_id).team if person.entry_id else None,
-        token=tokens.issue(session, Kind.INVITATION, person.id) if needs_link else None,
+def _with_links(session: Session, rows: Sequence[PersonRow]) -> list[Invited]:
+    waiting = [it.id for it in rows if not it.password_hash and not it.revoked]
+    made = tokens.issue_each(session, Kind.INVITATION, waiting)
+    names: dict[int | None, str | None] = dict(
+        session.exec(select(EntryRow.id, EntryRow.team)).all()
     )
+    return [
+        Invited(login=it.login, name=it.name, team=names.get(it.entry_id), token=made.get(it.id))
+        for it in rows
+    ]
 
 
 def find_person(session: Session, login: str) -> PersonRow | None:

@@ -6,6 +6,8 @@ Only their hashes are stored. They are random and long, so a quick hash will do.
 import hashlib
 import secrets
 import time
+from collections import Counter
+from collections.abc import Collection
 from enum import StrEnum
 
 from sqlalchemy import delete
@@ -28,16 +30,27 @@ DAYS = {Kind.INVITATION: 30, Kind.OPEN_INVITATION: 30, Kind.SESSION: 30, Kind.CO
 
 
 def issue(session: Session, kind: Kind, person_id: int | None) -> str:
-    query = select(TokenRow).where(TokenRow.kind == kind, TokenRow.person_id == person_id)
-    latest_first = query.order_by(col(TokenRow.expires_at).desc())
-    for old in session.exec(latest_first.offset(MAX_OF_A_KIND - 1)):
-        session.delete(old)
-    token = secrets.token_urlsafe(32)
-    expires_at = time.time() + DAYS[kind] * 86400
-    session.add(
-        TokenRow(sha256=_hashed(token), kind=kind, person_id=person_id, expires_at=expires_at)
+    return issue_each(session, kind, [person_id])[person_id]
+
+
+def issue_each(session: Session, kind: Kind, ids: Collection[int | None]) -> dict[int | None, str]:
+    """Return a new token for each of these people, in a few queries however many they are."""
+    made = {person_id: secrets.token_urlsafe(32) for person_id in ids}
+    held: Counter[int | None] = Counter()
+    theirs = (
+        col(TokenRow.person_id).is_(None) if None in made else col(TokenRow.person_id).in_(made)
     )
-    return token
+    query = select(TokenRow).where(TokenRow.kind == kind, theirs)
+    for old in session.exec(query.order_by(col(TokenRow.expires_at).desc())).all():
+        held[old.person_id] += 1
+        if held[old.person_id] >= MAX_OF_A_KIND:
+            session.delete(old)
+    expires_at = time.time() + DAYS[kind] * 86400
+    session.add_all(
+        TokenRow(sha256=_hashed(token), kind=kind, person_id=person_id, expires_at=expires_at)
+        for person_id, token in made.items()
+    )
+    return made
 
 
 def find(session: Session, token: str, *kinds: Kind) -> TokenRow | None:

@@ -50,7 +50,8 @@ def undo(home: Home, by: Person | None, number: int, consent: Consent = unattend
         end_lost_access(change, by)
         for edit in edits:
             if edit.table == "tournament":
-                session.get_one(TournamentRow, edit.row).queued = False
+                tournament = session.get_one(TournamentRow, edit.row)
+                tournament.queued, tournament.heard_at = False, None
 
 
 def earlier_final(session: Session, name: str) -> str | None:
