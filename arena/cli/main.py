@@ -15,6 +15,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.commands import (
+    analyse,
     authoring,
     bots,
     cluster,
@@ -34,7 +35,19 @@ from arena.errors import ArenaError
 
 app = Commands(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 hosting.contest_app.add_typer(hand_ins.app)
-for group in (match, bots, authoring, rankings, tune, records, play, remote, hosting, cluster):
+for group in (
+    match,
+    bots,
+    authoring,
+    rankings,
+    analyse,
+    tune,
+    records,
+    play,
+    remote,
+    hosting,
+    cluster,
+):
     app.add_typer(group.app)
 app.add_typer(tournament.app, name="tournament")
 

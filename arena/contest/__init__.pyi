@@ -1,3 +1,9 @@
+from .analysis.analysing import analyse as analyse
+from .analysis.chances import Chances as Chances
+from .analysis.chances import CostlyMove as CostlyMove
+from .analysis.chances import winning_chances as winning_chances
+from .analysis.findings import Analysis as Analysis
+from .analysis.findings import Habit as Habit
 from .configuration import UnconfinedWarning as UnconfinedWarning
 from .configuration import default_settings as default_settings
 from .first_run.demonstration import demo as demo

@@ -5,7 +5,9 @@ import os
 import runpy
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -84,19 +86,27 @@ def _load_sample(entrant: str) -> Callable[[View], str]:
     name, _, settings = entrant.partition(":")
     if name not in SAMPLES:
         raise ValueError(f"{name!r:.80} is not a sample bot: choose {', '.join(SAMPLES)}")
-    folder = SAMPLES[name]
-    own = [file.stem for file in folder.glob("*.py")]
-    callers = {module: sys.modules.pop(module) for module in own if module in sys.modules}
     given = dict(each.partition("=")[::2] for each in settings.split(",") if each)
     callers_parameters = os.environ.get("ARENA_PARAMETERS", "{}")
     os.environ["ARENA_PARAMETERS"] = json.dumps(given)
-    sys.path.insert(0, str(folder))
     try:
-        play: Callable[[View], str] = runpy.run_path(str(folder / "bot.py"))["play"]
+        with importing_from(SAMPLES[name]):
+            play: Callable[[View], str] = runpy.run_path(str(SAMPLES[name] / "bot.py"))["play"]
         return play
     finally:
-        sys.path.remove(str(folder))
         os.environ["ARENA_PARAMETERS"] = callers_parameters
+
+
+@contextmanager
+def importing_from(folder: Path) -> Iterator[None]:
+    """Let a folder's modules be imported by their bare names, apart from any of the caller's."""
+    own = [file.stem for file in folder.glob("*.py")]
+    callers = {module: sys.modules.pop(module) for module in own if module in sys.modules}
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
         for module in own:
             sys.modules.pop(module, None)
         sys.modules.update(callers)

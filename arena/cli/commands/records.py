@@ -10,12 +10,13 @@ import typer
 from arena import contest
 from arena.cli.options import Bot, Commands, Options, TournamentName
 from arena.cli.remote import login
+from arena.cli.show.analysis import show_chances
 from arena.cli.show.replay import position, show_round
 from arena.cli.show.standings import show_standings
 from arena.cli.show.terminal import console, note, say
 from arena.durak import Move
 from arena.errors import ArenaError
-from arena.text import compact_json, counted, typed_path
+from arena.text import compact_json, counted, seat_names, typed_path
 
 app = Commands()
 
@@ -97,6 +98,12 @@ def replay(
     review: Annotated[
         bool, typer.Option("--review", help="Mark where a won endgame was thrown away.")
     ] = False,
+    chances: Annotated[
+        bool, typer.Option("--chances", help="Graph the chance of winning, and mark costly moves.")
+    ] = False,
+    seat: Annotated[
+        int | None, typer.Option(help="Give the chances of this seat only. Default: of all.")
+    ] = None,
 ) -> None:
     """Show a round bout by bout."""
     stored, is_here = _round_named(options.home, round_, line)
@@ -104,7 +111,12 @@ def replay(
     details = (
         contest.fault_details(options.home, stored) if is_here and stored.record.faults else []
     )
-    show_round(stored, details, reviewed.remarks if reviewed else {})
+    seats = range(len(stored.bots) if chances else 0) if seat is None else [seat]
+    judged = [contest.winning_chances(stored, each) for each in seats]
+    remarks = {number: words for it in judged for number, words in it.remarks.items()}
+    show_round(stored, details, remarks | (reviewed.remarks if reviewed else {}))
+    for it in judged:
+        show_chances(it, seat_names(stored.bots)[it.seat])
     if reviewed:
         say(reviewed.summary)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -21,21 +22,25 @@ _LOG_SECONDS = 5
 """Without a terminal, progress is a plain line about this often."""
 
 
+def _bar() -> Progress:
+    terminal = console(stderr=True)
+    return Progress(
+        SpinnerColumn("line"),
+        BarColumn(bar_width=12),
+        TextColumn("{task.description}", markup=False, table_column=Column()),
+        TimeElapsedColumn(),
+        console=terminal,
+        transient=True,
+        disable=not terminal.is_terminal,
+        refresh_per_second=4,
+    )
+
+
 class _Display:
     def __init__(self, cautions: Iterable[str]) -> None:
         self._cautions = cautions
         self.latest: contest.Progress | None = None
-        terminal = console(stderr=True)
-        self.bar = Progress(
-            SpinnerColumn("line"),
-            BarColumn(bar_width=12),
-            TextColumn("{task.description}", markup=False, table_column=Column()),
-            TimeElapsedColumn(),
-            console=terminal,
-            transient=True,
-            disable=not terminal.is_terminal,
-            refresh_per_second=4,
-        )
+        self.bar = _bar()
         self._task = self.bar.add_task("starting", total=None)
         self._logged = monotonic()
 
@@ -132,6 +137,28 @@ def showing_progress(
         if text := hint():
             error.add_note(text)
         raise
+
+
+@contextmanager
+def counting(what: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows how many of how many are done, once it has been called."""
+    bar, logged = _bar(), -math.inf
+    task = bar.add_task("")
+
+    def count(done: int, of_all: int) -> None:
+        nonlocal logged
+        text = f"{done:,} of {of_all:,} {what}"
+        bar.update(task, description=text, completed=done, total=of_all + 1)
+        bar.start()
+        if bar.disable and monotonic() - logged > _LOG_SECONDS:
+            logged = monotonic()
+            note(text)
+
+    try:
+        yield count
+    finally:
+        if bar.live.is_started:
+            bar.stop()
 
 
 @contextmanager

@@ -1,0 +1,136 @@
+import json
+import os
+import shlex
+from dataclasses import replace
+
+import pytest
+
+from arena import contest, kit
+from arena.contest.analysis import valuing
+from arena.contest.analysis.analysing import rounds_of
+from arena.contest.analysis.findings import analyse_rounds
+from arena.contest.analysis.kinds import kind_of
+from arena.contest.analysis.workers import Workers
+from arena.durak import Move, Reason, Round
+from tests.bench.analysis import FLAWS, played, wastes_trumps, with_flaw
+
+GOOD = "champion:level=4"
+
+
+def test_a_planted_flaw_comes_first_and_a_replay_bears_out_its_examples():
+    rounds = {it.id: it for it in played(with_flaw(GOOD, wastes_trumps, 1), "lowest", 30)}
+    counted = []
+    found = analyse_rounds(rounds.values(), "bot", on_progress=lambda *it: counted.append(it))
+    first = found.kinds[0]
+    assert first.kind == FLAWS[wastes_trumps]
+    assert 0 < first.cost_low < first.cost < first.cost_high
+    assert len({move.round for move in first.examples}) == 3
+    example = first.examples[0]
+    assert example.played.card.suit == example.trump_card.suit != example.better.card.suit
+    assert example in contest.winning_chances(rounds[example.round], example.seat).costly
+    assert counted == [(done, 30) for done in range(1, 31)]
+
+
+def test_a_few_rounds_give_no_finding_however_bad_the_bot():
+    found = analyse_rounds(played("random", "lowest", 3), "bot")
+    assert found.unclear
+    assert not found.kinds
+
+
+def test_cards_that_the_seat_could_not_see_change_nothing():
+    [stored] = played("random", "lowest", 1)
+    deal = stored.record.deal
+    other = replace(deal, stock=(*deal.stock[:12], *deal.stock[-2:11:-1], deal.stock[-1]))
+
+    def early_losses(deal):
+        round_ = Round(deal)
+        for _, move in stored.record.moves:
+            if len(round_.stock) <= 18:
+                break
+            round_.play(move)
+        round_.forfeit(1, Reason.CRASH)
+        decisions = valuing.decisions(replace(stored, record=round_.record()), 0, 0)
+        return [(it.chance, valuing.quick_loss(it)) for it in decisions if it.view.stock_size > 18]
+
+    assert any(loss for _, loss in early_losses(deal))
+    assert early_losses(deal) == early_losses(other)
+
+
+def test_endgame_losses_are_the_blunders_that_the_solver_finds():
+    blunders = 0
+    for stored in played("random", "random", 6):
+        review = kit.review(stored.record)
+        exact = {
+            it.number: valuing.quick_loss(it).cost
+            for it in valuing.decisions(stored, 0, 4 * kit.solver.REVIEW_NODES)
+            if it.exact_cost and it.number >= review.solved_from
+        }
+        assert exact == {it.number: 1 for it in review.blunders if it.seat == 0}
+        blunders += len(exact)
+    assert blunders
+
+
+@pytest.mark.parametrize("rules", ["perevodnoy,players=3", "basic,players=4,teams=true"])
+def test_larger_tables_have_chances_too(rules, monkeypatch):
+    monkeypatch.setattr(valuing, "CLOSE_GUESSES", 4)
+    seats = contest.Rules.parse(rules).players
+    record = kit.play_round(["lowest"] * seats, rules=rules)
+    stored = replace(next(played("lowest", "lowest", 1)), record=record)
+    loser = record.outcome.losers[0]
+    chances = contest.winning_chances(stored, loser)
+    assert chances.result == 0
+    assert 0 <= min(chances.before.values()) < max(chances.before.values()) <= 1
+
+
+@pytest.mark.parametrize(
+    ("before", "move", "better", "words"),
+    [
+        ("", "KD", "6C", "led high"),
+        ("", "7S", "KD", "led a trump"),
+        ("", "6C", "7C", "led low when it had more cards of a higher rank"),
+        ("7C", "take", "8C", "took when it could have beaten cheaply"),
+        ("7D", "take", "9S", "took rather than spend a trump"),
+        ("7D", "9S", "take", "beat with a trump while the stock was deep"),
+        ("7C", "AC", "8C", "beat with a higher card than it needed"),
+        ("7C 8C", "pass", "7D", "passed with a cheap card to add"),
+        ("7C 8C", "7S", "7D", "added a trump that was better kept"),
+    ],
+)
+def test_a_difference_is_put_into_a_players_words(before, move, better, words):
+    stock = "6H 7H 8H 9H TH JH QH AS"
+    position = kit.position("6C 7C 7D KD 7S | 8C AC 9S 6D", stock=stock)
+    for made in before.split():
+        position.play(made)
+    assert kind_of(position.view(position.seat_to_move), Move(move), Move(better)) == words
+
+
+def test_the_command_gives_examples_whose_commands_work(cup, cli):
+    done = cli("analyse", "cup", "--bot", "Random", "--rounds", 30, "--json")
+    found = json.loads(done.stdout)
+    assert "of 30 rounds analysed" in done.stderr
+    assert (found["bot"], found["rounds"]) == ("random", 30)
+    costs = [kind["cost"] for kind in found["kinds"]]
+    assert costs == sorted(costs, reverse=True)
+    example = next(it for kind in found["kinds"] for it in kind["examples"])
+    replay = cli(*shlex.split(example["replay"])[1:]).stdout
+    assert f"?? It {example['kind']}. Better: {example['better']}, by " in replay
+    graph = replay.partition("The chance that random wins")[2].partition("\n")[2]
+    assert graph.count("??") == replay.count("?? It ")
+    assert "0 of 1 turn" in cli(*shlex.split(example["debug"])[1:]).stdout
+
+
+def test_a_bot_is_found_by_name_version_or_path_and_a_mistake_is_explained(cup, cli):
+    assert "mine in cup: 1 round" in cli("analyse", "cup", "--bot", "mine@1", "--rounds", 1).stdout
+    assert "Did you mean mine?" in cli("analyse", "cup", "--bot", "mime", exits=1).stderr
+    assert "Choose from mine, lowest" in cli("analyse", "cup", "--bot", "x", exits=1).stderr
+    assert "seats 0 to 1, not 2" in cli("replay", "cup:1:1", "--seat", 2, exits=1).stderr
+    label, rounds = rounds_of("bots/mine.py", contest.export(cup, "cup"), "cup", 5)
+    assert [label in it.bots for it in rounds] == [True] * 5
+    twins = [replace(rounds[0], bots=("mine@1", "mine@2"))]
+    with pytest.raises(contest.ArenaError, match="Choose from mine@1, mine@2"):
+        rounds_of("mine", twins, "cup", 5)
+
+
+def test_a_worker_that_dies_is_reported():
+    with Workers(1) as pool, pytest.raises(contest.ArenaError, match="died"):
+        list(pool.map(os._exit, [1]))
