@@ -26,7 +26,7 @@ NODES_A_GUESS = 5000
 SHARE_OF_TIME, SHARE_OF_BANK = 0.75, 0.15
 DEEP_STOCK, EARLY_EFFORT = 10, 0.35
 """While the stock is deeper, search gains a tenth as much, and gets this share of the effort."""
-SPARE_SECONDS = 0.005
+SPARE_SECONDS = 0.007
 """This is kept back for the reply's way to the arena."""
 
 if LEVEL not in (*SHARPNESS, 5) or NODES < 0:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 from time import perf_counter
 
 import numpy as np
 from endgame import exact_value
 from features import Floats
 from instinct import judge
+from numpy.typing import NDArray
 
 from arena.kit import Position, Solver, samples
 from arena.kit.encoding import action_of
@@ -24,6 +25,8 @@ LEAF_NODES = 1000
 """A guess that reaches the endgame is solved, if that takes no more nodes than this."""
 FIRST_GUESSES, MOST_GUESSES = 6, 96
 """Guesses are played in batches, which grow from the first size to the second."""
+LEAST_SECONDS = 0.008
+"""Not even the first batch fits in less time."""
 INSTINCT, FEW_GUESSES = 0.003, 80
 """A move that the network finds e times less likely must seem to earn `INSTINCT` more. With only
 `FEW_GUESSES` that margin is doubled, and with fewer it is greater still."""
@@ -36,26 +39,28 @@ STOCK = 483
 def best_move(view: View, chances: dict[Move, float], deadline: float, guesses: float) -> Move:
     """Return the best of the likely moves, in so many guesses or as many as fit the deadline."""
     moves = [move for move in chances if chances[move] >= LEAST_CHANCE][:MOST_MOVES]
-    positions, size, best = samples(view, infer=True), int(min(FIRST_GUESSES, guesses)), moves[0]
+    if guesses < FIRST_GUESSES or deadline - perf_counter() < LEAST_SECONDS:
+        return moves[0]
+    positions, size, best = samples(view, infer=True), FIRST_GUESSES, moves[0]
     earned = np.zeros((0, len(moves)), np.float32)
     while len(moves) > 1 and size >= FIRST_GUESSES:
         begun = perf_counter()
-        if (batch := rewards(view, moves, list(islice(positions, size)), deadline)) is None:
+        if (batch := rewards(view, moves, [*islice(positions, size)], deadline)) is None:
             break
         earned = np.vstack([earned, batch])
-        priors = (
-            INSTINCT * (1 + FEW_GUESSES / len(earned)) * np.log([chances[move] for move in moves])
-        )
-        merits = earned.mean(0) + priors
-        leader = int(merits.argmax())
-        best = moves[leader]
-        errors = (earned - earned[:, [leader]]).std(0) / math.sqrt(len(earned))
-        if len(earned) >= 4 * FIRST_GUESSES:
-            stays = merits + SURE * errors >= merits[leader]
-            moves, earned = [*np.compress(stays, np.array(moves, object))], earned[:, stays]
+        leader, contenders = _contenders(earned, [chances[move] for move in moves])
+        best, moves, earned = moves[leader], [*compress(moves, contenders)], earned[:, contenders]
         fitting = 0.8 * size * (deadline - perf_counter()) / (perf_counter() - begun)
         size = int(min(5 * size, MOST_GUESSES, guesses - len(earned), fitting))
     return best
+
+
+def _contenders(earned: Floats, chances: list[float]) -> tuple[int, NDArray[np.bool_]]:
+    """Return the column of the move that seems best, and which moves may yet turn out so."""
+    merits = earned.mean(0) + INSTINCT * (1 + FEW_GUESSES / len(earned)) * np.log(chances)
+    leader = int(merits.argmax())
+    errors = (earned - earned[:, [leader]]).std(0) / math.sqrt(len(earned))  # guesses are shared
+    return leader, (merits + SURE * errors >= merits[leader]) | (len(earned) < 4 * FIRST_GUESSES)
 
 
 def rewards(

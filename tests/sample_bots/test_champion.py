@@ -120,7 +120,7 @@ def test_it_spends_a_share_of_the_bank_and_never_all_of_its_time(champion):
             SimpleNamespace(time_left=left, time_bank=bank, stock_size=0)
         )[0]
 
-    assert 0 < seconds(0.01, 0) < 0.005
+    assert 0 < seconds(0.01, 0) < 0.003
     assert seconds(0.1, 0) + 0.5 < seconds(10.1, 10) < 2
     assert seconds(10, 10) < 2
 
