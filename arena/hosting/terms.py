@@ -34,6 +34,7 @@ class Terms:
     frozen: bool
     ladder_on: bool
     final: str | None
+    analysis_share: int
 
     def local(self, moment: float) -> str:
         """Return a time as the contest shows it, with its zone."""
@@ -59,6 +60,7 @@ def set_terms(
     time_zone: str,
     deadline: str,
     quota: int,
+    analysis_share: int | None = None,
     consent: Consent = unattended,
 ) -> None:
     """Store the terms, or raise `ArenaError`. `deadline` is a time in that zone, or empty."""
@@ -71,10 +73,14 @@ def set_terms(
         raise ArenaError(f"There is no time zone {time_zone!r:.60}.{hint}")
     if not 1 <= quota <= 1000:
         raise ArenaError("The quota is from 1 to 1,000 submissions a day.")
+    if not 0 <= (analysis_share or 0) <= 100:
+        raise ArenaError("The share for analysis is from 0 to 100 percent of one core.")
     moment = read_time(deadline, time_zone)
     with changing(home, by, consent) as change:
         change.what, row = f"saved the terms of {title}", change.contest
         row.title, row.time_zone, row.deadline, row.quota = title, time_zone, moment, quota
+        if analysis_share is not None:
+            row.analysis_share = analysis_share
 
 
 def contest_row(session: Session) -> ContestRow:

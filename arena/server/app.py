@@ -24,7 +24,7 @@ from arena.server.web.visit import AlreadyAnsweredError, begin_visit, identify, 
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     """End what only pages start."""
     site: Site = app.state.site
-    with closing(site.games), closing(site.side_process):
+    with closing(site.games), closing(site.side_process), closing(site.analyst):
         sweeper = asyncio.create_task(site.games.sweep())
         yield
         sweeper.cancel()

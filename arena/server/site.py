@@ -9,6 +9,7 @@ from arena.contest import Home
 from arena.hosting.terms import terms
 from arena.hosts import bracketed
 from arena.server import limits
+from arena.server.background.analyst import Analyst
 from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.background.side_process import SideProcess
 from arena.server.open_games import OpenGames
@@ -50,6 +51,7 @@ class Site:
         self.title = terms(home).title  # every page shows it, so whoever changes it sets this too
         self.leaderboard = LeaderboardCache(home)
         self.side_process = SideProcess()  # its own, so that no download holds up the ranking
+        self.analyst = Analyst()
         self.rates = limits.RateLimiter()
         self.sent_forms = SentForms()
         self.guest_tables = limits.guest_tables(serving.games)

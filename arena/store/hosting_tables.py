@@ -24,6 +24,8 @@ class ContestRow(Row, table=True):
     ladder_on: bool = True
     final: str | None = None
     """The name of the final's tournament."""
+    analysis_share: int = Field(default=10, sa_column_kwargs={"server_default": "10"})
+    """Analysis may take so many percent of one core. With 0 it is off."""
 
 
 class EntryRow(Row, table=True):

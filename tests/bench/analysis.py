@@ -6,7 +6,7 @@ from arena.contest.analysis.findings import analyse_rounds
 from arena.kit.local import player_for
 from arena.sdk import PASS, TAKE
 
-GOOD, RIVAL, ROUNDS = "champion:nodes=8000", "champion:level=4", 150
+GOOD, RIVAL, ROUNDS = "champion:nodes=30000", "champion:level=4", 200
 
 
 def plain_cards(view):

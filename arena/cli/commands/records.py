@@ -205,6 +205,9 @@ def report(
     out: Annotated[str | None, typer.Option(help="A new folder. Default: T-report.")] = None,
     rounds: Annotated[int, typer.Option(min=0, help="The most replays to include.")] = 200,
     reviews: Annotated[bool, typer.Option(help="Solve their endgames, which is slower.")] = True,
+    chances: Annotated[
+        bool, typer.Option("--chances", help="Graph each seat's chances, which is slower still.")
+    ] = False,
 ) -> None:
     """Write a tournament, match or duel as a static site with replays, for any file host."""
     from rich.progress import track
@@ -218,6 +221,7 @@ def report(
         folder,
         most_rounds=rounds,
         with_reviews=reviews,
+        with_chances=chances,
         progress=lambda ids: track(ids, "Replays", console=errors, disable=not errors.is_terminal),
     )
     say(f"Wrote {folder / 'index.html'}, with {counted(replays, 'replay')}.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from arena.contest.reports import fault_logs
@@ -14,10 +15,11 @@ from arena.durak import Rules
 from arena.errors import ArenaError, DatabaseError
 from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_signed_in
 from arena.hosting.contestant import entries
+from arena.hosting.terms import terms
 from arena.names import key_of
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import EntryRow
-from arena.store.tables import EntrantRow, TournamentRow
+from arena.store.hosting_tables import ContestRow, EntryRow
+from arena.store.tables import EntrantRow, MeetingRow, TournamentRow
 
 
 def visible_name(home: Home, name: str) -> str:
@@ -49,13 +51,47 @@ def own_notes(home: Home, person: Person | None, round_id: str) -> dict[int, str
     if person is None:
         return {}
     name, series, number = records.read_round_id(round_id)
+    with database_of(home).reading() as session:
+        return notes_on(session, _visible(session, name), series, number, _is_own(person))
+
+
+def seats_to_analyse(home: Home, person: Person | None, round_id: str) -> list[int]:
+    """Return the seats of a round whose notes the person may read, or none if analysis is off."""
+    if person is None:
+        return []
+    name, series, _ = records.read_round_id(round_id)
+    with database_of(home).reading() as session:
+        row, contest = _visible(session, name), session.get(ContestRow, 1) or ContestRow()
+        before, rotation = divmod(series - 1, Rules.parse(row.rules).players)
+        meeting = session.get(MeetingRow, (row.id, before + 1))
+        if meeting is None or not contest.analysis_share:
+            return []
+        seated = meeting.lineup[rotation:] + meeting.lineup[:rotation]
+        entrants = select(EntrantRow.number).where(EntrantRow.tournament_id == row.id)
+        own = set(session.exec(entrants.where(_is_own(person))))
+    return [seat for seat, entrant in enumerate(seated) if entrant in own]
+
+
+def round_to_analyse(
+    home: Home, person: Person | None, round_id: str
+) -> tuple[StoredRound, list[int], int]:
+    """Return a round, the person's seats in it, and the percent of a core that analysis may use."""
+    require_signed_in(person)
+    stored = visible_round(home, None, round_id)
+    if not (share := terms(home).analysis_share):
+        raise ForbiddenError("The organisers have turned analysis off.")
+    if not (seats := seats_to_analyse(home, person, round_id)):
+        raise ForbiddenError("A bot's chances are for the members of its entry only.")
+    return stored, seats, share
+
+
+def _is_own(person: Person) -> ColumnElement[bool]:
+    """Return the condition that an entrant is the person's entry, or for an organiser nobody's."""
     aliases = select(EntryRow.alias).where(col(EntryRow.alias).is_not(None))
     if not person.is_organiser:
         aliases = aliases.where(EntryRow.id == person.entry_id)
     is_entered = (col(EntrantRow.version) > 0) & col(EntrantRow.name).in_(aliases)
-    is_own = ~is_entered if person.is_organiser else is_entered
-    with database_of(home).reading() as session:
-        return notes_on(session, _visible(session, name), series, number, is_own)
+    return ~is_entered if person.is_organiser else is_entered
 
 
 def export(home: Home, name: str, series: range | None = None) -> Iterator[StoredRound]:

@@ -1,12 +1,13 @@
 """Renders the bodies of public pages. They are the same for every reader, so can be cached."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from arena import contest
 from arena.contest import EndgameReview, Report, StoredRound, Tournament
 from arena.contest.ranking.cross_table import corner
 from arena.hosting.public.board import Board, BotFigures, Listing
@@ -66,6 +67,15 @@ def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = No
         has_review=review or links.review(stored.id),
         data=as_attribute(data | {"review": review and vars(review)}),
     )
+
+
+def chances(stored: StoredRound, seats: Iterable[int]) -> list[dict[str, Any]]:
+    """Work out what `chances.js` draws for these seats, which takes about a second for each."""
+    judged = (contest.winning_chances(stored, seat) for seat in seats)
+    return [
+        {"seat": it.seat, "before": it.before, "result": it.result, "remarks": it.remarks}
+        for it in judged
+    ]
 
 
 def record_file(stored: StoredRound) -> str:

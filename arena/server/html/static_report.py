@@ -12,7 +12,15 @@ from arena.server.html import bodies
 from arena.server.html.links import ReportLinks
 from arena.server.html.rendering import STATIC, render
 
-_ASSETS = ("icon.svg", "site.css", "figures.css", "table.css", "table.js", "replay.js")
+_ASSETS = (
+    "icon.svg",
+    "site.css",
+    "figures.css",
+    "table.css",
+    "table.js",
+    "replay.js",
+    "chances.js",
+)
 
 
 def write_report(
@@ -22,6 +30,7 @@ def write_report(
     *,
     most_rounds: int,
     with_reviews: bool = True,
+    with_chances: bool = False,
     progress: Callable[[list[str]], Iterable[str]] = iter,
 ) -> int:
     """Write what the site shows a visitor of a tournament, and return the number of replays."""
@@ -53,7 +62,9 @@ def write_report(
         series[shown.series.number] = shown.series
         review = review_endgame(shown.stored.record) if with_reviews else None
         body = bodies.replay(shown, links, review)
-        write(f"{links.stem(round_id)}.html", "replay_page", heading=f"Round {round_id}", body=body)
+        chances = bodies.chances(shown.stored, range(len(shown.stored.bots) if with_chances else 0))
+        page = f"{links.stem(round_id)}.html"
+        write(page, "replay_page", heading=f"Round {round_id}", body=body, chances=chances)
         (folder / links.record(round_id)).write_text(bodies.record_file(shown.stored), "utf-8")
     listed = [series[number] for number in sorted(series)]
     write("series.html", "series", links=links, name=name, listed=listed, replays=len(chosen))

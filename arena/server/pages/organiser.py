@@ -50,6 +50,7 @@ def save_terms(visit: Visit) -> Response:
         time_zone=visit.field("time_zone").strip(),
         deadline=visit.field("deadline"),
         quota=visit.number("quota") or 0,
+        analysis_share=visit.number("analysis"),
         consent=visit.consent,
     )
     visit.site.title = terms(visit.home).title

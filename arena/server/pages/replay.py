@@ -11,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from arena.contest import Home, review_endgame
 from arena.hosting.public import replays, viewing
 from arena.server.html import bodies
+from arena.server.html.links import SITE
 from arena.server.web.downloads import attachment_headers
 from arena.server.web.visit import Visit
 from arena.text import compact_json
@@ -28,8 +29,13 @@ async def replay(visit: Visit, round_id: str) -> Response:
     """Show a round. In a thread, each of its short queries would queue for the interpreter."""
     body = _replay_body(visit.home, round_id, monotonic() // CACHED_SECONDS)
     notes = viewing.own_notes(visit.home, visit.person, round_id)  # never in the shared body
+    may_analyse = viewing.seats_to_analyse(visit.home, visit.person, round_id)
     return visit.page(
-        "public/replay_page.html", heading=f"Round {round_id}", body=body, notes=notes
+        "public/replay_page.html",
+        heading=f"Round {round_id}",
+        body=body,
+        notes=notes,
+        chances=f"{SITE.round(round_id)}/chances" if may_analyse else None,
     )
 
 
@@ -46,6 +52,17 @@ async def review(visit: Visit, round_id: str) -> Response:
     visit.count_costly()
     found = await visit.site.side_process.run(partial(review_endgame, stored.record))
     return JSONResponse(vars(found), headers={"cache-control": "max-age=3600"})
+
+
+@router.get("/rounds/{round_id}/chances")
+async def chances(visit: Visit, round_id: str) -> Response:
+    stored, seats, share = await run_in_threadpool(
+        viewing.round_to_analyse, visit.home, visit.person, round_id
+    )
+    visit.count_costly()
+    who = f"entry {visit.person and visit.person.entry_id}"
+    found = await visit.site.analyst.run(partial(bodies.chances, stored, seats), who, share)
+    return JSONResponse(found, headers={"cache-control": "no-store"})
 
 
 @router.get("/tournaments/{name}/export")

@@ -36,6 +36,7 @@ function show(wanted) {
   byId("position").textContent = `${frame.move} / ${lastMove}`;
   byId("position").href = addressOf(frame.move);
   markMove(frame.move);
+  stage.dispatchEvent(new CustomEvent("moved", { detail: frame.move }));
   clearTimeout(addressing);
   addressing = setTimeout(() => history.replaceState(null, "", addressOf(frame.move)), ADDRESS_DELAY_MS);
 }
@@ -127,22 +128,26 @@ function followAddress() {
   goToMove(Number(asked.get("move")) || 0);
 }
 
-async function fetchReview(address) {
+async function fetchAnswer(address) {
   const response = await fetch(address, { headers: { accept: "application/json" } });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }
 
+function addRemarks(byMove) {
+  for (const [move, words] of Object.entries(byMove)) remarks[move] = withSigns(words);
+  listMoves();
+}
+
 async function review({ currentTarget: button }) {
   byId("summary").textContent = "Solving the endgame…";
   try {
-    const found = givenReview ?? (await fetchReview(button.dataset.from));
-    for (const [move, words] of Object.entries(found.remarks)) remarks[move] = withSigns(words);
+    const found = givenReview ?? (await fetchAnswer(button.dataset.from));
+    addRemarks(found.remarks);
     byId("summary").textContent = found.summary;
     button.hidden = true;
-    listMoves();
-    const [firstBlunder] = Object.keys(remarks);
+    const [firstBlunder] = Object.keys(found.remarks);
     goToMove(Number(firstBlunder ?? frameOf(own).move));
   } catch (error) {
     byId("summary").textContent = `There is no review just now. ${error.message}`;

@@ -54,6 +54,7 @@ PAGES = {
     "/rounds/{round_id}": ANYONE,
     "/rounds/{round_id}/record": ANYONE,
     "/rounds/{round_id}/review": ANYONE,
+    "/rounds/{round_id}/chances": (SIGN_IN, 200, 403, 200),
     "/play": ANYONE,
     "/play/{game_id}": anyone(404),
     "/join/{token}": ANYONE,

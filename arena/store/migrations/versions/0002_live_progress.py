@@ -23,6 +23,9 @@ def upgrade() -> None:
         sa.Index("ix_note_tournament_id_series", "tournament_id", "series"),
     )
     op.add_column("person", sa.Column("own_entry_id", sa.Integer()))
+    op.add_column(
+        "contest", sa.Column("analysis_share", sa.Integer(), nullable=False, server_default="10")
+    )
     op.add_column("act", sa.Column("edits", sa.JSON()))
     op.add_column("person", sa.Column("ids", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("person", sa.Column("senders", sa.JSON(), nullable=False, server_default="[]"))

@@ -1,0 +1,88 @@
+"""On a hosted contest the graph of a bot's chances is for its own entry, within a share of time."""
+
+import asyncio
+import os
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from arena import contest
+from arena.hosting.access import OverLimitError
+from arena.server.background import analyst
+from tests.in_process import playing_in_process
+from tests.server.browser import chromium
+from tests.server.browsing import Client, site_of, stored_version
+from tests.server.serving import joined
+from tests.server.watched import settings
+
+WASTEFUL = """
+def play(view):
+    return max(view.legal_moves, key=lambda it: bool(it.card) and it.card.suit == view.trump)
+"""
+
+
+@pytest.fixture(scope="module")
+def hosted(tmp_path_factory):
+    with contest.Home(tmp_path_factory.mktemp("chances"), "") as home:
+        members = {"ada": joined(home, "ada", "ace"), "olga": joined(home, "olga")}
+        stored_version(home, "ace", WASTEFUL)
+        short = replace(settings(series=2), rules=contest.Rules(points_to_win=1), seed="1")
+        with playing_in_process():
+            contest.run_tournament(home, ["ace", "lowest"], name="cup", settings=short)
+        with site_of(home) as site:
+            yield SimpleNamespace(home=home, members=members, port=site.serving.port)
+
+
+def test_the_browser_graphs_the_readers_own_seat_and_a_mark_leads_to_the_better_move(hosted):
+    url, stored = f"http://127.0.0.1:{hosted.port}", contest.find_round(hosted.home, "cup:2:1")
+    costly = contest.winning_chances(stored, stored.bots.index("ace")).costly
+    with chromium() as browser:
+        page = browser.new_page()
+        cookie = {"name": "arena_session", "value": hosted.members["ada"].session, "url": url}
+        page.context.add_cookies([cookie])
+        page.goto(f"{url}/rounds/cup:2:1")
+        page.get_by_text("Show the chance of winning").click()
+        expect(page.locator(".chances p")).to_contain_text("that ace wins", timeout=120_000)
+        expect(page.locator(".chances a")).to_have_count(len(costly))
+        page.locator(".chances a").last.click()
+        expect(page.locator("#own figcaption strong")).to_contain_text(f"{costly[-1].kind}. Better")
+        expect(page.locator(".chances p")).to_contain_text(f"move {costly[-1].number}.")
+
+
+def test_an_organiser_can_turn_it_off(hosted):
+    form = {"title": "Cup", "time_zone": "UTC", "quota": "5"}
+    with (
+        Client(hosted.port, hosted.members["olga"]) as olga,
+        Client(hosted.port, hosted.members["ada"]) as ada,
+    ):
+        assert "from 0 to 100" in olga.submit("/organiser/terms", analysis="101", **form).text
+        olga.submit("/organiser/terms", analysis="0", **form)
+        assert "chances.js" not in ada.get("/rounds/cup:1:1").text
+        assert "turned analysis off" in ada.get("/rounds/cup:1:1/chances").text
+        olga.submit("/organiser/terms", analysis="10", **form)
+        assert "chances.js" in ada.get("/rounds/cup:1:1").text
+
+
+def test_analysis_keeps_to_its_share_and_no_entry_gets_all_of_it(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(analyst, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    worker = analyst.Analyst()
+
+    async def sixteen_seconds(_task):
+        return None, 16.0
+
+    async def ask(*entries):
+        for who in entries:
+            await worker.run(os.getpid, who, percent=10)
+
+    monkeypatch.setattr(worker._process, "run", sixteen_seconds)
+    with pytest.raises(OverLimitError, match=r"Your entry .* in 600 s"):
+        asyncio.run(ask("a", "a"))
+    clock.now = 100
+    with pytest.raises(OverLimitError, match=r"The server .* in 500 s"):
+        asyncio.run(ask("b", "c", "d", "e"))
+    clock.now = 600
+    asyncio.run(ask("a"))
+    worker.close()
