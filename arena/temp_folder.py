@@ -8,8 +8,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
-
 
 @contextlib.contextmanager
 def temp_folder(parent: Path, prefix: str) -> Iterator[Path]:
@@ -31,6 +29,8 @@ def temp_folder(parent: Path, prefix: str) -> Iterator[Path]:
 @contextlib.contextmanager
 def _claimed(folder: Path) -> Iterator[None]:
     """Hold the folder's lock, and then remove the folder and the lock."""
+    import filelock
+
     mark = folder.with_name(f"{folder.name}.lock")
     lock = filelock.FileLock(mark, thread_local=False)
     lock.acquire(blocking=False)

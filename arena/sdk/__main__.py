@@ -7,11 +7,13 @@ import threading
 from pathlib import Path
 from queue import SimpleQueue
 
-import grpc
-
 from arena.sdk.answering import Answerer, hello, report
+from arena.sdk.deferring import deferring
 from arena.sdk.loading import LoadedBot, NoBotError, load_bot
 from arena.v1 import CHANNEL_OPTIONS, SERVICE
+
+with deferring("asyncio", "grpc.aio"):  # they would take a third of a bot's start
+    import grpc
 
 EXIT_SECONDS = 1.0
 """How long a bot may go on after the arena has gone."""

@@ -8,8 +8,6 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -57,6 +55,8 @@ def decode(
     if "utf_8" in candidates and b"\0" not in data:
         with suppress(UnicodeError):  # Emoji can look more like noise than their bytes in cp1251.
             return Decoded(_with_newlines(data.decode("utf-8-sig")), None)
+    from charset_normalizer import from_bytes
+
     match = from_bytes(
         data,
         cp_isolation=list(candidates),

@@ -45,9 +45,16 @@ def test_started_by_hand_it_says_how_to_play():
     assert (done.returncode, "arena match" in done.stderr) == (1, True)
 
 
-def test_a_bot_starts_without_the_protobuf_library():
-    check = "import sys, arena.sdk.__main__; sys.exit('google.protobuf' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0
+def test_a_bot_starts_without_protobuf_or_asyncio_and_can_still_use_them():
+    check = (
+        "import sys, arena.sdk.__main__, grpc\n"
+        "assert not {'google.protobuf', 'asyncio', 'grpc.aio'} & set(sys.modules)\n"
+        "import asyncio\n"
+        "async def connect(): await grpc.aio.insecure_channel('unix:no-such-socket').close()\n"
+        "asyncio.run(connect())\n"
+        "assert grpc.aio is sys.modules['grpc.aio']"
+    )
+    subprocess.run([sys.executable, "-c", check], timeout=60, check=True)
 
 
 def test_a_bots_own_datetime_file_does_not_keep_it_from_connecting(tmp_path):

@@ -11,8 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import filelock
-
 from arena.referee.building import npm, pip
 from arena.referee.building.damage import require_whole
 from arena.referee.building.step import BUILD_MEMORY, BUILD_PROCESSES, Builder, BuildError
@@ -150,6 +148,8 @@ def cached(host: Host, name: str, make: Callable[[Path], None]) -> Path:
     for cache in host.caches:
         if is_as_sealed(cache / name):
             return cache / name
+    import filelock
+
     entry = host.caches[0] / name
     entry.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(f"{entry}.lock"):

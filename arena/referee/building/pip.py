@@ -12,10 +12,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from packaging.markers import UndefinedEnvironmentName
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
-
 from arena.referee.building.step import Builder, BuildError, read_list
 from arena.referee.confine.launch import Launch
 
@@ -39,6 +35,8 @@ def requirements_of(folder: Path) -> tuple[str, ...]:
     path = folder / "requirements.txt"
     if not path.is_file():
         return ()
+    from packaging.markers import UndefinedEnvironmentName
+
     found = set()
     text = _EDITABLE_ARENA.sub(lambda lines: "\n" * lines[0].count("\n"), read_list(path))
     for number, line in enumerate(text.split("\n"), 1):
@@ -58,6 +56,9 @@ def requirements_of(folder: Path) -> tuple[str, ...]:
 
 def _requirement(line: str) -> list[str]:
     """Return pip's arguments for one line, which are none if the package is not needed."""
+    from packaging.requirements import InvalidRequirement, Requirement
+    from packaging.utils import canonicalize_name
+
     cpu_index = f"--extra-index-url={_CPU_TORCH}"
     if _CPU_TORCH_LINE.fullmatch(line):
         return [cpu_index]

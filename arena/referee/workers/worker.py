@@ -26,6 +26,7 @@ Message = JobResult | Interim | bytes | ArenaError
 
 
 def main(folder: str, core: str = "") -> None:
+    gc.set_threshold(50_000)  # imports and play make many objects, and hardly any cycles
     if core:
         processes.pin_to_cores(int(core))
     processes.use_batch_scheduling()
@@ -65,7 +66,6 @@ def main(folder: str, core: str = "") -> None:
 
     processes.allow_many_open_files()
     gc.freeze()
-    gc.set_threshold(50_000)  # play makes many objects, and hardly any cycles
     with asyncio.Runner() as runner:
         while True:
             ending: Message
