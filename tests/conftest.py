@@ -3,8 +3,10 @@
 import gc
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -15,6 +17,7 @@ import typer
 from arena import contest
 from arena.cli.main import main
 from arena.referee.system.processes import usable_cores
+from arena.store import upgrade
 from tests.in_process import playing_in_process
 from tests.postgresql import PostgreSQL, move_to_postgresql
 
@@ -66,6 +69,28 @@ def database_url(_own_home, request, monkeypatch):
     url = request.getfixturevalue("postgresql").new_database()
     monkeypatch.setenv("ARENA_DATABASE_URL", url)
     return url
+
+
+@pytest.fixture(scope="session")
+def _empty_tables(tmp_path_factory):
+    with contest.Home(tmp_path_factory.mktemp("empty"), database_url="") as home:
+        contest.bots(home)
+    return home.path / "arena.db"
+
+
+@pytest.fixture(autouse=True)
+def _migrated_once(_empty_tables, request, monkeypatch):
+    """A new SQLite database gets a copy of the tables, except in the tests of the store."""
+
+    def copy_or_upgrade(database, really=upgrade.upgrade):
+        if not database.is_sqlite or Path(database.url.database).stat().st_size:
+            really(database)
+            return
+        with closing(sqlite3.connect(_empty_tables)) as tables, database.engine.connect() as new:
+            tables.backup(new.connection.driver_connection)
+
+    if request.path.parent.name != "store":
+        monkeypatch.setattr(upgrade, "upgrade", copy_or_upgrade)
 
 
 @pytest.fixture
@@ -147,6 +172,15 @@ def cup(_played_cup, home):
 def pytest_xdist_auto_num_workers():
     """Run more tests at once than there are cores, since many of them mostly wait."""
     return len(usable_cores()) + 2
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Each test process imports every file, so spare it those whose mark is not asked for."""
+    if collection_path.match("test_*.py"):
+        is_long = any(collection_path == Path(__file__).parent / file for file in LONG_FILES)
+        if config.option.markexpr == ("not long" if is_long else "long"):
+            return True
+    return None
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -17,6 +17,11 @@ ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
 FRONT_PAGE = ROOT / "docs" / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+NOT_ABOUT_PROCESSES = {
+    *("audit", "formats", "hand-ins", "larger-tables", "parameters", "ratings", "records"),
+    *("rules", "site", "storage", "tables", "tournaments", "tuning"),
+}
+"""These pages need only that rounds are played, so their bots play in the test's process."""
 
 
 def text_of(file):
@@ -38,8 +43,10 @@ def commands(page, folder):
             yield from filter(None, code.replace("\\\n", "").splitlines())
 
 
-def needs_no_shell(command):
-    return isinstance(command, str) and re.fullmatch(r'arena [\w\s.,:=/@"-]+', command)
+def without_a_shell(command):
+    """A match for a plain `arena` command, and for any file that its output goes to."""
+    plain = r'arena (?P<words>[\w\s.,:=/@"+-]+)(> (?P<file>[\w.]+))?'
+    return isinstance(command, str) and re.fullmatch(plain, command)
 
 
 def run(command, folder):
@@ -61,12 +68,16 @@ def run(command, folder):
     [page for page in PAGES if any(language != "toml" for language, _ in blocks(page))],
     ids=lambda page: page.stem,
 )
-def test_the_examples_run(page, tmp_path, cli):
+def test_the_examples_run(page, tmp_path, cli, request):
     """The README's go through the installed command. Others skip its start-up where they can."""
     (tmp_path / "bot.py").write_text("def play(view):\n    return view.legal_moves[0]\n")
+    if page.stem in NOT_ABOUT_PROCESSES:
+        request.getfixturevalue("_in_process")
     for command in commands(page, tmp_path):
-        if page != README and needs_no_shell(command):
-            cli(*shlex.split(command)[1:])
+        if page != README and (plain := without_a_shell(command)):
+            said = cli(*shlex.split(plain["words"])).stdout
+            if plain["file"]:
+                (tmp_path / plain["file"]).write_text(said, encoding="utf-8", newline="")
         else:
             run(command, tmp_path)
 

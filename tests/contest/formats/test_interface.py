@@ -12,6 +12,7 @@ from arena.contest.roster.entrants import enter
 from arena.contest.rounds.records import lost_rounds
 from arena.contest.tournament.catalog import entrants_of, find, played_meetings
 from arena.store.home import database_of
+from tests.in_process import in_process
 
 
 class Knockout(Format):
@@ -45,6 +46,7 @@ class StopError(Exception):
     pass
 
 
+@in_process
 def test_a_knockout_is_played_stage_by_stage_and_resumed_between_stages(home, monkeypatch, cli):
     def stop_after_the_first_stage(progress):
         if progress.series_done == 4:
@@ -52,15 +54,15 @@ def test_a_knockout_is_played_stage_by_stage_and_resumed_between_stages(home, mo
 
     monkeypatch.setitem(FORMATS, Knockout.name, Knockout())
     settings = contest.Settings(seed="cup", limits=contest.Limits(move_time=30))
-    plan = Knockout().plan(home, ["champion", "random", "random:x=1", "random:x=2"], settings)
+    plan = Knockout().plan(home, ["counter", "random", "random:x=1", "random:x=2"], settings)
     name = create(home, plan, None)
     with pytest.raises(StopError):
         contest.resume(home, name, run=contest.Run(on_progress=stop_after_the_first_stage))
     (stopped,) = contest.tournaments(home)
     assert (stopped.name, stopped.series_done, stopped.series) == ("knockout-1", 4, 6)
 
-    assert cli("tournament", "resume", name).stdout.endswith("champion wins.\n")
-    assert conclusion(home, name) == ["champion wins."]
+    assert cli("tournament", "resume", name).stdout.endswith("counter wins.\n")
+    assert conclusion(home, name) == ["counter wins."]
     assert contest.tournaments(home)[0].is_finished
     with pytest.raises(contest.ArenaError, match="A knockout cannot be extended"):
         contest.extend(home, name, series=2)

@@ -11,6 +11,7 @@ from arena.contest.lifecycle import changing
 from arena.durak.decks import seed_hash
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
+from tests.in_process import in_process
 
 SEED, HASH = "cup", seed_hash("cup")
 
@@ -99,6 +100,7 @@ def test_changed_standings_are_named(cup, rounds, audit):
             audit(rounds, ranking)
 
 
+@in_process
 def test_a_benching_explains_missing_series(home, tmp_path, audit):
     (tmp_path / "broken.py").write_text("def play(view):\n    return 1 / 0\n")
     settings = contest.Settings(series=8, seed=SEED, rules=contest.Rules(points_to_win=4))

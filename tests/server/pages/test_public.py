@@ -16,6 +16,7 @@ from arena.hosting.public import board
 from arena.hosting.public.board import rating_history
 from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.html import bodies
+from tests.in_process import in_process
 from tests.server.browser import PHONE, chromium
 from tests.server.serving import GOOD_BOT, eventually, serving
 from tests.server.watched import KETTLE, SECRET, SEED, fits_its_window, settings, watched_home
@@ -208,6 +209,7 @@ def test_the_rules_and_a_tournament_show_a_time_bank(server, visitor, own_home):
     assert "and a bank of 10 s + 50 ms" in bodies.tournament(replace(report, tournament=banked))
 
 
+@in_process
 def test_a_new_version_does_not_show_the_losses_of_the_one_before(own_home, tmp_path):
     assert board.board(own_home).bots["kite"].losses
     (tmp_path / "kite.py").write_text(GOOD_BOT)

@@ -8,6 +8,7 @@ from arena import contest
 from arena.contest.formats.round_robin import RoundRobin
 from arena.contest.lifecycle.creating import create
 from arena.durak import Round
+from tests.in_process import in_process
 from tests.server.browser import chromium
 from tests.server.serving import GOOD_BOT, joined, serving
 from tests.server.watched import cards_shown, settings, watched_home
@@ -103,6 +104,7 @@ def test_a_record_can_be_debugged_and_holds_seeds_only_for_those_who_may_have_th
     assert "otherwise in 0 of" in cli("debug", "round.json", "anvil.py").stdout
 
 
+@in_process
 def test_rounds_on_decks_that_are_still_to_be_played_are_hidden(server):
     same = settings(series=2, seed="used twice")
     contest.run_tournament(server.home, ["lowest", "random"], name="first", settings=same)
