@@ -60,8 +60,10 @@ bench: .venv/.installed-dev ## Measure the figures in docs/performance.md
 	$(INSTALL) --editable .
 	@touch $@
 
+# The packages' own tests are never imported, and mypy comes compiled, so they get no bytecode.
 .venv/.installed-dev: .venv/.installed
-	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --no-compile --editable '.[dev]'
+	@$(BIN)/python -m compileall -q -j 0 -x '/(tests|mypyc?)/' .venv/lib
 	@touch $@
 
 # PyTorch is large, so only the target that trains waits for it.
