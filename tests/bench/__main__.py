@@ -3,6 +3,7 @@
 import sys
 
 from tests.bench import (
+    analysis,
     champion,
     champion_parts,
     inference,
@@ -46,6 +47,7 @@ FIGURES = {
 ONLY_BY_NAME = {
     "million": scale.million,
     "inference": inference.inference,
+    "analysis": analysis.proof,
     "tuning": tuning.tuning,
     "searching": playouts.strength,
     "champion": champion.strength,

@@ -1,9 +1,13 @@
 """Shows that `arena analyse` is right: it finds planted flaws, and its advice wins rounds."""
 
-from arena import kit
-from arena.contest import StoredRound
+import tempfile
+import time
+from pathlib import Path
+
+from arena import contest, kit
 from arena.contest.analysis.findings import analyse_rounds
 from arena.kit.local import player_for
+from arena.samples import SAMPLES
 from arena.sdk import PASS, TAKE
 
 GOOD, RIVAL, ROUNDS = "champion:nodes=30000", "champion:level=4", 200
@@ -46,6 +50,30 @@ FLAWS = {
 }
 """A flaw returns its move where it applies. These are the words that should report it."""
 
+MENDED = """{source}
+
+from arena.kit import sample, winning_move
+unmended = play
+
+def play(view):
+    move = unmended(view)
+    {mend}
+    return move
+"""
+MENDS = {
+    "lowest": (
+        "added a trump that was better kept",
+        "if view.stock_size and 'pass' in view.legal_moves and move[1] == view.trump:"
+        " move = 'pass'",
+    ),
+    "counter": (
+        "led the wrong card in the endgame",
+        "if not view.stock_size and not view.table:"
+        " move = winning_move(sample(view), nodes=60_000) or move",
+    ),
+}
+"""Each sample has its expected first finding, and a line that mends that and nothing else."""
+
 
 def with_flaw(bot, flaw, share):
     """Return a bot that gives in to a flaw on this share of its turns, while the stock lasts."""
@@ -59,7 +87,7 @@ def played(bot, rival, rounds):
     """Yield rounds in which `bot`, under that name, has each seat in turn."""
     for number in range(rounds):
         step = -1 if number % 2 else 1
-        yield StoredRound(
+        yield contest.StoredRound(
             tournament="trial",
             series=number + 1,
             round=1,
@@ -70,18 +98,47 @@ def played(bot, rival, rounds):
         )
 
 
-def _analysed(name, bot, rival, rounds):
-    found = analyse_rounds(played(bot, rival, rounds), "bot", workers=1)
-    print(f"{name}: lost {found.rounds_lost} of {found.rounds}")
+def _analysed(name, bot, rival):
+    rounds, begun = list(played(bot, rival, ROUNDS)), time.perf_counter()
+    found = analyse_rounds(rounds, "bot")
+    seconds = time.perf_counter() - begun
+    print(f"{name}: lost {found.rounds_lost} of {found.rounds}, analysed in {seconds:.0f} s")
     for it in found.kinds[:3]:
         print(f"  {it.cost:5.1f} ({it.cost_low:.1f} to {it.cost_high:.1f})  {it.kind}", flush=True)
     return [habit.kind for habit in found.kinds]
 
 
+def _say_if_first(words, kinds):
+    print(f"  '{words}' {'comes first' if kinds[:1] == [words] else 'DOES NOT COME FIRST'}.")
+
+
 def planted():
     """Plant each flaw in the champion, for a third of its turns, and analyse the clean one too."""
     for flaw, words in FLAWS.items():
-        kinds = _analysed(flaw.__name__, with_flaw(GOOD, flaw, 1 / 3), RIVAL, ROUNDS)
-        print("  It comes first." if kinds[:1] == [words] else "  IT DOES NOT COME FIRST.")
-    kinds = _analysed("clean", GOOD, RIVAL, ROUNDS)
+        kinds = _analysed(flaw.__name__, with_flaw(GOOD, flaw, 1 / 3), RIVAL)
+        _say_if_first(words, kinds)
+    kinds = _analysed("clean", GOOD, RIVAL)
     print(f"  {len(set(kinds) & set(FLAWS.values()))} of the planted kinds are reported.")
+
+
+def mended():
+    """Find the first fault of two samples against each other, and duel each with its mend."""
+    for name, rival in zip(MENDS, reversed(MENDS), strict=True):
+        _say_if_first(MENDS[name][0], _analysed(name, name, rival))
+        duel(name)
+
+
+def duel(name):
+    settings = contest.Settings(seed="mended", limits=contest.Limits(move_time=30))
+    source = (SAMPLES[name] / "bot.py").read_text(encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder, contest.Home(Path(folder, "home"), "") as home:
+        file = Path(folder, "mended.py")
+        file.write_text(MENDED.format(source=source, mend=MENDS[name][1]), encoding="utf-8")
+        it = contest.duel(home, file, name, settings=settings)
+    share = f"{it.share:.1%} ({it.share_low:.1%} to {it.share_high:.1%})"
+    print(f"  Mended, it is {it.verdict}: it wins {share} of {it.rounds:,} rounds.", flush=True)
+
+
+def proof():
+    planted()
+    mended()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from rich.text import Text
@@ -14,7 +15,7 @@ from arena.cli.show.terminal import say, table
 from arena.text import counted
 
 _KINDS_WITH_EXAMPLES = 5
-_GRAPH_STEPS, _GRAPH_WIDTH = 10, 72
+_GRAPH_STEPS, _GRAPH_POINTS = 10, 36
 
 
 def analysis_json(analysis: contest.Analysis) -> dict[str, Any]:
@@ -72,10 +73,15 @@ def _replay(move: contest.CostlyMove) -> str:
 
 
 def _debug(move: contest.CostlyMove, bot: str) -> str:
-    from arena.contest.roster.entrants import without_hash
+    """Return the command for a move, with the bot's file or folder if that lies here."""
+    from arena.contest.roster.entrants import read_label
 
+    files, colon, parameters = bot.partition(":")
+    if "@" not in files:
+        name = read_label(files)[0]
+        files = next((it for it in (f"./{name}", f"{name}.py") if Path(it).exists()), name)
     where = ("--seat", str(move.seat), "--move", str(move.number))
-    return command("debug", move.round, without_hash(bot), *where)
+    return command("debug", move.round, files + colon + parameters, *where)
 
 
 def show_chances(chances: contest.Chances, name: str) -> None:
@@ -84,18 +90,17 @@ def show_chances(chances: contest.Chances, name: str) -> None:
     points = [(str(number), it, number in costly) for number, it in chances.before.items()]
     points.append(("end", chances.result, False))
     say(f"\nThe chance that {name} wins, by what it knew. ?? marks a costly move.", "bold")
-    width = 1 + len(str(max(chances.before, default=0)).zfill(2))
-    for start in range(0, len(points), _GRAPH_WIDTH // width):
-        part = points[start : start + _GRAPH_WIDTH // width]
+    for start in range(0, len(points), _GRAPH_POINTS):
+        part = points[start : start + _GRAPH_POINTS]
         for step in range(_GRAPH_STEPS, -1, -1):
             is_ruled = 2 * step % _GRAPH_STEPS == 0
             row = Text(f"{step / _GRAPH_STEPS:4.0%} |" if is_ruled else "     |")
             for _, chance, is_costly in part:
                 if round(chance * _GRAPH_STEPS) != step:
-                    row.append(("." * is_ruled).rjust(width), "dim")
+                    row.append(" ." if is_ruled else "  ", "dim")
                 else:
-                    mark, style = ("??", "bold yellow") if is_costly else ("o", "")
-                    row.append(mark.rjust(width), style)
+                    row.append(*(("??", "bold yellow") if is_costly else (" o",)))
             row.rstrip()
             say(row)
-        say("move  " + "".join(f" {label:>{width - 1}}" for label, _, _ in part))
+        labels = [f"{label:>4}" for label, _, _ in part[::-2]]  # there is room for every other one
+        say("move" + "".join(labels[::-1]).rjust(2 + 2 * len(part)))

@@ -30,8 +30,8 @@ class CostlyMove:
     @property
     def advice(self) -> str:
         """This names the better move, and what it gains."""
-        gain = f"{'exactly' if self.is_exact else 'about'} {max(self.cost, 1):.0f}"
-        return f"Better: {self.better}, by {gain} in 100."
+        gain = f"{'exactly' if self.is_exact else 'about'} {self.cost:.0f}"
+        return f"Better: {self.better}, by {gain} points."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -136,7 +136,7 @@ def clear_loss(it: Decision) -> Loss | None:
     if test.cost < max(LEAST_COST, SURE * test.error):
         return None
     loss = _loss(it, better, _earnings(it, [better], CLOSE_GUESSES, "measure"))
-    return loss if loss.cost > 0 else None
+    return loss if loss.cost >= LEAST_COST / 2 else None
 
 
 def _exact_loss(it: Decision) -> Loss | None:

@@ -70,11 +70,6 @@ def read_label(label: str) -> tuple[str, str]:
     return parts[1], parts[2] or parts[3] or ""
 
 
-def without_hash(label: str) -> str:
-    """Return a label as it can be typed, which for a bot given by path is only its name."""
-    return re.sub(r" \(files \w+\)", "", label, count=1)
-
-
 def variant_count(bots: Sequence[str | Path]) -> int:
     return sum(len(_split(bot)[1]) for bot in bots)
 

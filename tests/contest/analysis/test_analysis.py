@@ -6,35 +6,56 @@ from dataclasses import replace
 import pytest
 
 from arena import contest, kit
+from arena.cli.show.analysis import analysis_json, show_analysis
 from arena.contest.analysis import valuing
 from arena.contest.analysis.analysing import rounds_of
-from arena.contest.analysis.findings import analyse_rounds
 from arena.contest.analysis.kinds import kind_of
 from arena.contest.analysis.workers import Workers
 from arena.durak import Move, Reason, Round
-from tests.bench.analysis import FLAWS, played, wastes_trumps, with_flaw
+from tests.bench.analysis import played
+from tests.in_process import in_process
 
-GOOD = "champion:level=4"
+FLAWED = """
+from arena.kit.local import player_for
+sound = player_for("champion:level=4").play
+
+def play(view):
+    plain = [move for move in view.legal_moves if move.card and move.card.suit != view.trump]
+    gives_up = view.is_defending and view.stock_size and plain and view.rng.random() < 0.5
+    return "take" if gives_up else sound(view)
+"""
 
 
-def test_a_planted_flaw_comes_first_and_a_replay_bears_out_its_examples():
-    rounds = {it.id: it for it in played(with_flaw(GOOD, wastes_trumps, 1), "lowest", 30)}
-    counted = []
-    found = analyse_rounds(rounds.values(), "bot", on_progress=lambda *it: counted.append(it))
+@in_process
+def test_a_planted_flaw_comes_first_with_examples_whose_commands_work(home, cli, tmp_path, capfd):
+    (tmp_path / "flawed.py").write_text(FLAWED)
+    brief = ("--series", 20, "--rules", "points_to_win=1", "--seed", 1, "--move-time", "30s")
+    cli("match", "flawed.py", "lowest", *brief)
+    found = contest.analyse(home, "match-1", "flawed.py", workers=1)
     first = found.kinds[0]
-    assert first.kind == FLAWS[wastes_trumps]
+    assert first.kind == "took when it could have beaten cheaply"
     assert 0 < first.cost_low < first.cost < first.cost_high
     assert len({move.round for move in first.examples}) == 3
-    example = first.examples[0]
-    assert example.played.card.suit == example.trump_card.suit != example.better.card.suit
-    assert example in contest.winning_chances(rounds[example.round], example.seat).costly
-    assert counted == [(done, 30) for done in range(1, 31)]
+    move, example = first.examples[0], analysis_json(found)["kinds"][0]["examples"][0]
+    assert (move.played, move.better.card in move.hand) == ("take", True)
+    show_analysis(found)
+    assert example["replay"] in capfd.readouterr().out
+
+    replay = cli(*shlex.split(example["replay"])[1:]).stdout
+    assert f"?? It {first.kind}. {move.advice}" in replay
+    graph = replay.partition("The chance that flawed wins")[2].partition("\n")[2]
+    assert graph.count("??") == replay.count("?? It ")
+    assert "otherwise in 0 of 1 turn" in cli(*shlex.split(example["debug"])[1:]).stdout
 
 
-def test_a_few_rounds_give_no_finding_however_bad_the_bot():
-    found = analyse_rounds(played("random", "lowest", 3), "bot")
-    assert found.unclear
-    assert not found.kinds
+def test_a_few_rounds_give_no_finding_however_bad_the_bot(cup, cli):
+    done = cli("analyse", "cup", "--bot", "mine@1", "--rounds", 3, "--json")
+    found = json.loads(done.stdout)
+    assert "1 of 3 rounds analysed" in done.stderr
+    assert (found["bot"], found["rounds"], found["kinds"]) == ("mine", 3, [])
+    costs = [kind["cost"] for kind in found["unclear"]]
+    assert costs
+    assert costs == sorted(costs, reverse=True)
 
 
 def test_cards_that_the_seat_could_not_see_change_nothing():
@@ -104,23 +125,7 @@ def test_a_difference_is_put_into_a_players_words(before, move, better, words):
     assert kind_of(position.view(position.seat_to_move), Move(move), Move(better)) == words
 
 
-def test_the_command_gives_examples_whose_commands_work(cup, cli):
-    done = cli("analyse", "cup", "--bot", "Random", "--rounds", 30, "--json")
-    found = json.loads(done.stdout)
-    assert "of 30 rounds analysed" in done.stderr
-    assert (found["bot"], found["rounds"]) == ("random", 30)
-    costs = [kind["cost"] for kind in found["kinds"]]
-    assert costs == sorted(costs, reverse=True)
-    example = next(it for kind in found["kinds"] for it in kind["examples"])
-    replay = cli(*shlex.split(example["replay"])[1:]).stdout
-    assert f"?? It {example['kind']}. Better: {example['better']}, by " in replay
-    graph = replay.partition("The chance that random wins")[2].partition("\n")[2]
-    assert graph.count("??") == replay.count("?? It ")
-    assert "0 of 1 turn" in cli(*shlex.split(example["debug"])[1:]).stdout
-
-
-def test_a_bot_is_found_by_name_version_or_path_and_a_mistake_is_explained(cup, cli):
-    assert "mine in cup: 1 round" in cli("analyse", "cup", "--bot", "mine@1", "--rounds", 1).stdout
+def test_a_bot_is_found_by_name_or_path_and_a_mistake_is_explained(cup, cli):
     assert "Did you mean mine?" in cli("analyse", "cup", "--bot", "mime", exits=1).stderr
     assert "Choose from mine, lowest" in cli("analyse", "cup", "--bot", "x", exits=1).stderr
     assert "seats 0 to 1, not 2" in cli("replay", "cup:1:1", "--seat", 2, exits=1).stderr

@@ -9,11 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from arena import contest
+from arena.cli.remote import login
 from arena.hosting.access import OverLimitError
 from arena.server.background import analyst
 from tests.in_process import playing_in_process
 from tests.server.browser import chromium
 from tests.server.browsing import Client, site_of, stored_version
+from tests.server.calling import service_alone, token_of
 from tests.server.serving import joined
 from tests.server.watched import settings
 
@@ -63,6 +65,13 @@ def test_an_organiser_can_turn_it_off(hosted):
         assert "turned analysis off" in ada.get("/rounds/cup:1:1/chances").text
         olga.submit("/organiser/terms", analysis="10", **form)
         assert "chances.js" in ada.get("/rounds/cup:1:1").text
+
+
+def test_the_command_line_analyses_a_servers_rounds(hosted, home, cli):
+    with service_alone(hosted.home) as (site, _):
+        address, token = f"127.0.0.1:{site.serving.grpc_port}", token_of(hosted.home, "ada")
+        login.save(home, login.Login(url=f"http://{address}", address=address, token=token))
+        assert "ace in cup: 1 round" in cli("analyse", "cup", "--bot", "Ace", "--rounds", 1).stdout
 
 
 def test_analysis_keeps_to_its_share_and_no_entry_gets_all_of_it(monkeypatch):
