@@ -952,10 +952,13 @@ class GetLogsResponse(_message.Message):
     FAULTS_FIELD_NUMBER: _builtins.int
     OUTPUT_FIELD_NUMBER: _builtins.int
     BUILD_FIELD_NUMBER: _builtins.int
+    REFUSAL_FIELD_NUMBER: _builtins.int
     output: _builtins.str
     """The last that it printed."""
     build: _builtins.str
     """Its build's log."""
+    refusal: _builtins.str
+    """Why the latest hand-in for this bot was refused, if it was."""
     @_builtins.property
     def faults(self) -> _containers.RepeatedCompositeFieldContainer[Global___LoggedFault]:
         """The latest tournament's first."""
@@ -966,10 +969,11 @@ class GetLogsResponse(_message.Message):
         faults: _abc.Iterable[Global___LoggedFault] | None = ...,
         output: _builtins.str = ...,
         build: _builtins.str = ...,
+        refusal: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["build", b"build", "faults", b"faults", "output", b"output"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["build", b"build", "faults", b"faults", "output", b"output", "refusal", b"refusal"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -34,6 +34,7 @@ ANSWERS = {
     "GetLogs": pb.GetLogsResponse(
         faults=[pb.LoggedFault(reason="crash", detail=NASTY, output=NASTY, round_id=NASTY)],
         build=NASTY,
+        refusal=NASTY,
     ),
     "Export": pb.ExportResponse(records=[NASTY]),
     "GetRound": pb.GetRoundResponse(record=nasty_record()),
