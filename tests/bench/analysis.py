@@ -10,7 +10,8 @@ from arena.kit.local import player_for
 from arena.samples import SAMPLES
 from arena.sdk import PASS, TAKE
 
-GOOD, RIVAL, ROUNDS = "champion:nodes=30000", "champion:level=4", 200
+GOOD, RIVAL = "champion:nodes=30000", "champion:level=4"
+PLANTED_ROUNDS, MENDED_ROUNDS = 100, 400
 
 
 def plain_cards(view):
@@ -98,8 +99,8 @@ def played(bot, rival, rounds):
         )
 
 
-def _analysed(name, bot, rival):
-    rounds, begun = list(played(bot, rival, ROUNDS)), time.perf_counter()
+def _analysed(name, bot, rival, count=PLANTED_ROUNDS):
+    rounds, begun = list(played(bot, rival, count)), time.perf_counter()
     found = analyse_rounds(rounds, "bot")
     seconds = time.perf_counter() - begun
     print(f"{name}: lost {found.rounds_lost} of {found.rounds}, analysed in {seconds:.0f} s")
@@ -113,9 +114,10 @@ def _say_if_first(words, kinds):
 
 
 def planted():
-    """Plant each flaw in the champion, for a third of its turns, and analyse the clean one too."""
+    """Plant each flaw in the champion, and analyse the clean one too."""
     for flaw, words in FLAWS.items():
-        kinds = _analysed(flaw.__name__, with_flaw(GOOD, flaw, 1 / 3), RIVAL)
+        share = 1 if flaw is passes else 1 / 3  # a needless pass costs the least
+        kinds = _analysed(flaw.__name__, with_flaw(GOOD, flaw, share), RIVAL)
         _say_if_first(words, kinds)
     kinds = _analysed("clean", GOOD, RIVAL)
     print(f"  {len(set(kinds) & set(FLAWS.values()))} of the planted kinds are reported.")
@@ -124,7 +126,7 @@ def planted():
 def mended():
     """Find the first fault of two samples against each other, and duel each with its mend."""
     for name, rival in zip(MENDS, reversed(MENDS), strict=True):
-        _say_if_first(MENDS[name][0], _analysed(name, name, rival))
+        _say_if_first(MENDS[name][0], _analysed(name, name, rival, MENDED_ROUNDS))
         duel(name)
 
 
