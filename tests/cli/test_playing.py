@@ -70,6 +70,7 @@ def test_a_tournament_takes_the_current_version_of_each_submitted_bot(cli, home,
     }
 
 
+@in_process
 def test_the_demo_leaves_a_home_alone_and_says_what_to_try(cup, cli, monkeypatch):
     monkeypatch.setattr("arena.contest.first_run.demonstration.SERIES", 2)
     monkeypatch.setenv("ARENA_DATABASE_URL", f"sqlite:///{cup.path / 'arena.db'}")

@@ -10,14 +10,15 @@ from arena.contest.lifecycle.creating import create
 from arena.durak import Round
 from tests.in_process import in_process
 from tests.server.browser import chromium
-from tests.server.serving import GOOD_BOT, joined, serving
+from tests.server.browsing import site_of
+from tests.server.serving import GOOD_BOT, joined
 from tests.server.watched import cards_shown, settings, watched_home
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with serving(watched_home(tmp_path_factory)) as server:
-        yield server
+def site(tmp_path_factory):
+    with contest.Home(watched_home(tmp_path_factory), "") as home, site_of(home) as site:
+        yield site
 
 
 def after(stored, moves):
@@ -33,12 +34,12 @@ def hands_shown(page, figure="#own"):
     return tuple(tuple(cards_shown(page, f"{figure} [data-seat='{seat}']")) for seat in seats)
 
 
-def test_a_round_can_be_stepped_scrubbed_played_and_linked_to(server):
-    stored = contest.find_round(server.home, "cup:1:1")
+def test_a_round_can_be_stepped_scrubbed_played_and_linked_to(site):
+    stored = contest.find_round(site.home, "cup:1:1")
     moves = len(stored.record.moves)
     with chromium() as browser:
         page = browser.new_page()
-        page.goto(f"{server.url}/rounds/cup:1:1")
+        page.goto(f"{site.serving.url}/rounds/cup:1:1")
         assert hands_shown(page) == after(stored, 0).hands
         page.keyboard.press("ArrowRight")
         assert cards_shown(page, "#own .bout") == [stored.record.moves[0][1]]
@@ -65,13 +66,13 @@ def test_a_round_can_be_stepped_scrubbed_played_and_linked_to(server):
         expect(page.locator("#play")).to_have_text("Play")
 
 
-def test_five_seats_are_shown_and_a_review_leads_to_the_first_blunder(server):
-    stored = contest.find_round(server.home, "five:1:1")
-    reviews = ((it, contest.review_endgame(it.record)) for it in contest.export(server.home, "cup"))
+def test_five_seats_are_shown_and_a_review_leads_to_the_first_blunder(site):
+    stored = contest.find_round(site.home, "five:1:1")
+    reviews = ((it, contest.review_endgame(it.record)) for it in contest.export(site.home, "cup"))
     blundered, review = next(each for each in reviews if each[1].remarks)
     with chromium() as browser:
         page = browser.new_page()
-        page.goto(f"{server.url}/rounds/five:1:1#move=1&seat=nonsense&mirror=4")
+        page.goto(f"{site.serving.url}/rounds/five:1:1#move=1&seat=nonsense&mirror=4")
         assert hands_shown(page) == after(stored, 1).hands
         assert len(hands_shown(page, "#twin")) == 5
         page.keyboard.press("End")
@@ -80,7 +81,7 @@ def test_five_seats_are_shown_and_a_review_leads_to_the_first_blunder(server):
             stored.record.outcome.losers
         )
 
-        page.goto(f"{server.url}/rounds/{blundered.id}")
+        page.goto(f"{site.serving.url}/rounds/{blundered.id}")
         page.get_by_role("button", name="Review the endgame").click()
         page.wait_for_url(f"**#move={min(review.remarks)}")
         expect(page.locator("#summary")).to_have_text(review.summary)
@@ -88,11 +89,11 @@ def test_five_seats_are_shown_and_a_review_leads_to_the_first_blunder(server):
 
 
 def test_a_record_can_be_debugged_and_holds_seeds_only_for_those_who_may_have_them(
-    server, cli, tmp_path
+    site, cli, tmp_path
 ):
-    stored = contest.find_round(server.home, "cup:1:3")
-    address = f"{server.url}/rounds/cup:1:3/record"
-    organiser = joined(server.home, "desk")
+    stored = contest.find_round(site.home, "cup:1:3")
+    address = f"{site.serving.url}/rounds/cup:1:3/record"
+    organiser = joined(site.home, "desk")
     public = httpx.get(address, timeout=60)
     whole = httpx.get(address, cookies={"arena_session": organiser.session}, timeout=60)
     assert public.json()["seat_seeds"] == [None, None]
@@ -105,10 +106,10 @@ def test_a_record_can_be_debugged_and_holds_seeds_only_for_those_who_may_have_th
 
 
 @in_process
-def test_rounds_on_decks_that_are_still_to_be_played_are_hidden(server):
+def test_rounds_on_decks_that_are_still_to_be_played_are_hidden(site):
     same = settings(series=2, seed="used twice")
-    contest.run_tournament(server.home, ["lowest", "random"], name="first", settings=same)
-    create(server.home, RoundRobin().plan(server.home, ["anvil", "kite"], same), "second")
+    contest.run_tournament(site.home, ["lowest", "random"], name="first", settings=same)
+    create(site.home, RoundRobin().plan(site.home, ["anvil", "kite"], same), "second")
     paths = [f"/rounds/first:1:1{part}" for part in ("", "/record", "/review")]
     paths += ["/tournaments/first/export", "/tournaments/first/series"]
-    assert {httpx.get(server.url + path, timeout=60).status_code for path in paths} == {403}
+    assert {httpx.get(site.serving.url + path, timeout=60).status_code for path in paths} == {403}
