@@ -25,10 +25,12 @@ def settings(rules):
     [("perevodnoy,players=3", 6), ("podkidnoy,players=4,teams", 24), ("players=5", 20)],
 )
 def test_a_tournament_with_faults_exports_replays_and_passes_its_audit(
-    home, cli, tmp_path, rules, series
+    home, cli, tmp_path, rules, series, request
 ):
     (tmp_path / "shaky.py").write_text(SOMETIMES_FAILS)
     chosen = settings(rules)
+    if chosen.rules.players > 3:  # the same messages, without a process for each seat and rotation
+        request.getfixturevalue("_in_process")
     bots = [tmp_path / "shaky.py", "counter", "lowest", "thrifty", "random"][: chosen.rules.players]
     report = contest.run_tournament(home, bots, name="t", settings=chosen)
     assert (report.tournament.series, report.tournament.method) == (series, "classic")
