@@ -86,6 +86,15 @@ def test_no_card_is_sent_before_the_person_has_held_it_or_all_have_seen_it(home,
         assert tables.take("the next guest")
 
 
+def test_a_level_of_the_champion_is_offered_and_no_other_parameters_are(server):
+    with visitor_of(server) as player:
+        assert "champion:level=1" in player.get("/play").text
+        assert player.post("/play", data={"bot": "champion:nodes=999999999"}).status_code == 404
+        game = player.post("/play", data={"bot": "champion:level=1"}).headers["location"]
+        assert data_in(player.get(game).text, "state")["legal"]
+        player.post(f"{game}/end")
+
+
 def test_an_idle_game_ends_and_frees_its_table(home):
     tables = guest_tables(1)
     with closing(OpenGames(home, tables)) as games:
