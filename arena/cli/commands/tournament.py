@@ -112,7 +112,10 @@ def resume(
     with showing_progress(options.home, options.run()) as how:
         report = contest.resume(options.home, name, run=how)
     _show(options.home, report)
-    show_conclusion(options.home, name, after_blank=True)
+    if not (tuning := _tuning(options.home, report)):
+        show_conclusion(options.home, name, after_blank=True)
+    elif tuning.ended_by == "faults":
+        raise typer.Exit(1)
 
 
 @app.add("budget", *CLUSTER, "require_sandbox")
@@ -141,7 +144,8 @@ def close(options: Options, name: TournamentName) -> None:
     audit = command(
         "audit", "export.jsonl", "--seed", closed.seed, "--hash", closed.seed_hash, *method
     )
-    note(f"\nAnyone with its export can now check it:\n  {audit}")
+    if closed.format != "tune":
+        note(f"\nAnyone with its export can now check it:\n  {audit}")
 
 
 @app.add()

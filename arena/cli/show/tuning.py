@@ -12,6 +12,8 @@ from arena.text import counted
 
 def show_tuning(it: contest.TuningResult) -> None:
     """Print the winner, how it did on fresh deals, and which parameters mattered."""
+    from arena.contest.tuning.result import strength_in_words
+
     say(
         f"{it.name}: {counted(it.candidates, 'candidate')} against {', '.join(it.against)},"
         f" {it.series:,} series",
@@ -28,22 +30,8 @@ def show_tuning(it: contest.TuningResult) -> None:
         listing.add_row(name, it.ranges[name], best, effect)
     say()
     say(listing)
-    say(
-        f"\nOn fresh deals the best won {it.share:.1%} of {counted(it.rounds, 'round')}"
-        f" (95% interval {it.share_low:.1%} to {it.share_high:.1%}),"
-        f"\nand the defaults {it.default_share:.1%}. {_verdict(it)}"
-    )
+    say("\n" + "\n".join(strength_in_words(it)))
     say(f"\n{it.entrant}", "bold")
-
-
-def _verdict(it: contest.TuningResult) -> str:
-    assert it.gain_low is not None and it.gain_high is not None
-    low, high = it.gain_low * 100, it.gain_high * 100
-    if low > 0:
-        return f"That is a gain of {low:.1f} to {high:.1f} points."
-    if high < 0:
-        return f"Keep the defaults: they are {-high:.1f} to {-low:.1f} points better."
-    return f"That is no clear gain: {low:+.1f} to {high:+.1f} points."
 
 
 def warn_of_tuning(it: contest.TuningResult, report: contest.Report) -> None:

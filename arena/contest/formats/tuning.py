@@ -16,8 +16,8 @@ from arena.contest.tournament.schedule import MAX_MEETINGS
 from arena.contest.tournament.stop_rules import StopRule
 from arena.contest.tournament.stored_settings import change_settings
 from arena.contest.tuning.course import DEFAULT_SERIES, Course
-from arena.contest.tuning.reading import names_read
-from arena.contest.tuning.result import FORMAT
+from arena.contest.tuning.reading import names_read, warn_of_slips
+from arena.contest.tuning.result import FORMAT, strength_in_words, tuning_result
 from arena.contest.tuning.space import Space
 from arena.contest.tuning.stored import StoredTuning, course_of
 from arena.errors import ArenaError
@@ -46,7 +46,7 @@ class Tuning(Format):
         named = [*self.opponents, space.bot]
         *opponents, bot = enter(home, named, distinct=False, python=settings.python, files=files)
         read = names_read((files or files_of(home)).folder(bot.digest))
-        others = [name for name in space.written if name not in read.names]
+        others = [name for name in space.written if name not in read.defaults]
         course = Course(
             text=text,
             opponents=len(opponents),
@@ -56,6 +56,7 @@ class Tuning(Format):
             doubtful=[] if read.is_complete else [name for name in others if name in space.axes],
         ).continued([], 0.0, seed)
         assert course
+        warn_of_slips(space, read)
         return Plan(
             format=self,
             entrants=[*opponents, *_newcomers(course, bot)],
@@ -78,6 +79,14 @@ class Tuning(Format):
 
     def stop_rule(self, row: TournamentRow) -> StopRule:
         return _Spending(course_of(row), row.seconds_played)
+
+    def conclusion(self, home: Home, name: str) -> list[str]:
+        it = tuning_result(home, name)
+        caution = "The candidates met different deals, and their own scores are mostly luck."
+        if it.entrant is None:
+            return ["The tuning has no winner.", caution]
+        values = it.entrant.rpartition(":")[2]  # a report is public, and the bot's path is not
+        return [f"The best values are {values}.", *strength_in_words(it), caution]
 
 
 def _newcomers(course: Course, bot: Entrant) -> list[Entrant]:

@@ -104,14 +104,8 @@ def tune(
     """
     format_ = Tuning([against] if isinstance(against, str | Path) else against)
     name = _begin(home, format_.plan(home, [bot], settings or default_settings(home)), run, name)
-    course = course_of(_stored(home, name)[0])
-    for each in course.unread:
-        warnings.warn(
-            f"{course.space.bot} never reads the parameter {each}. Check its spelling.",
-            stacklevel=2,
-        )
     _play(home, name, run)
-    result = tuning_result(home, name)
+    result, course = tuning_result(home, name), course_of(_stored(home, name)[0])
     for each in result.unread[len(course.unread) :]:
         warnings.warn(
             f"{course.space.bot} seems never to read the parameter {each}: changing it changed no"

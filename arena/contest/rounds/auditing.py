@@ -16,7 +16,7 @@ from arena.contest.roster.entrants import Entrant
 from arena.contest.rounds.record_files import read_records
 from arena.contest.settings import Settings, environment_for
 from arena.contest.tournament.benching import Bench
-from arena.durak import Record, Rules
+from arena.durak import Deal, Record, Rules
 from arena.durak.decks import Decks, seed_hash
 from arena.durak.series import Series
 from arena.errors import ArenaError
@@ -129,13 +129,18 @@ def _check_series(
         )
     for data, record in rounds:
         deal = series.deal().deal
+        is_as_dealt = _are_alike(record.deal, deal)
+        if not is_as_dealt and _are_alike(record.deal, Series(rules, Decks(seed, 1)).deal().deal):
+            raise ArenaError(
+                f"Series {number} repeats the first deal of series 1. That is right only in a"
+                " tuning, which has no ranking to audit: `arena verify` checks its moves."
+            )
         agrees = {
             "is played after the series was over": not series.is_over,
             "is missing": data.get("round") == series.round_number,
             "has other rules than the first": record.rules == rules,
             "has other bots than its series": data.get("bots") == bots,
-            "is not the deal that the seed gives": record.deal.stock == deal.stock
-            and list(map(set, record.deal.hands)) == list(map(set, deal.hands)),
+            "is not the deal that the seed gives": is_as_dealt,
             "has the wrong dealer": data.get("dealer") == series.dealer,
             "has the wrong leader": record.deal.leader == deal.leader,
         }
@@ -147,6 +152,10 @@ def _check_series(
         raise ArenaError(f"Series {number}, round {series.round_number} is missing.")
     summary = tuple(RoundSummary.of(record.outcome.places, record.faults) for _, record in rounds)
     return _Played(number, tuple(map(str, bots)), summary, rules)
+
+
+def _are_alike(one: Deal, other: Deal) -> bool:
+    return one.stock == other.stock and [*map(set, one.hands)] == [*map(set, other.hands)]
 
 
 def _meetings(

@@ -9,6 +9,7 @@ from arena.contest.tuning.stored import StoredTuning
 from arena.errors import ArenaError
 from arena.ratings.share import Share, lead
 from arena.store.home import Home, database_of
+from arena.text import counted
 
 FORMAT = "tune"
 
@@ -66,6 +67,22 @@ def tuning_result(home: Home, name: str) -> TuningResult:
         unread=unread,
     )
     return _confirmed(result, stored) if result.ended_by == "budget" else result
+
+
+def strength_in_words(it: TuningResult) -> list[str]:
+    """Return two lines on how a confirmed winner did beside the defaults."""
+    assert it.gain_low is not None and it.gain_high is not None
+    low, high = it.gain_low * 100, it.gain_high * 100
+    verdict = f"That is no clear gain: {low:+.1f} to {high:+.1f} points."
+    if low > 0:
+        verdict = f"That is a gain of {low:.1f} to {high:.1f} points."
+    elif high < 0:
+        verdict = f"Keep the defaults: they are {-high:.1f} to {-low:.1f} points better."
+    return [
+        f"On fresh deals the best won {it.share:.1%} of {counted(it.rounds, 'round')}"
+        f" (95% interval {it.share_low:.1%} to {it.share_high:.1%}),",
+        f"and the defaults {it.default_share:.1%}. {verdict}",
+    ]
 
 
 def _effects(stored: StoredTuning) -> dict[str, float]:

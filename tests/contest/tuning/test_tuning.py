@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 
 from arena import contest
-from arena.contest.tuning.reading import names_read
+from arena.contest.tuning.reading import names_read, warn_of_slips
+from arena.contest.tuning.space import Space
+from arena.durak.decks import seed_hash
 from tests.in_process import in_process, playing_in_process
 
 SETTINGS = contest.Settings(
@@ -118,6 +120,24 @@ def test_show_prints_the_result_and_no_ranking_of_lucky_candidates(tuned, cli):
     assert as_json["tuning"]["best"] == result.best
 
 
+def test_its_report_begins_with_the_winner_and_an_audit_says_why_it_does_not_apply(tuned, cli):
+    home, result, _ = tuned
+    where = "tune-1", "--home", home.path
+    cli("report", *where, "--rounds", 0, "--out", home.path / "site")
+    page = (home.path / "site" / "index.html").read_text(encoding="utf-8")
+    assert f"The best values are {result.entrant.rpartition(':')[2]}.</b> On fresh deals" in page
+    assert "arena audit" not in page + cli("tournament", "close", *where).stderr
+    (export := home.path / "export.jsonl").write_text(cli("export", *where).stdout)
+    with pytest.raises(contest.ArenaError, match="right only in a tuning"):
+        contest.audit(export, SETTINGS.seed, seed_hash(SETTINGS.seed))
+
+
+def test_whole_numbers_for_a_real_parameter_get_a_warning(mine):
+    with pytest.warns(UserWarning, match=r"write slips=0\.0\.\.1\.0$") as warned:
+        warn_of_slips(Space("mine:slips=0..1,idle=0..1"), names_read(mine.parent))
+    assert len(warned) == 1
+
+
 @in_process
 def test_a_stopped_tuning_resumes_to_the_same_rounds_on_other_workers(home, mine, cli):
     def stop(progress):
@@ -145,7 +165,7 @@ def test_a_stopped_tuning_resumes_to_the_same_rounds_on_other_workers(home, mine
 @pytest.mark.parametrize(
     ("source", "series", "warning"),
     [
-        (BOT, 12, "never reads the parameter stile"),
+        (BOT, 12, "never reads the parameter stile. Did you mean style?"),
         (BOT.replace('"slips"', '"sl" + "ips"'), 40, "seems never to read the parameter stile"),
     ],
     ids=["by its source", "by a probe"],
@@ -171,7 +191,7 @@ def test_it_warns_of_a_parameter_that_is_never_read(cli, mine, source, series, w
 )
 def test_the_source_is_trusted_only_if_it_spells_out_every_name(tmp_path, source, is_complete):
     (tmp_path / "bot.py").write_text(source)
-    assert names_read(tmp_path) == ({"a"}, is_complete)
+    assert names_read(tmp_path) == ({"a": 1}, is_complete)
 
 
 @in_process
@@ -183,6 +203,7 @@ def test_faults_that_leave_nothing_to_learn_end_it_early(cli, mine, home, broken
     assert done.stderr.count("The first was crash") == 1
     assert "tune-1 has no winner" in done.stderr
     assert contest.tuning_result(home, "tune-1").series <= 12
+    assert "tune-1 has no winner" in cli("tournament", "resume", "tune-1", exits=1).stderr
 
 
 @pytest.mark.parametrize(
