@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import PurePath
 
+from sqlalchemy import or_
+
 from arena.contest.analysis.findings import Analysis, analyse_rounds
+from arena.contest.roster import parameters
 from arena.contest.roster.entrants import Entrant, labels, read_label
 from arena.contest.rounds.records import StoredRound, export
 from arena.contest.tournament import catalog
@@ -39,7 +42,8 @@ def analyse(
         if bot not in names and any(bot == f"{it.name}@{it.version}" for it in entrants):
             bot = read_label(bot)[0]  # a label has a version only where several play
         label = _label_meant(bot, names, row.name)
-        its_own = catalog.seats_entrant(names.index(label))
+        numbers = [at for at, name in enumerate(names) if name == label]  # a tuning repeats some
+        its_own = or_(*map(catalog.seats_entrant, numbers))
         meetings = [it for it, _ in catalog.played_meetings(session, row, its_own, limit=rounds)]
     spans = (range(it.series_number(0), it.series_number(len(it.lineup))) for it in meetings)
     played = (stored for span in spans for stored in export(home, tournament, series=span))
@@ -64,11 +68,18 @@ def rounds_of(
 
 
 def _fitting(bot: str, known: Sequence[str]) -> list[str]:
-    """Return the labels that are this one in any case, or else those of its name or its path's."""
-    names = {key_of(bot), key_of(PurePath(bot).stem)}
-    return [label for label in known if key_of(label) == key_of(bot)] or [
-        label for label in known if key_of(read_label(label.partition(":")[0])[0]) in names
-    ]
+    """Return the labels that this can mean, written as a label or as a command takes a bot."""
+    if same := [label for label in known if key_of(label) == key_of(bot)]:
+        return same
+    files, variants = parameters.split(bot)
+    path, fitting = PurePath(files), []
+    names, is_path = {key_of(path.name), key_of(path.stem)}, files != path.stem
+    for label in known:
+        marked, _, given = label.partition(":")
+        if key_of(read_label(marked)[0]) in names and {"", given} & set(variants):
+            fitting.append(label)
+    unsubmitted = [label for label in fitting if "@" not in label]
+    return unsubmitted if is_path and unsubmitted else fitting
 
 
 def _label_meant(bot: str, known: Sequence[str], tournament: str) -> str:

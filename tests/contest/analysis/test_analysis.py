@@ -136,6 +136,19 @@ def test_a_bot_is_found_by_name_or_path_and_a_mistake_is_explained(cup, cli):
         rounds_of("mine", twins, "cup", 5)
 
 
+@pytest.mark.parametrize(
+    ("bot", "labels"),
+    [
+        ("./mine", ("mine (files 1fb02a6)", "mine@1")),
+        ("mine.py:b=2,a=1", ("mine:a=1,b=2", "mine:a=2,b=2")),
+        ("bots/mine.v2", ("mine.v2", "lowest")),
+    ],
+)
+def test_a_bot_is_found_by_the_words_that_entered_it(bot, labels):
+    stored = replace(next(played("lowest", "lowest", 1)), bots=labels)
+    assert rounds_of(bot, [stored], "cup", 1)[0] == labels[0]
+
+
 def test_a_worker_that_dies_is_reported():
     with Workers(1) as pool, pytest.raises(contest.ArenaError, match="died"):
         list(pool.map(os._exit, [1]))
