@@ -60,7 +60,7 @@ def tuning_result(home: Home, name: str) -> TuningResult:
         name=row.name,
         against=labels([Entrant.of(each) for each in stored.entrants])[: course.opponents],
         ended_by="faults" if stored.has_failed() else ended_by,
-        series=sum(len(it) for stage in stored.results for deals in stage for it in deals),
+        series=stored.series,
         candidates=sum(len(stage.candidates) for stage, _ in stored.scored("generation")),
         ranges={name: space.written[name] for name in space.axes},
         effects={name: it for name, it in _effects(stored).items() if name not in unread},

@@ -26,7 +26,9 @@ class StoredTuning:
         self.entrants = entrants_of(session, row)
         self.results: list[list[list[Results]]] = []
         """Each stage that has ended has its results here, by candidate and then by deal."""
-        meetings = (results for _, results in list(meetings_of(session, row)))
+        scheduled = [results for _, results in meetings_of(session, row)]
+        self.series = sum(len(results or ()) for results in scheduled)
+        meetings = iter(scheduled)
         for stage in self.course.stages:
             played = [
                 [it for it in islice(meetings, stage.depth) if it is not None]

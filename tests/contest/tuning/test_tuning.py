@@ -154,6 +154,7 @@ def test_a_stopped_tuning_resumes_to_the_same_rounds_on_other_workers(home, mine
         tune("broken", workers=3, on_progress=stop)
     stopped = contest.tuning_result(home, "broken")
     assert (stopped.ended_by, stopped.best, stopped.share) == ("unfinished", None, None)
+    assert stopped.series == contest.report(home, "broken").tournament.series_done
     assert "without --wrap-up" in cli("tournament", "resume", "broken", "--wrap-up", exits=1).stderr
     assert whole.entrant in cli("tournament", "resume", "broken").stdout
     assert contest.tuning_result(home, "broken") == replace(whole, name="broken")
