@@ -17,6 +17,7 @@ from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_
 from arena.hosting.contestant import entries
 from arena.hosting.terms import terms
 from arena.names import key_of
+from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow, EntryRow
 from arena.store.tables import EntrantRow, MeetingRow, TournamentRow
@@ -66,7 +67,7 @@ def seats_to_analyse(home: Home, person: Person | None, round_id: str) -> list[i
         meeting = session.get(MeetingRow, (row.id, before + 1))
         if meeting is None or not contest.analysis_share:
             return []
-        seated = meeting.lineup[rotation:] + meeting.lineup[:rotation]
+        seated = Meeting(meeting.number, meeting.lineup).seats(rotation)
         entrants = select(EntrantRow.number).where(EntrantRow.tournament_id == row.id)
         own = set(session.exec(entrants.where(_is_own(person))))
     return [seat for seat, entrant in enumerate(seated) if entrant in own]
