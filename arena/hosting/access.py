@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, fields
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from arena.errors import ArenaError
+from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ActRow, PersonRow
 
 
@@ -69,3 +70,10 @@ def require_owner_or_organiser(person: Person | None, entry_id: int | None) -> P
 def log_act(session: Session, person: Person | None, what: str) -> None:
     """Log an organiser's act in the act's own transaction. Raise for anyone but an organiser."""
     session.add(ActRow(who=require_organiser(person).login, what=what))
+
+
+def log_command(home: Home, what: str) -> None:
+    """Log what a command has done to bots or play, if the home has contestants to grade."""
+    with database_of(home).writing() as session:
+        if session.exec(select(PersonRow.id).where(~col(PersonRow.is_organiser))).first():
+            log_act(session, CONSOLE, what)

@@ -47,6 +47,8 @@ class Platform(StrEnum):
     """Moodle names groups as it does people, so only a class list tells them apart."""
     CANVAS = "canvas"
     CANVAS_ANONYMOUS = "canvas-anonymous"
+    CANVAS_GROUP = "canvas-group"
+    """Canvas gives a group the id of the member who handed in, so the name is added: `12/red`."""
     BLACKBOARD = "blackboard"
     BRIGHTSPACE = "brightspace"
     GRADESCOPE = "gradescope"

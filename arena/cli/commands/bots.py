@@ -53,7 +53,14 @@ def submit(
         return
     with waiting("Building and trying it"):
         submission = contest.submit(options.home, paths[0], name, settings=settings)
+    _log(options.home, f"submitted {submission.name}@{submission.version}")
     _say_submitted(submission)
+
+
+def _log(home: contest.Home, what: str) -> None:
+    from arena.hosting.access import log_command
+
+    log_command(home, what)
 
 
 def _say_submitted(submission: contest.Submission) -> None:
@@ -84,6 +91,9 @@ def _submit_all(
         for result in judged:
             results.append(result)
             tell(f"{len(results)} of {len(paths)} hand-ins")
+    _log(
+        home, f"submitted {counted(len(paths), 'hand-in')} from {place_of(typed_path(paths[0]))[0]}"
+    )
     known = settling.hand_ins(home, CONSOLE)
     by_place = {(it.hand_in.download, it.hand_in.file_name): it for it in known}
     has_class = any(it.logins or it.is_open for it in known)
@@ -96,9 +106,16 @@ def _submit_all(
         else:
             same = "the same files" + ", still withdrawn" * result.withdrawn
             same += ", which repair the stored copy" * result.repaired
-            outcome, why = f"accepted as {result.name}@{result.version}", same * (not result.is_new)
+            # Filing may have moved it since it was judged.
+            bot = (
+                (owned.hand_in.bot, owned.hand_in.version)
+                if owned
+                else (result.name, result.version)
+            )
+            outcome, why = "accepted as {}@{}".format(*bot), same * (not result.is_new)
         logins = ", ".join(owned.logins if owned else [])
-        logins += " (by name)" if owned and owned.hand_in.match.by == "name" else ""
+        if owned and owned.hand_in.match.by in ("name", "alias"):
+            logins += f" (by {owned.hand_in.match.by})"
         why = "; ".join(filter(None, [why, *(remarks(owned) if owned else [])]))
         listing.add_row(shown, outcome, *[logins] * has_class, printable(why))
     for shown, reason in refusals:
@@ -114,6 +131,7 @@ def _submit_all(
 def withdraw(options: Options, name: Name) -> None:
     """Leave a bot out of tournaments that do not name it. Its history stays."""
     contest.withdraw(options.home, name)
+    _log(options.home, f"withdrew {name}")
     say(f"Withdrew {name}. Bring it back with: {command('restore', name)}")
 
 
@@ -121,6 +139,7 @@ def withdraw(options: Options, name: Name) -> None:
 def restore(options: Options, name: Name) -> None:
     """Bring back a withdrawn bot."""
     contest.restore(options.home, name)
+    _log(options.home, f"restored {name}")
     say(f"{name} plays again.")
 
 

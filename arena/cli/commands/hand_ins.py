@@ -31,8 +31,10 @@ def hand_ins(
 
     found, local = settling.hand_ins(options.home, CONSOLE), terms(options.home).local
     listing = table(["From", "Name", "Download", "Came", "Result", "Belongs to", "Remarks"])
-    for owned in (each for each in found if each.is_open or not only_open):
+    for owned in found:
         it = owned.hand_in
+        if only_open and not (owned.is_open or it.match.by == "name"):
+            continue
         cells = (
             *(it.sender, it.author, Path(it.download).name, local(it.sent_at or it.received_at)),
             f"{it.bot}@{it.version}" if it.version else f"refused as {it.bot}",
@@ -54,7 +56,7 @@ def assign(
     login: Annotated[str | None, typer.Argument(help="A login in the class list.")] = None,
     nobody: Annotated[bool, typer.Option("--nobody", help="Set it aside instead.")] = False,
     by_name: Annotated[
-        bool, typer.Option("--by-name", help="Assign all open ones by their authors' names.")
+        bool, typer.Option("--by-name", help="Accept the matches by a name alone.")
     ] = False,
     yes: Yes = False,
 ) -> None:

@@ -17,6 +17,7 @@ from arena.contest.tournament.schedule import pass_size, schedule
 from arena.contest.tournament.stored_settings import change_settings, settings_of, stored_settings
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
+from arena.store.hosting_tables import ActRow, ContestRow
 from arena.store.results import Lineup
 from arena.store.tables import TournamentRow
 
@@ -33,11 +34,17 @@ def add_to(home: Home, name: str, bots: Bots, series: int, budget: float | None)
             old = catalog.entrants_of(session, row)
             passes = FORMATS[row.format].extension(row, old, variant_count(bots))
             _check_budget(session, row, budget)
+            is_final = row.name == (session.get(ContestRow, 1) or ContestRow()).final
             had = Counter(meeting.lineup for meeting, _ in catalog.meetings_of(session, row))
         benched = {each.number for each in old if each.benched_after is not None}
         passes = _only(passes, benched.isdisjoint)
         settings = _extended(settings_of(row), had, series, budget)
         new = enter(home, bots, beside=[Entrant.of(each) for each in old]) if bots else []
+        if is_final and (again := {it.name for it in new} & {it.name for it in old}):
+            raise ArenaError(
+                f"{min(again)} is in the final already, and the grades need one place for each bot."
+                " For its new version, start a second final."
+            )
         make_ready(home, new, settings)
         if not (series or budget):  # what a budget has cut from the others' schedule stays cut
             passes = _only(passes, lambda group: max(group) >= len(old))
@@ -56,6 +63,8 @@ def add_to(home: Home, name: str, bots: Bots, series: int, budget: float | None)
             )
             catalog.add_entrants(session, row, new, first=len(old))
             catalog.add_meetings(session, row, lineups, first=had.total() + 1)
+            if is_final:
+                session.add(ActRow(who="console", what=f"extended the final {row.name}"))
 
 
 def close(home: Home, name: str) -> catalog.Tournament:

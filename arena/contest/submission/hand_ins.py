@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,10 +10,11 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import Session, col, select
 
-from arena.contest.submission.filing import stored_hand_ins
+from arena.contest.submission.holdings import stored_hand_ins
 from arena.contest.submission.owners import Match, matches
-from arena.intake import Label
-from arena.store.hosting_tables import ContestRow, PersonRow
+from arena.intake import Label, Platform
+from arena.names import key_of, name_from
+from arena.store.hosting_tables import ContestRow, PersonRow, UploadRow
 from arena.store.tables import BotRow, HandInRow, VersionRow
 from arena.text import printable
 
@@ -76,6 +78,26 @@ def bots_by_digest(session: Session) -> dict[str, list[str]]:
     return found
 
 
+def takeovers(session: Session, hand_ins: Sequence[HandIn]) -> set[int]:
+    """Return the ids of the hand-ins that, by name alone, continued a bot stored with no sender."""
+    stored: dict[str, dict[int, float]] = defaultdict(dict)
+    query = select(BotRow.name, VersionRow.number, VersionRow.submitted_at).join(VersionRow)
+    for name, number, at in session.exec(query):
+        stored[name][number] = at
+    accepted = sorted((it for it in hand_ins if it.version), key=lambda it: -it.id)
+    unfiled = {(bot, number) for bot, numbers in stored.items() for number in numbers}
+    unfiled -= {(it.bot, it.version or 0) for it in accepted}
+    older = {bot for bot, _ in unfiled} - set(session.exec(select(UploadRow.bot).distinct()))
+    return {
+        first.id
+        for first in {it.bot: it for it in accepted}.values()
+        if first.bot in older
+        and not first.sender.startswith(Platform.FILE)
+        and key_of(first.bot) == key_of(name_from(first.author))
+        and stored[first.bot][first.version or 0] >= first.received_at
+    }
+
+
 def place_of(path: Path) -> tuple[str, str]:
     """Return the download and the file name under which the hand-in at a path is recorded."""
     return printable(str(path.absolute().parent.resolve())), printable(path.absolute().name)
@@ -99,10 +121,8 @@ def record(session: Session, row: HandInRow) -> None:
     """Store a judged hand-in. One that was read before keeps its row and its first time."""
     row.read_at = time.time()
     row.reason, row.build_log = (it[-MAX_LOG_CHARACTERS:] for it in (row.reason, row.build_log))
-    earlier = session.exec(select(HandInRow).filter_by(sender=row.sender)).all()
-    row.set_aside = any(it.set_aside for it in earlier)
     same = {"download", "file_name", "digest"}
-    for it in earlier:
+    for it in session.exec(select(HandInRow).filter_by(sender=row.sender)).all():
         if it.model_dump(include=same) == row.model_dump(include=same):
-            row.id, row.received_at = it.id, it.received_at
+            row.id, row.received_at, row.set_aside = it.id, it.received_at, it.set_aside
     session.merge(row)

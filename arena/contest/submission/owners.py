@@ -18,12 +18,15 @@ _ANONYMOUS = re.compile(r"anon|participante?|partecipante|teilnehmer\w*|deelneme
 _NAMING_IDS = {
     Platform.MOODLE: ("moodle",),
     Platform.CANVAS: ("canvas",),
+    Platform.CANVAS_GROUP: ("canvas",),
     Platform.BLACKBOARD: ("login", "number"),
     Platform.GRADESCOPE: ("login", "email"),
     Platform.GITHUB: ("github", "login"),
     Platform.FILE: ("login", "email", "number", "github", "repository"),
 }
 """These ids from a class list can be what each platform calls a person."""
+_NAMING_GROUPS = (Platform.MOODLE, Platform.CANVAS, Platform.CANVAS_GROUP)
+"""These put a group's name beside an id that may be a person's, so the name outweighs the id."""
 _CURES = {
     Platform.MOODLE: " Give this assignment's grading worksheet as a class list.",
     Platform.CANVAS: " Give the gradebook's export as a class list.",
@@ -39,12 +42,12 @@ class Match(NamedTuple):
     """This is `id`, `team`, `name`, `alias` or `organiser`, or else `set aside` or empty."""
     doubt: str = ""
     namesakes: tuple[str, ...] = ()
-    """If it is nobody's, these are the logins of those who have its name."""
+    """If only its name is known, these are the logins of those who have that name."""
 
 
 def matches(session: Session, rows: Sequence[HandInRow]) -> dict[str, Match]:
     """Return a match for each sender of these hand-ins, which come in the order of arrival."""
-    listed = _ClassList(session)
+    listed = _ClassList(session, rows)
     latest = {row.sender: row for row in rows}
     found = {sender: listed.surely(row) for sender, row in latest.items()}
     for row in {(row.sender, row.author): row for row in rows}.values():
@@ -55,21 +58,45 @@ def matches(session: Session, rows: Sequence[HandInRow]) -> dict[str, Match]:
     rivals: dict[tuple[str, str], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for row in rows:
         if (found[row.sender] or Match()).by != SET_ASIDE:
-            rivals[_platform(row), _letters(row.author)][row.sender].add(row.download)
+            rivals[_name_of(row)][row.sender].add(row.download)
     for sender, row in latest.items():
         if found[sender] is None:
-            (first, downloads), *others = rivals[_platform(row), _letters(row.author)].items()
+            (first, downloads), *others = rivals[_name_of(row)].items()
             is_alone = first == sender and not any(downloads & theirs for _, theirs in others)
             found[sender] = listed.by_name(row, is_alone)
     return {sender: match for sender, match in found.items() if match}
 
 
-def tell_groups_apart(session: Session, arriving: Sequence[HandInRow]) -> None:
-    """Give a Moodle group a sender of its own, since a participant may have the same number."""
-    listed = _ClassList(session)
-    for row in arriving:
-        if _platform(row) is Platform.MOODLE and (listed.surely(row) or Match()).by == "team":
-            row.sender = row.sender.replace(Platform.MOODLE, Platform.MOODLE_GROUP)
+def sole_namesakes(session: Session, rows: Sequence[HandInRow]) -> dict[str, str]:
+    """Map each sender who is known by name alone to the one login with it, if no rival has it."""
+    found, named = matches(session, rows), defaultdict(set)
+    for row in rows:
+        if found[row.sender].by != SET_ASIDE:
+            # Only in Moodle does one person have another id in each download.
+            named[_name_of(row), row.download * (_platform(row) is Platform.MOODLE)].add(row.sender)
+    rivals = {sender for senders in named.values() if len(senders) > 1 for sender in senders}
+    return {
+        sender: match.namesakes[0]
+        for sender, match in found.items()
+        if len(match.namesakes) == 1 and sender not in rivals
+    }
+
+
+def with_listed_namesakes(session: Session, rows: Sequence[HandInRow]) -> set[str]:
+    """Return the senders whose names more than one person in the class list has."""
+    listed = _ClassList(session, rows)
+    return {row.sender for row in rows if len(listed.called(row.author)) > 1}
+
+
+def tell_groups_apart(session: Session, rows: Sequence[HandInRow]) -> None:
+    """Give each group a sender of its own, since a person or another group may have its id."""
+    listed = _ClassList(session, rows)
+    for row in rows:
+        if (listed.surely(row) or Match()).by == "team":
+            if _platform(row) is Platform.MOODLE:
+                row.sender = f"{Platform.MOODLE_GROUP}:{_id(row)}"
+            elif _platform(row) is Platform.CANVAS:
+                row.sender = f"{Platform.CANVAS_GROUP}:{_id(row)}/{_letters(row.author)}"
 
 
 def is_anonymous(author: str) -> bool:
@@ -77,7 +104,8 @@ def is_anonymous(author: str) -> bool:
 
 
 class _ClassList:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, rows: Sequence[HandInRow]) -> None:
+        self._set_aside = {row.sender for row in rows if row.set_aside}
         self._by_id: dict[tuple[str, str], list[PersonRow]] = defaultdict(list)
         self._by_name: dict[str, list[PersonRow]] = defaultdict(list)
         self._assigned: dict[str, int] = {}
@@ -95,33 +123,38 @@ class _ClassList:
             if person.password_hash:
                 self._aliases[entry.key] = entry.id
 
+    def called(self, name: str) -> list[PersonRow]:
+        return self._by_name.get(_letters(name), [])
+
     def surely(self, row: HandInRow) -> Match | None:
         """Return the match by the organiser's word, a team or an id. None leaves it to the name."""
         platform = _platform(row)
         if row.sender in self._assigned:
             return Match(self._assigned[row.sender], "organiser")
-        if row.set_aside:
+        if row.sender in self._set_aside:
             return Match(by=SET_ASIDE)
         people = self._with_id(row)
         entries = {person.entry_id for person in people}
         teams = self._teams.get(_letters(row.author) or row.author, set())
         if platform is Platform.GRADESCOPE:
-            emails = row.sender.partition(":")[2].split()
+            emails = _id(row).split()
             if unknown := [it for it in emails if not self._having(platform, it)]:
                 return Match(doubt=f"{unknown[0]} is not in the class list.")
-        # Moodle numbers groups and people alike, so there a team's name outweighs the number.
-        may_be_team = platform is Platform.MOODLE or entries <= teams
+        logins = " and ".join(sorted({person.login for person in people}))
+        may_be_team = platform in _NAMING_GROUPS or entries <= teams
         is_person = any(_letters(row.author) in _spellings(it.name) for it in people)
         if len(teams) == 1 and may_be_team and not is_person:
-            if not people and _letters(row.author) in self._by_name:
+            if not people and self.called(row.author):
                 return Match(doubt="A team and a person have this name.")
-            return Match(min(teams), "team")
+            is_outsider = platform is not Platform.MOODLE and not entries <= teams
+            return Match(
+                min(teams), "team", f"{logins} sent it from outside the team." * is_outsider
+            )
         if not people:
             return None
-        logins = " and ".join(sorted({person.login for person in people}))
         if len(entries) > 1:
             return Match(doubt=f"It could be from {logins}, who are not one team.")
-        is_named = platform in (Platform.MOODLE, Platform.CANVAS) and not is_anonymous(row.author)
+        is_named = platform in _NAMING_GROUPS and not is_anonymous(row.author)
         is_named &= people[0].name != people[0].login
         if is_named and not _is_called(people, row.author):
             doubt = f"The id is that of {logins}, but not the name. For a group, list its team."
@@ -131,7 +164,7 @@ class _ClassList:
         return Match(people[0].entry_id, "id")
 
     def by_name(self, row: HandInRow, is_alone: bool) -> Match:
-        platform, people = _platform(row), self._by_name.get(_letters(row.author), [])
+        platform, people = _platform(row), self.called(row.author)
         cure = _CURES.get(platform, "")
         if platform is Platform.FILE and (
             entry := self._aliases.get(key_of(name_from(row.author)))
@@ -148,10 +181,11 @@ class _ClassList:
         if has_other_id or not is_alone:
             doubt = f"{person.login} has this name, but it also goes with another id.{cure}"
             return Match(doubt=doubt, namesakes=logins)
-        return Match(person.entry_id, "name")
+        return Match(person.entry_id, "name", namesakes=logins)
 
     def _with_id(self, row: HandInRow) -> list[PersonRow]:
-        platform, given = _platform(row), row.sender.partition(":")[2]
+        platform, given = _platform(row), _id(row)
+        given = given.partition("/")[0] if platform is Platform.CANVAS_GROUP else given
         ids = given.split() if platform is Platform.GRADESCOPE else [given]
         ids = [row.author] if platform is Platform.FILE else ids
         return [person for each in ids for person in self._having(platform, each)]
@@ -163,6 +197,15 @@ class _ClassList:
 
 def _platform(row: HandInRow) -> Platform:
     return Platform(row.sender.partition(":")[0])
+
+
+def _id(row: HandInRow) -> str:
+    return row.sender.partition(":")[2]
+
+
+def _name_of(row: HandInRow) -> tuple[Platform, str]:
+    """Return what is the same for two senders whose names could be one listed person's."""
+    return _platform(row), min(_spellings(row.author), default="")
 
 
 def _is_called(people: Iterable[PersonRow], author: str) -> bool:

@@ -16,7 +16,8 @@ from arena.contest.roster import submitted
 from arena.contest.roster.submitted import Submission
 from arena.contest.settings import Settings
 from arena.contest.shipped import SAMPLES
-from arena.contest.submission.filing import choose_bots, file_hand_ins
+from arena.contest.submission.arrivals import choose_bots
+from arena.contest.submission.filing import file_hand_ins
 from arena.contest.submission.hand_ins import arrival, record
 from arena.contest.submission.trials import begin_trial, trial_from
 from arena.errors import ArenaError, DatabaseError

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from arena.contest.submission.filing import stored_hand_ins
+from arena.contest.submission.holdings import stored_hand_ins
 from arena.contest.submission.owners import matches
 from arena.hosting.changes.questions import Effect, Weight
 from arena.store.hosting_tables import PersonRow
@@ -27,9 +27,11 @@ def credited(session: Session) -> Credits:
     members: dict[int | None, list[PersonRow]] = defaultdict(list)
     for person in session.exec(select(PersonRow).where(col(PersonRow.entry_id).is_not(None))):
         members[person.entry_id].append(person)
-    authors = {row.sender: row.author for row in rows}
+    whose = {row.sender: f"the hand-ins of {row.author} ({row.sender})" for row in rows}
     return {
-        (sender, person.id): Credit(person.login, f"the hand-ins of {authors[sender]} ({sender})")
+        (sender, person.id): Credit(
+            person.login, whose[sender] + ", by name alone" * (match.by == "name")
+        )
         for sender, match in matches(session, rows).items()
         for person in members[match.entry_id]
     }

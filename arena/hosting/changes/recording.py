@@ -47,7 +47,9 @@ def changing(home: Home, by: Person | None, consent: Consent) -> Iterator[Change
         after = State(session)
         effects = [*change.remarks, *effects_between(change.before, after)]
         # Which bot holds a hand-in follows from the rest, so undoing has no need of its edits.
-        file_hand_ins(session)
+        for bot in file_hand_ins(session):
+            words = f"The bot {bot} is withdrawn, and its results count for nobody."
+            effects.append(Effect(Weight.NOTABLE, f"{words} Its hand-ins have to play again."))
         effects += credit_effects(credit_before, credited(session))
         question = Question(tuple(sorted(effects, key=lambda effect: -effect.weight)))
         if not consent(question):

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select
 
 from arena.contest.roster.submitted import find_bot
 from arena.contest.shipped import SAMPLES
-from arena.contest.submission.filing import is_reserved
+from arena.contest.submission.holdings import is_reserved
 from arena.errors import ArenaError
 from arena.hosting import access
 from arena.hosting.access import ForbiddenError, NotFoundError, Person

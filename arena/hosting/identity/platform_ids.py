@@ -1,6 +1,6 @@
 """Keeps the ids by which course platforms know a person, over one class list after another."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from sqlmodel import Session, col, select
@@ -42,6 +42,6 @@ def known_logins(
         shared = [(kind, key_of(ids[kind])) for kind in _PERSONAL if kind in ids]
         same = {other for it in shared for other in holders[it] if it[1] in (login, other)}
         if login not in stored and len(same) == 1 and same.isdisjoint(taken):
-            taken |= same
             found[login] = same.pop()
-    return found
+    claims = Counter(found.values())
+    return {login: known for login, known in found.items() if claims[known] == 1}

@@ -58,6 +58,8 @@ class Grades:
     benchmarks: list[str]
     rows: list[Grade]
     """The rows are in the order in which the people were invited."""
+    unsettled: int
+    """So many senders of hand-ins are nobody, or are matched by name alone."""
 
 
 class _Ranking(NamedTuple):
@@ -74,7 +76,7 @@ def grades(home: Home, by: Person | None) -> Grades:
     with database_of(home).reading() as session:
         ranking = _ranking(session, now)
         by_login = defaultdict(list)
-        for owned in owned_hand_ins(session):
+        for owned in (came := owned_hand_ins(session)):
             for login in owned.logins or owned.hand_in.match.namesakes:
                 by_login[login].append(owned)
         rows = [
@@ -82,7 +84,10 @@ def grades(home: Home, by: Person | None) -> Grades:
             for person, entry in session.exec(listed).all()
         ]
     staff = sorted(name for name, it in ranking.standings.items() if it.is_staff and not it.benched)
-    return Grades(terms=now, ranked_by=ranking.source, benchmarks=staff, rows=rows)
+    doubts = {it.hand_in.sender for it in came if it.is_open or it.hand_in.match.by == "name"}
+    return Grades(
+        terms=now, ranked_by=ranking.source, benchmarks=staff, rows=rows, unsettled=len(doubts)
+    )
 
 
 def grades_csv(grades: Grades) -> str:

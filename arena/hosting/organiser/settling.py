@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from arena.contest.submission.filing import stored_hand_ins
-from arena.contest.submission.hand_ins import HandIn, bots_by_digest, list_hand_ins
-from arena.contest.submission.owners import matches
+from arena.contest.submission.hand_ins import HandIn, bots_by_digest, list_hand_ins, takeovers
+from arena.contest.submission.holdings import stored_hand_ins
+from arena.contest.submission.owners import sole_namesakes
 from arena.errors import ArenaError
 from arena.hosting.access import NotFoundError, Person, require_organiser
 from arena.hosting.changes.questions import Consent, unattended
@@ -30,6 +30,10 @@ class Owned(NamedTuple):
     """There is a class list, and neither it nor an organiser has said whose this is."""
     has_rival: bool
     """Another sender in the same download handed in other files for the same entry."""
+    took_over: bool
+    """By name alone, it became a version of a bot that was stored with no sender."""
+    displaces: HandIn | None
+    """It was read again, and now plays in place of this one from a later download."""
 
 
 def hand_ins(home: Home, by: Person | None) -> list[Owned]:
@@ -47,6 +51,14 @@ def owned_hand_ins(session: Session) -> list[Owned]:
     beside: dict[tuple[str, str], list[HandIn]] = defaultdict(list)
     for it in found:
         beside[it.download, it.bot].append(it)
+    accepted, taken = [it for it in found if it.version], takeovers(session, found)
+    playing = {it.bot: it for it in accepted}
+    newest = {it.bot: it for it in sorted(accepted, key=lambda it: it.id)}
+    displaced = {
+        it.id: newest[bot]
+        for bot, it in playing.items()
+        if it.download != newest[bot].download and it.digest != newest[bot].digest
+    }
     return [
         Owned(
             hand_in=it,
@@ -57,6 +69,8 @@ def owned_hand_ins(session: Session) -> list[Owned]:
                 other.sender != it.sender and other.digest != it.digest
                 for other in beside[it.download, it.bot]
             ),
+            took_over=it.id in taken,
+            displaces=displaced.get(it.id),
         )
         for it in found
     ]
@@ -85,25 +99,15 @@ def assign(
 
 
 def assign_by_name(home: Home, by: Person | None, consent: Consent = unattended) -> None:
-    """Assign each open hand-in to the one person who has its name, unless two would be theirs."""
+    """Assign each hand-in known by name alone to the one person with it, if it has no rival."""
     with changing(home, by, consent) as change:
-        rows = stored_hand_ins(change.session)
-        found = matches(change.session, rows)
-        senders: dict[str, set[str]] = defaultdict(set)
-        for sender, match in found.items():
-            if len(match.namesakes) == 1:
-                senders[match.namesakes[0]].add(sender)
-        together: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for row in rows:
-            together[row.download, row.author].add(row.sender)
-        rivals = {sender for each in together.values() if len(each) > 1 for sender in each}
-        sure = {login: its - rivals for login, its in senders.items() if its - rivals}
+        sure = sole_namesakes(change.session, stored_hand_ins(change.session))
         if not sure:
-            raise ArenaError("No open hand-in has a name that is only one person's.")
-        for login, its in sure.items():
+            raise ArenaError("No hand-in is left whose name is only one person's and one sender's.")
+        for sender, login in sure.items():
             person = person_called(change.session, login)
-            person.senders = [*person.senders, *sorted(its)]
-        change.what = f"assigned the hand-ins of {counted(len(sure), 'contestant')} by name"
+            person.senders = [*person.senders, sender]
+        change.what = f"assigned the hand-ins of {counted(len(sure), 'sender')} by name"
 
 
 def _sender_of(rows: Sequence[HandInRow], which: str) -> str:

@@ -6,10 +6,11 @@ import io
 import pytest
 
 from arena import contest
+from arena.contest.roster import submitted
 from arena.hosting.access import CONSOLE
 from arena.hosting.identity import accounts, people
 from arena.hosting.identity.class_list import read_class_list
-from arena.hosting.organiser import grading, log, settling
+from arena.hosting.organiser import grading, log, organising, settling
 from arena.store.home import files_of
 from tests.in_process import in_process
 from tests.intake.making import BOT, folder
@@ -175,3 +176,139 @@ def test_a_corrected_list_asks_before_it_swaps_the_credit(home, hand_in):
     settling.assign(home, CONSOLE, "canvas:1235", None, yes)
     assert graded(home) == {"a": grading.NOTHING, "b": "one"}
     assert not any(it.is_open for it in settling.hand_ins(home, CONSOLE))
+
+
+def undo_last(home):
+    log.undo(home, CONSOLE, log.acts(home, CONSOLE)[0].number, yes)
+
+
+def results(home):
+    rows = grading.grades(home, CONSOLE).rows
+    return [(it.login, it.alias, it.status, it.version, it.shares) for it in rows]
+
+
+@pytest.mark.parametrize("have_joined", [False, True])
+def test_undoing_a_mistake_after_the_final_gives_each_their_result_back(home, hand_in, have_joined):
+    for it in invite(home, CANVAS) * have_joined:
+        accounts.accept(home, it.token, "a long password", alias=f"{it.login}-bot")
+    hand_in("1", {"lijo_1234_567890_bot.py": "jo", "raybo_1235_567891_bot.py": "bo"})
+    contest.run_tournament(home, playing(home), name="end", settings=contest.Settings(series=2))
+    organising.choose_final(home, CONSOLE, "end", yes)
+    right, bots = results(home), playing(home)
+    assert [it[2] for it in right] == [grading.HANDED_IN] * 2
+    for mistake in (
+        lambda: settling.assign(home, CONSOLE, "canvas:1235", "jo", yes),
+        lambda: settling.assign(home, CONSOLE, "canvas:1235", None, yes),
+        lambda: invite(home, "Login,Team\njo,Red\nbo,Red"),
+        lambda: invite(home, "Student,ID,SIS Login ID\nJo Li,1235,jo\nBo Ray,1234,bo"),
+        lambda: people.remove(home, CONSOLE, ["bo"], yes),
+    ):
+        mistake()
+        assert results(home) != right
+        undo_last(home)
+        assert (results(home), playing(home)) == (right, bots)
+
+
+def test_an_assignment_says_that_the_hand_in_s_results_stay_behind(home, hand_in):
+    jo, _ = invite(home, CANVAS)
+    accounts.accept(home, jo.token, "a long password", alias="shark")
+    hand_in("1", {"other_9999_567891_bot.py": "jo"})
+    contest.run_tournament(home, ["other", "lowest"], settings=contest.Settings(series=2))
+    settling.assign(home, CONSOLE, "canvas:9999", "jo")
+    assert "other is withdrawn, and its results" in " ".join(log.acts(home, CONSOLE)[0].effects)
+
+
+def test_undoing_a_setting_aside_covers_the_hand_ins_that_came_since(home, hand_in):
+    invite(home, CANVAS)
+    hand_in("1", {"lijo_1234_567890_bot.py": "first"})
+    settling.assign(home, CONSOLE, "canvas:1234", None, yes)
+    hand_in("2", {"lijo_1234_567891_bot.py": "second"})
+    assert graded(home)["jo"] == grading.NOTHING
+    undo_last(home)
+    assert (graded(home)["jo"], playing(home)) == ("second", ["lijo"])
+
+
+def test_a_canvas_group_keeps_its_work_when_the_member_who_sent_it_leaves(home, hand_in):
+    listed = (
+        "Student,ID,SIS Login ID,Team\nJo Li,1234,jo,Red\nBo Ray,1235,bo,{}\nCy Fox,1236,cy,Blue"
+    )
+    hand_in("1", {"red_1235_567890_bot.py": "red"})
+    invite(home, listed.format("Red"))
+    invite(home, listed.format("Blue"))
+    assert graded(home) == {"jo": "red", "bo": grading.NOTHING, "cy": grading.NOTHING}
+    hand_in("2", {"blue_1235_567891_bot.py": "blue"})
+    assert graded(home) == {"jo": "red", "bo": "blue", "cy": "blue"}
+    invite(home, "Login,Team\nbo,Navy\ncy,Navy")
+    assert graded(home) == {"jo": "red", "bo": "blue", "cy": "blue"}
+
+
+def test_a_match_by_name_is_warned_of_until_accepted_and_takes_in_no_namesake(cli, home, hand_in):
+    invite(home, "Username,Name\njo,Jo Li\nbo,Bo Ray")
+    sent = "{}-900 - {} - Sep 24, 2024 926 PM/bot.py".format
+    hand_in("1", {sent(11, "Jo Li"): "jo", sent(12, "Bo Ray"): "bo"})
+    hand_in("2", {sent(13, "Li Jo"): "another", sent(14, "Bo Ray"): "another"})
+    assert graded(home) == {"jo": "jo", "bo": "bo"}
+    assert "2 senders by name alone" in cli("contest", "grades").stderr
+    for number in (13, 14):
+        cli("contest", "assign", "--by-name", exits=1)
+        cli("contest", "assign", f"brightspace:{number}", "--nobody")
+        if number == 13:
+            cli("contest", "assign", "--by-name")
+    cli("contest", "assign", "--by-name")
+    assert graded(home) == {"jo": "jo", "bo": "bo"}
+    assert not cli("contest", "grades").stderr
+
+
+def test_a_namesake_who_took_over_a_bot_without_an_id_is_shown_and_parted(home, hand_in, tmp_path):
+    contest.submit(home, folder(tmp_path / "Sam-Li", {"bot.py": BOT + b"# old"}))
+    invite(home, "Identifier,Full name,Email address\nParticipant 41,Sam Li,new@a.org")
+    assert hand_in("new", {moodle("Sam Li", 41): "new"}) == ["Sam-Li@2"]
+    assert [it.took_over for it in settling.hand_ins(home, CONSOLE)] == [True]
+    hand_in("old", {moodle("Sam Li", 27): "old"})
+    invite(home, "Identifier,Full name,Email address\nParticipant 27,Sam Li,old@a.org")
+    assert graded(home) == {"new@a.org": "new", "old@a.org": "old"}
+    assert not any(it.took_over for it in settling.hand_ins(home, CONSOLE))
+    assert [it.version.number for it in grading.grades(home, CONSOLE).rows] == [2, 1]
+    assert len(submitted.digests(home, "Sam-Li")) == 1
+
+
+def test_two_listed_namesakes_take_over_no_bot_and_a_file_no_staff_bot(home, hand_in, tmp_path):
+    for name in ("Sam-Li", "base"):
+        contest.submit(home, folder(tmp_path / name, {"bot.py": BOT + b"# old"}))
+    organising.set_staff(home, CONSOLE, "base", True)
+    invite(home, "Username,Name\na,Sam Li\nb,Sam Li\nbase,Al Base")
+    assert hand_in("in", {moodle("Sam Li", 41): "a", "base.py": "b"}) == ["base-2@1", "Sam-Li-41@1"]
+
+
+def test_a_namesake_does_not_inherit_a_bot_whose_hand_ins_went_to_a_team(home, hand_in):
+    invite(home, CANVAS)
+    hand_in("1", {"lijo_1234_567890_bot.py": "jo", "raybo_1235_567891_bot.py": "bo"})
+    invite(home, "Login,Team\njo,Red\nbo,Red")
+    assert hand_in("2", {"raybo_9999_567892_bot.py": "another"}) == ["raybo-9999@1"]
+
+
+def test_an_earlier_download_that_is_read_again_is_said_to_replace_the_later(cli, home, hand_in):
+    hand_in("week-1", {"lijo_1234_567890_bot.py": "first"})
+    hand_in("week-2", {"lijo_1234_567891_bot.py": "second"})
+    assert "in place of the later hand-in from week-2" in cli("submit", "--all", "week-1").stdout
+    assert "in place of" not in cli("submit", "--all", "week-2").stdout
+
+
+def test_commands_that_can_change_a_grade_are_logged(cli, home, hand_in, tmp_path):
+    hand_in("1", {"lijo_1234_567890_bot.py": "jo", "raybo_1235_567891_bot.py": "bo"})
+    cli("withdraw", "lijo")
+    assert not log.acts(home, CONSOLE)
+    invite(home, CANVAS)
+    cli("restore", "lijo")
+    contest.run_tournament(home, playing(home), name="end", settings=contest.Settings(series=2))
+    organising.choose_final(home, CONSOLE, "end", yes)
+    cli("submit", folder(tmp_path / "lijo", {"bot.py": BOT}))
+    assert "one place" in cli("tournament", "extend", "end", "lijo", exits=1).stderr
+    cli("tournament", "extend", "end", "--series", "2")
+    cli("withdraw", "raybo")
+    assert [it.what for it in log.acts(home, CONSOLE) if not it.can_be_undone] == [
+        "withdrew raybo",
+        "extended the final end",
+        "submitted lijo@2",
+        "restored lijo",
+    ]
