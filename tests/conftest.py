@@ -31,8 +31,9 @@ LONG_FILES = [
     "server/pages/test_progress.py",
     "store/test_postgresql.py",
     "sample_bots/test_training.py",
+    "hosting/course/test_whole_course.py",
 ]
-"""They restart servers, run clusters, build programs or train, and get the mark `long`."""
+"""They restart servers, run clusters, build, train or grade a class, and get the mark `long`."""
 SLOWEST_FILES = [
     *LONG_FILES,
     "test_docs.py",

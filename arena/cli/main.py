@@ -22,6 +22,7 @@ from arena.cli.commands import (
     hand_ins,
     hosting,
     match,
+    milestones,
     play,
     rankings,
     records,
@@ -35,6 +36,7 @@ from arena.errors import ArenaError
 
 app = Commands(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 hosting.contest_app.add_typer(hand_ins.app)
+hosting.contest_app.add_typer(milestones.app)
 for group in (
     match,
     bots,

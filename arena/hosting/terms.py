@@ -13,10 +13,9 @@ from arena.errors import ArenaError
 from arena.hosting.access import Person, require_organiser
 from arena.hosting.changes.questions import Consent, unattended
 from arena.hosting.changes.recording import changing
-from arena.hosting.times import local_time, read_time, time_zones
+from arena.hosting.times import local_time, read_time, require_time_zone
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow
-from arena.text import did_you_mean
 
 MAX_UPLOAD_BYTES = 256 * 2**20
 LEAST_FREE_BYTES = 2 * 2**30
@@ -49,7 +48,7 @@ class Terms:
 def terms(home: Home) -> Terms:
     with database_of(home).reading() as session:
         row = session.get(ContestRow, 1) or ContestRow()
-    return Terms(settings=default_settings(home), **row.model_dump(exclude={"id"}))
+    return Terms(settings=default_settings(home), **row.model_dump(exclude={"id", "milestones"}))
 
 
 def set_terms(
@@ -68,9 +67,7 @@ def set_terms(
     title = " ".join(title.split())
     if not 0 < len(title) <= 100 or not title.isprintable():
         raise ArenaError("A title is one line of up to 100 characters.")
-    if time_zone not in (zones := time_zones()):
-        hint = did_you_mean(time_zone[:60], zones) or " Write it like Europe/Berlin."
-        raise ArenaError(f"There is no time zone {time_zone!r:.60}.{hint}")
+    require_time_zone(time_zone)
     if not 1 <= quota <= 1000:
         raise ArenaError("The quota is from 1 to 1,000 submissions a day.")
     if not 0 <= (analysis_share or 0) <= 100:

@@ -5,11 +5,19 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from arena.errors import ArenaError
+from arena.text import did_you_mean
 
 
 @cache
 def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def require_time_zone(name: str) -> str:
+    if name not in time_zones():
+        hint = did_you_mean(name[:60], time_zones()) or " Write it like Europe/Berlin."
+        raise ArenaError(f"There is no time zone {name!r:.60}.{hint}")
+    return name
 
 
 def read_time(text: str, time_zone: str) -> float | None:

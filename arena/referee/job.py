@@ -99,13 +99,15 @@ class SameDeals(NamedTuple):
     first: int
     last: int
     size: int
+    deal: int = 0
+    """If it is given, every run has the deals from this number on instead."""
 
 
 def deals_of(meeting: int, same_deals: Sequence[SameDeals]) -> int:
     """Return the number of the meeting whose decks this one plays, which is usually its own."""
-    for first, last, size in reversed(same_deals):
+    for first, last, size, deal in reversed(same_deals):
         if first <= meeting <= last:
-            return first + (meeting - first) % size
+            return (deal or first) + (meeting - first) % size
     return meeting
 
 

@@ -3,7 +3,7 @@
 import io
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ _WANTED = {
     "float_type": "a number",
     "bool_type": "true or false",
     "list_type": "a list in [ ]",
+    "dict_type": "made of tables, as in { key = 1 }",
 }
 _ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
 
@@ -33,9 +34,6 @@ def read_toml(
     A key may be written with capitals or dashes. Unless `quiet`, a file that is not UTF-8 and
     whose `encoding` is not given causes a warning.
     """
-    # Pydantic adds over half to a worker's start, and most bots have no bot.toml.
-    from pydantic import TypeAdapter, ValidationError
-
     data = text_file.read_bytes(path, shown_as)
     if encoding is not None:
         data = text_file.decode(data, shown_as, encoding).text.encode(errors="replace")
@@ -48,9 +46,18 @@ def read_toml(
         decoded = text_file.decode(data, shown_as, None if is_foreign else "utf-8", _ENCODINGS)
         text = text_file.plain_text(decoded.text if quiet else decoded.announced(), shown_as)
         written = parse_leniently(text, shown_as)
+    return checked_table(written, keys, lambda key: f"{shown_as}{_line_of(key, text)}: ")
+
+
+def checked_table(
+    written: Mapping[str, object], keys: type[Keys], place_of: Callable[[str], str] = lambda _: ""
+) -> Keys:
+    """Return one table of a file as the TypedDict `keys`, or raise ArenaError at a mistake."""
+    # Pydantic adds over half to a worker's start, and most bots have no bot.toml.
+    from pydantic import TypeAdapter, ValidationError
 
     def refusal(key: str, problem: str) -> ArenaError:
-        return ArenaError(printable(f"{shown_as}{_line_of(key, text)}: {problem}"))
+        return ArenaError(printable(place_of(key) + problem))
 
     spellings: dict[str, str] = {}
     for key in written:
@@ -78,8 +85,10 @@ def _in_plain_words(errors: Sequence[Mapping[str, Any]], key: str, known: Mappin
     mistakes = [each for each in errors if each["loc"][0] == usual]
     value = mistakes[0]["input"]
     if usual in known:
-        wanted = " or ".join(_WANTED[each["type"]] for each in mistakes)
-        return f"{usual} must be {wanted}, not {_described(value)}."
+        wanted = " or ".join(dict.fromkeys(_WANTED[each["type"]] for each in mistakes))
+        is_one_of_many = isinstance(value, dict) and known[usual] == list[dict[str, object]]
+        cure = f" Head each with [[{usual}]]." if is_one_of_many else ""
+        return f"{usual} must be {wanted}, not {_described(value)}.{cure}"
     if isinstance(value, dict) and any(_usual_key(each) in known for each in value):
         cure = f" Remove the line [{key:.60}]: these settings need no heading."
     else:

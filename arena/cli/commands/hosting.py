@@ -110,7 +110,7 @@ def invite(
         with class_list.open("rb") as file:
             listed = read_class_list(file.read(MAX_LIST_BYTES + 1), encoding)
         act = partial(people.invite, options.home, CONSOLE, listed.invitees, notes=listed.notes)
-        _write_csv(people.links_csv(confirmed(act, yes, dry_run), url))
+        write_csv(people.links_csv(confirmed(act, yes, dry_run), url))
     elif class_list is None and login is not None:
         invitee = people.Invitee(login=login, name=name, team=team, is_organiser=organiser)
         (one,) = confirmed(partial(people.invite, options.home, CONSOLE, [invitee]), yes, dry_run)
@@ -184,10 +184,13 @@ def undo(
 def grades(options: Options) -> None:
     """Print a CSV row for each contestant: version, time, place, and share against benchmarks."""
     from arena.hosting.access import CONSOLE
+    from arena.hosting.course.milestones_file import milestones
     from arena.hosting.organiser import grading, settling
 
-    _write_csv(grading.grades_csv(grading.grades(options.home, CONSOLE)))
+    write_csv(grading.grades_csv(grading.grades(options.home, CONSOLE)))
     warn_of_open(settling.hand_ins(options.home, CONSOLE))
+    if known := milestones(options.home):
+        note(f"For a milestone's grades: {command('contest', 'gradebook', known[0].name)}")
 
 
 @contest_app.add()
@@ -209,7 +212,7 @@ def sources(
     say(f"Wrote {counted(count, 'bot')} to {file}.")
 
 
-def _write_csv(text: str) -> None:
+def write_csv(text: str) -> None:
     """Print CSV in UTF-8 everywhere, with the mark that Excel needs if it goes beyond ASCII."""
     is_plain = text.isascii() or sys.stdout.isatty()
     sys.stdout.buffer.write(text.encode("utf-8" if is_plain else "utf-8-sig"))

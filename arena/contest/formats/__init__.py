@@ -5,10 +5,12 @@ from arena.contest.formats.gauntlet import Gauntlet
 from arena.contest.formats.interface import Format
 from arena.contest.formats.ladder import Ladder
 from arena.contest.formats.match import Match
+from arena.contest.formats.pass_mark import PassMark
 from arena.contest.formats.round_robin import RoundRobin
 from arena.contest.formats.tuning import Tuning
 
 FORMATS: dict[str, Format] = {
-    each.name: each for each in (RoundRobin(), Gauntlet(), Match(), Duel(), Ladder(), Tuning())
+    each.name: each
+    for each in (RoundRobin(), Gauntlet(), Match(), Duel(), Ladder(), Tuning(), PassMark())
 }
 RUNG_FORMATS = [name for name, each in FORMATS.items() if each.is_rung]

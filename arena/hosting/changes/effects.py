@@ -6,6 +6,7 @@ from typing import Any
 
 from arena.hosting.changes.questions import Effect, Weight
 from arena.hosting.changes.state import State
+from arena.hosting.milestone import Milestone, milestones_in
 from arena.hosting.times import local_time
 
 PLAIN, NOTABLE, GRAVE = Weight
@@ -22,6 +23,7 @@ def effects_between(before: State, after: State) -> Iterator[Effect]:
         if was := before.entries.get(entry.id):
             yield from _of_entry(before, after, was, entry)
     yield from _of_terms(before, after)
+    yield from _of_milestones(before, after)
     yield from _of_play(before, after)
 
 
@@ -106,6 +108,51 @@ def _of_terms(before: State, after: State) -> Iterator[Effect]:
         yield Effect(PLAIN, f"The quota changes from {was.quota} to {now.quota}.")
     if was.frozen and not now.frozen and now.final:
         yield Effect(NOTABLE, f"The grades still go by {now.final}, so new uploads will not count.")
+
+
+def _of_milestones(before: State, after: State) -> Iterator[Effect]:
+    old, new = (
+        {it.name: it for it in milestones_in(state.contest.milestones)} for state in (before, after)
+    )
+    for name in old | new:
+        was, now = (_in_words(it[name], after) if name in it else [] for it in (old, new))
+        weight = GRAVE if was and old[name].deadline < time.time() else NOTABLE
+        if not was:
+            yield Effect(PLAIN, f"The milestone {name} is added. {' '.join(now)}")
+        elif not now:
+            yield Effect(weight, f"The milestone {name} is removed, with its grades.")
+        elif old[name] != new[name]:
+            gone, come = ([it for it in a if it not in b] for a, b in ((was, now), (now, was)))
+            said = (
+                f" {when}: {' '.join(it)}" for when, it in (("Before", gone), ("Now", come)) if it
+            )
+            yield Effect(weight, f"The milestone {name} changes.{''.join(said)}")
+
+
+def _in_words(it: Milestone, state: State) -> list[str]:
+    gets = "plays the earlier bot" if it.missing == "earlier" else "gets 0"
+    costs = "does not count" if it.late_penalty == 100 else f"loses {it.late_penalty:g}%"
+    return [
+        f"It is due at {_time(state, it.deadline)}.",
+        f"It takes the {f'hand-ins in {it.download}' if it.download else 'uploads on the site'}.",
+        *(
+            f"{goal} earns {goal.points:g} ({goal.mark.series}-{goal.mark.most_series} series)."
+            for goal in it.goals
+        ),
+        f"A missing or refused hand-in {gets}.",
+        f"A late one {costs}.",
+        *(
+            f"{state.people[id_].login} has until {_time(state, at)}."
+            for id_, at in it.extensions.items()
+        ),
+        *(
+            f"The site gives {person.login} until {_time(state, at)}."
+            for entry, at in it.granted.items()
+            for person in state.members[entry]
+        ),
+        *[f"Its column is {it.column}."] * (it.column != it.name),
+        *[f"This is run {it.run}, with deals of its own."] * (it.run != 1),
+    ]
 
 
 def _of_play(before: State, after: State) -> Iterator[Effect]:

@@ -14,7 +14,7 @@ from arena.store.tables import BotRow, Row
 _COLUMNS = {
     "person": ("login", "name", "is_organiser", "entry_id", "revoked", "ids", "senders"),
     "entry": ("team", "team_key", "alias", "extension"),
-    "contest": ("time_zone", "deadline", "quota", "frozen", "final"),
+    "contest": ("time_zone", "deadline", "quota", "frozen", "final", "milestones"),
     "bot": ("name", "is_staff", "disqualified"),
     "hand_in": ("set_aside",),
     "tournament": ("name", "rated"),

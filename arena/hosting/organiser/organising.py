@@ -23,6 +23,7 @@ from arena.hosting.changes.questions import Consent, unattended
 from arena.hosting.changes.recording import changing
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.identity.people import people, person_called
+from arena.hosting.milestone import milestones_in, store_milestones
 from arena.hosting.organiser.log import earlier_final
 from arena.hosting.public.viewing import tournament_called
 from arena.hosting.terms import contest_row
@@ -64,9 +65,14 @@ def set_extension(
             raise ArenaError(f"{person.login} is an organiser, and has no entry.")
         moment = read_time(until, contest.time_zone)
         if moment and (contest.deadline is None or moment <= contest.deadline):
-            raise ArenaError("An extension needs a deadline, and must end after it.")
+            cure = " For one milestone, put it in the milestones' file." * bool(contest.milestones)
+            raise ArenaError(f"An extension needs a deadline, and must end after it.{cure}")
         change.session.get_one(EntryRow, person.entry_id).extension = moment
         change.what = f"set the extension of {person.login}"
+        store_milestones(change.session, contest, milestones_in(contest.milestones))
+        covered = (person.entry_id in it.granted for it in milestones_in(contest.milestones))
+        if moment and contest.milestones and not any(covered):
+            change.remark("It covers no milestone. For that, put it in the milestones' file.")
 
 
 def add_sample_as_staff(home: Home, by: Person | None, sample: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from sqlmodel import Session, col, select
@@ -34,6 +35,9 @@ class Owned(NamedTuple):
     """By name alone, it became a version of a bot that was stored with no sender."""
     displaces: HandIn | None
     """It was read again, and now plays in place of this one from a later download."""
+
+    def is_in(self, folder: str) -> bool:
+        return Path(self.hand_in.download).is_relative_to(folder)
 
 
 def hand_ins(home: Home, by: Person | None) -> list[Owned]:

@@ -1,5 +1,6 @@
-"""Plays what the organisers have asked for: queued tournaments first, and otherwise the ladder."""
+"""Plays queued tournaments first, then the practice for milestones, and otherwise the ladder."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from arena.contest.roster.preflight import active_bots
 from arena.contest.roster.submitted import roster_stamp
 from arena.contest.tournament.catalog import find
 from arena.errors import ArenaError, DatabaseError
+from arena.hosting.course.practice import practice_stamp, practise
 from arena.hosting.terms import is_low_on_disk, terms
 from arena.store.home import Home, database_of
 from arena.store.tables import TournamentRow
@@ -26,12 +28,15 @@ class PlayQueue:
         self._home = home
         self._workers = workers
         self._settled_field: object = None
+        self._practised: object = None
 
     def play_next(self) -> bool:
         """Play the next thing until it ends or is called off. Return False if there is none."""
         with suppress(_CancelledError):
             if name := self._queued():
                 self._play_tournament(name)
+            elif self._wants_practice():
+                self._practise()
             elif self._wants_ladder() and (field := self._field()) != self._settled_field:
                 if len(active_bots(self._home, terms(self._home).settings.rules)) >= 2:
                     ladder(self._home, run=self._run(self._wants_ladder))
@@ -52,6 +57,16 @@ class PlayQueue:
             row = find(session, name)
             row.queued, row.problem = False, problem
 
+    def _practise(self) -> None:
+        stamp = practice_stamp(self._home)
+        for problem in practise(self._home, self._run(lambda: not self._queued())):
+            logging.getLogger(__name__).warning("A milestone has no practice: %s", problem)
+        self._practised = stamp
+
+    def _wants_practice(self) -> bool:
+        is_new = practice_stamp(self._home) not in (None, self._practised)
+        return is_new and not is_low_on_disk(self._home)
+
     def _run(self, is_wanted: Callable[[], bool]) -> Run:
         def go_on_if_wanted(_: Progress) -> None:
             if not is_wanted():
@@ -67,7 +82,7 @@ class PlayQueue:
     def _wants_ladder(self) -> bool:
         now = terms(self._home)
         is_possible = now.settings.rules.players == 2 and not is_low_on_disk(self._home)
-        return now.ladder_on and is_possible and not self._queued()
+        return now.ladder_on and is_possible and not (self._queued() or self._wants_practice())
 
     def _field(self) -> object:
         with database_of(self._home).reading() as session:

@@ -5,6 +5,8 @@ from functools import partial
 from fastapi.responses import Response
 
 from arena.hosting.contestant import entries, uploads
+from arena.hosting.course.feedback import Feedback
+from arena.hosting.course.practice import standings
 from arena.hosting.public import viewing
 from arena.hosting.terms import MAX_UPLOAD_BYTES, terms
 from arena.server.web.downloads import zip_download
@@ -26,6 +28,8 @@ def entry_page(visit: Visit) -> Response:
         terms=terms(visit.home),
         used=uploads.submissions_today(visit.home, visit.person),
         max_bytes=MAX_UPLOAD_BYTES,
+        standings=standings(visit.home, visit.person),
+        feedback=Feedback(visit.home),
     )
 
 

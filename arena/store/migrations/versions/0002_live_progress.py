@@ -29,6 +29,9 @@ def upgrade() -> None:
     op.add_column("act", sa.Column("edits", sa.JSON()))
     op.add_column("person", sa.Column("ids", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("person", sa.Column("senders", sa.JSON(), nullable=False, server_default="[]"))
+    op.add_column(
+        "contest", sa.Column("milestones", sa.JSON(), nullable=False, server_default="[]")
+    )
     texts = ("download", "file_name", "sender", "author", "bot", "summary", "reason", "build_log")
     op.create_table(
         "hand_in",

@@ -1,0 +1,1 @@
+"""Grades a course by its milestones, from the teacher's file to the gradebook."""
