@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy  # noqa: F401 - only a library that is loaded can have its threads limited
+from threadpoolctl import threadpool_limits
+
 from arena.contest.analysis import valuing
 from arena.contest.rounds.records import StoredRound
 from arena.durak import Card, Move, Pair
@@ -53,14 +56,16 @@ class Chances:
 
 def winning_chances(stored: StoredRound, seat: int) -> Chances:
     """Return a seat's chances in a round, or raise `ArenaError` if there is no such seat."""
-    decisions = valuing.decisions(stored, seat, valuing.CLOSE_NODES)
+    with threadpool_limits(1):  # on a busy machine NumPy's threads mostly wait for each other
+        decisions = valuing.decisions(stored, seat, valuing.CLOSE_NODES)
+        costly = [move for it in decisions if (move := costly_move(stored, it))]
     places, side_of = stored.record.outcome.places, stored.record.rules.side_of
     rivals = [place for other, place in enumerate(places) if side_of(other) != side_of(seat)]
     return Chances(
         seat=seat,
         before={it.number: it.chance for it in decisions},
         result=sum((it > places[seat]) + (it == places[seat]) / 2 for it in rivals) / len(rivals),
-        costly=[move for it in decisions if (move := costly_move(stored, it))],
+        costly=costly,
     )
 
 
