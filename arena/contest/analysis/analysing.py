@@ -1,8 +1,9 @@
 """Finds the rounds that a bot played in a tournament, and has them analysed."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from pathlib import PurePath
+from pathlib import Path
 
 from sqlalchemy import or_
 
@@ -35,6 +36,7 @@ def analyse(
     """
     if rounds < 1 or (workers is not None and workers < 1):
         raise ArenaError("An analysis needs at least 1 round and 1 worker.")
+    rounds = min(rounds, sys.maxsize)
     with database_of(home).reading() as session:
         row = catalog.find(session, tournament)
         entrants = [Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)]
@@ -72,7 +74,7 @@ def _fitting(bot: str, known: Sequence[str]) -> list[str]:
     if same := [label for label in known if key_of(label) == key_of(bot)]:
         return same
     files, variants = parameters.split(bot)
-    path, fitting = PurePath(files), []
+    path, fitting = Path.cwd() if files == "." else Path(files), []
     names, is_path = {key_of(path.name), key_of(path.stem)}, files != path.stem
     for label in known:
         marked, _, given = label.partition(":")

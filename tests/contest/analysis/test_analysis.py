@@ -4,6 +4,7 @@ import shlex
 from dataclasses import replace
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from arena import contest, kit
 from arena.cli.show.analysis import analysis_json, show_analysis
@@ -142,11 +143,33 @@ def test_a_bot_is_found_by_name_or_path_and_a_mistake_is_explained(cup, cli):
         ("./mine", ("mine (files 1fb02a6)", "mine@1")),
         ("mine.py:b=2,a=1", ("mine:a=1,b=2", "mine:a=2,b=2")),
         ("bots/mine.v2", ("mine.v2", "lowest")),
+        (".", ("here", "lowest")),
     ],
 )
-def test_a_bot_is_found_by_the_words_that_entered_it(bot, labels):
+def test_a_bot_is_found_by_the_words_that_entered_it(bot, labels, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
     stored = replace(next(played("lowest", "lowest", 1)), bots=labels)
     assert rounds_of(bot, [stored], "cup", 1)[0] == labels[0]
+
+
+@in_process
+def test_more_rounds_than_any_tournament_has_mean_all_of_them(home, cli):
+    cli("match", "lowest", "random", "--series", 2, "--rules", "points_to_win=1", "--seed", 1)
+    assert contest.analyse(home, "match-1", "lowest", rounds=10**30).rounds >= 2
+
+
+def test_a_rounds_chances_take_one_thread_of_numpy(monkeypatch):
+    threads, real = set(), valuing.decisions
+
+    def decisions(*arguments):
+        threads.update(library["num_threads"] for library in threadpool_info())
+        return real(*arguments)[:1]
+
+    monkeypatch.setattr(valuing, "decisions", decisions)
+    with threadpool_limits(2):
+        contest.winning_chances(next(played("lowest", "lowest", 1)), 0)
+    assert threads <= {1}
 
 
 def test_a_worker_that_dies_is_reported():
