@@ -85,7 +85,7 @@ def duel(
     """Find out whether `a` is stronger than `b`, unrated. `settings.series` is the cap."""
     settings = settings or default_settings(home)
     name = _begin(home, Duel(test or Sprt()).plan(home, [a, b], settings), run)
-    _play(home, name, run)
+    play_rest(home, name, run)
     return duel_result(home, name)
 
 
@@ -104,7 +104,7 @@ def tune(
     """
     format_ = Tuning([against] if isinstance(against, str | Path) else against)
     name = _begin(home, format_.plan(home, [bot], settings or default_settings(home)), run, name)
-    _play(home, name, run)
+    play_rest(home, name, run)
     result, course = tuning_result(home, name), course_of(_stored(home, name)[0])
     for each in result.unread[len(course.unread) :]:
         warnings.warn(
@@ -161,7 +161,7 @@ def ladder(
 
 def resume(home: Home, name: str, *, run: Run | None = None) -> Report:
     """Play what a tournament still lacks. The result is that of an unbroken run."""
-    _play(home, name, run)
+    play_rest(home, name, run)
     return report(home, name)
 
 
@@ -196,7 +196,8 @@ def _begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> 
     return create(home, plan, name)
 
 
-def _play(home: Home, name: str, run: Run | None) -> None:
+def play_rest(home: Home, name: str, run: Run | None) -> None:
+    """Do what `resume` does, and work out no ratings."""
     row, _ = _stored(home, name)
     if (budget := stored_settings(row).budget) and row.seconds_played >= budget:
         wrap_up(home, name)  # it was killed after its time ran out, and before its schedule was cut

@@ -7,7 +7,7 @@ from arena.contest.configuration import default_settings
 from arena.contest.formats import pass_mark
 from arena.contest.formats.pass_mark import Paper, PassMark
 from arena.contest.lifecycle.creating import create
-from arena.contest.lifecycle.starting import resume
+from arena.contest.lifecycle.starting import play_rest
 from arena.contest.play.runner import Run
 from arena.contest.roster.preflight import make_ready
 from arena.contest.settings import Settings
@@ -37,23 +37,26 @@ def play_paper(home: Home, paper: Paper, digests: Iterable[str], run: Run) -> No
     if settings.rules.players != 2:
         raise ArenaError("Milestones are played at tables of two. Change that in arena.toml.")
     make_ready(home, [paper.mark.benchmark], settings)
-    if ready := [it for it in sorted(wanted) if _is_ready(home, it, settings)]:
+    if ready := _ready(home, sorted(wanted), settings):
         _play(home, create(home, PassMark(paper).plan(home, ready, settings), None), paper, run)
 
 
-def _is_ready(home: Home, digest: str, settings: Settings) -> bool:
+def _ready(home: Home, digests: list[str], settings: Settings) -> list[str]:
+    """Return those that can be built. Only after a failure are they tried one by one."""
     try:
-        make_ready(home, [pass_mark.candidate(digest)], settings)
+        make_ready(home, list(map(pass_mark.candidate, digests)), settings)
     except DatabaseError:
         raise
     except ArenaError as error:
+        if len(digests) > 1:
+            return [it for it in digests if _ready(home, [it], settings)]
         warnings.warn(f"It is left unplayed: {error}", stacklevel=1)
-        return False
-    return True
+        return []
+    return digests
 
 
 def _play(home: Home, name: str, paper: Paper, run: Run) -> None:
-    resume(home, name, run=run)
+    play_rest(home, name, run)
     with database_of(home).reading() as session:
         if pass_mark.has_failed(session, find(session, name)):
             bot = paper.mark.benchmark.name
