@@ -11,12 +11,14 @@ from arena.intake.entry_point import is_document, usual_name
 from arena.intake.folders import Folder
 from arena.intake.ignored_files import IgnoreRules
 from arena.intake.labels import GRADESCOPE_INDEX, RECEIPT, Label, Platform, label_of, labels_in
+from arena.referee.manifest import MANIFEST
 from arena.text import typed_path
 from arena.user_files.text_file import MAX_TEXT_BYTES
 
 _INDEXES = ("index.html", GRADESCOPE_INDEX)
 """Brightspace and Gradescope put these beside the hand-ins."""
 _NUMBERED = re.compile(r"(.+)-\d+((?:\.tar)?\.\w+)")
+_MIXED = "Was one download unpacked over another? Remove what should not count, and submit again."
 
 
 def hand_ins(folder: Path) -> list[Path]:
@@ -51,6 +53,7 @@ def files_of_author(path: Path, label: Label, counter: limits.SizeCounter) -> di
     """Return the files of one attempt in a course's download, under the author's names for them."""
     folder, labels = Folder(path.parent, counter), labels_in(path.parent)
     files: dict[str, Path] = {}
+    marks = set()
     for name, sibling in folder.children("", folder.root).items():
         other = labels.get(sibling.name)
         if not other or (other.sender, other.attempt) != (label.sender, label.attempt):
@@ -59,7 +62,10 @@ def files_of_author(path: Path, label: Label, counter: limits.SizeCounter) -> di
             if sibling.is_symlink():
                 raise limits.link_refusal(name)
             own = limits.inside_name(other.file)
+            marks.add(other.late)
             files.update(folder.files(name if own in files or not own else own, sibling))
+    if len(marks) > 1:
+        raise ArenaError(f"some of its author's files are late, and some not. {_MIXED}")
     is_canvas = label.platform in (Platform.CANVAS, Platform.CANVAS_ANONYMOUS)
     return _without_canvas_numbers(files) if is_canvas else files
 
@@ -68,6 +74,7 @@ def _without_canvas_numbers(files: dict[str, Path]) -> dict[str, Path]:
     """Undo Canvas's `bot-1.py` for a file that is handed in again, but keep an author's number.
 
     A number is the author's if another of the files mentions it, or if it tells two files apart.
+    Raise ArenaError if those are `bot.py` and a `bot-1.py`, of which the older would play.
     """
     plain = {name: re.sub(f"^{_NUMBERED.pattern}$", r"\1\2", name) for name in files}
     uses = Counter(plain.values())
@@ -84,12 +91,19 @@ def _without_canvas_numbers(files: dict[str, Path]) -> dict[str, Path]:
         mention = re.compile((re.escape(name.rpartition(".")[0]) + r"\b" + computed).encode())
         return any(mention.search(text) for other, text in texts.items() if other != name)
 
+    for name, first in plain.items():
+        if name != first and first in files and _is_code(first) and not is_mentioned(name):
+            raise ArenaError(f"{first} and {name} may be two attempts. {_MIXED}")
     return {
         name
         if name == plain[name] or uses[plain[name]] > 1 or is_mentioned(name)
         else plain[name]: it
         for name, it in files.items()
     }
+
+
+def _is_code(name: str) -> bool:
+    return usual_name(name).endswith((".py", MANIFEST))
 
 
 def _is_beside_the_bot(path: Path, label: Label | None) -> bool:

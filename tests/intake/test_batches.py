@@ -96,6 +96,14 @@ def test_only_the_number_that_canvas_added_is_taken_off(tmp_path, opened, handed
     assert set(read(path, alone=True)) == {"bot.py", *stored}
 
 
+@pytest.mark.parametrize("later", ["1234_567899_bot-1.py", "LATE_1234_567899_mine.py"])
+def test_two_canvas_attempts_in_one_folder_are_not_taken_for_one(tmp_path, later):
+    files = dict.fromkeys(("leeann_1234_567890_bot.py", f"leeann_{later}"), BOT)
+    (path,) = hand_ins(folder(tmp_path / "in", files))
+    with pytest.raises(ArenaError, match="unpacked over another"):
+        read(path, alone=True)
+
+
 def test_attempts_come_in_order_of_time_without_what_the_platform_adds(tmp_path):
     head = "HW_1_ann_lee_attempt_2027-01-31-23-59-00"
     files = {

@@ -152,6 +152,8 @@ def _warn_of_ungraded(found: Assessment) -> None:
         Status.STALE: " Their deadline has passed since the download was read. Submit a new one.",
         Status.UNPLAYED: f" Play them: {command('contest', 'assess', found.milestone.name)}",
     }
+    if found.held_because and Status.UNSETTLED not in logins and Status.NOT_DUE not in logins:
+        note(f"Warning: a grade may yet change. {found.held_because}", "yellow")
     for status, its in logins.items():
         more = len(its[_SHOWN_LOGINS:])
         who = ", ".join(its[:_SHOWN_LOGINS]) + f" and {more} more" * bool(more)

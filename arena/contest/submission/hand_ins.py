@@ -62,7 +62,7 @@ def list_hand_ins(session: Session) -> list[HandIn]:
         HandIn(
             **row.model_dump(exclude={"late", "sent_at", "read_at", "set_aside", "build_log"}),
             match=found[row.sender],
-            late=row.late or row.sender in late,
+            late=row.late or (row.sender in late and found[row.sender].by != "team"),
             sent_at=moment(row.sent_at) if row.sent_at else None,
         )
         for row in sorted(rows, key=lambda row: row.read_at)

@@ -39,6 +39,7 @@ T = TypeVar("T")
 
 REFUSED_LOGS = 200
 """The logs of so many failed builds are kept, the latest."""
+KEEPS_PLAYING = "Its previous version keeps playing."
 _STALE_SECONDS = 24 * 3600
 
 
@@ -215,7 +216,7 @@ class _Staging(ExitStack):
                     lines.append(f"The whole log is {log}")
                 playing = [bot.name for bot in submitted.bots(self._home) if not bot.withdrawn]
                 if program.name in playing:
-                    lines.append("Its previous version keeps playing.")
+                    lines.append(KEEPS_PLAYING)
                 raise FailedTrialError("\n".join(lines), trial.summary, log)
             self._keep_files(program)
             self._keep_log(program, log_path(builds_of(self._home), program.folder.name))

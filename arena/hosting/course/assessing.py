@@ -66,8 +66,9 @@ class Result:
     def doubts(self) -> list[str]:
         """Return what the teacher should look at. It may name other students."""
         found, refused = [*self.counted.doubts], self.counted.refused
-        if refused and self.scores and not self.counted.is_earlier:
-            found.append(f"The later {refused.file_name} was refused: {refused.summary}")
+        if refused:  # which the teacher's machine, and not the student, may be to blame for
+            which = "The later " * bool(self.counted.attempt and not self.counted.is_earlier)
+            found.append(f"{which}{refused.file_name} was refused: {refused.summary}")
         for goal, it in self.goals:
             if it.is_in_doubt:
                 found.append(f"{it.percent}% is too near the mark of {goal} to be sure.")
@@ -113,7 +114,11 @@ def assessment(home: Home, by: Person | None, name: str) -> Assessment:
         people, owned = session.exec(listed).all(), owned_hand_ins(session)
         attempts = Attempts(session, known, [person for person, _ in people], owned)
         found = [attempts.counted(milestone, entry) for _, entry in people]
-        held_because = " ".join(_reasons_to_hold(milestone, owned, found))
+        reasons = [*_reasons_to_hold(milestone, owned, found)]
+        if milestone.missing == "earlier":
+            before = (it.download for it in known if it.deadline < milestone.deadline)
+            reasons += [said for it in before if it for said in _unsettled_in(it, owned)]
+        held_because = " ".join(dict.fromkeys(reasons))
         read_at = _last_read(session, milestone, owned)
         found = [*_with_standing(session, people, found, bool(held_because), read_at)]
         digests = {it.digest for it in found if it.digest}
@@ -177,10 +182,13 @@ def _reasons_to_hold(
     milestone: Milestone, owned: Sequence[Owned], found: Sequence[Counted]
 ) -> Iterator[str]:
     """Yield each sign that work has come which nobody has the credit for."""
-    if not (folder := milestone.download):
-        if all(it.status is Status.MISSING for it in found):
-            yield "Nobody has uploaded for it. If they hand in elsewhere, give it a download."
-        return
+    if milestone.download:
+        yield from _unsettled_in(milestone.download, owned)
+    elif all(it.status is Status.MISSING for it in found):
+        yield "Nobody has uploaded for it. If they hand in elsewhere, give it a download."
+
+
+def _unsettled_in(folder: str, owned: Sequence[Owned]) -> Iterator[str]:
     came = [it for it in owned if it.is_in(folder)]
     if not came:
         yield f"Nothing has been read from {folder}. Give it to `arena submit --all`."

@@ -1,19 +1,17 @@
 """Decides which of an entry's hand-ins or uploads counts for a milestone, and says why."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
-from arena.hosting.contestant.uploads import WAITING
+from arena.hosting.course.attempts import Attempt, of_hand_ins, of_uploads
+from arena.hosting.course.doubts import doubts_of
 from arena.hosting.milestone import Milestone
 from arena.hosting.organiser.settling import Owned
-from arena.store.hosting_tables import EntryRow, PersonRow, UploadRow
-from arena.store.tables import BotRow, VersionRow
+from arena.store.hosting_tables import EntryRow, PersonRow
 
 
 class Status(StrEnum):
@@ -36,26 +34,6 @@ class Status(StrEnum):
 
 UNGRADED = (Status.NOT_DUE, Status.QUEUED, Status.UNSETTLED, Status.STALE, Status.UNPLAYED)
 """These have no points, which is not the same as 0."""
-
-
-class Attempt(NamedTuple):
-    """An attempt is one hand-in or upload."""
-
-    file_name: str
-    digest: str | None
-    """It is None unless the attempt was accepted."""
-    reason: str
-    """This says why it was refused."""
-    at: float | None
-    """This is when the student sent it, if that is known."""
-    owned: Owned | None = None
-    """It is None for an upload."""
-    is_waiting: bool = False
-
-    @property
-    def summary(self) -> str:
-        """This is the reason in one line."""
-        return self.owned.hand_in.summary if self.owned else self.reason.partition("\n")[0]
 
 
 @dataclass(frozen=True)
@@ -90,23 +68,9 @@ class Attempts:
         people: Sequence[PersonRow],
         hand_ins: Iterable[Owned] = (),
     ) -> None:
-        self._milestones, self._entry_of = milestones, {it.id: it.entry_id for it in people}
-        self._uploads: dict[int | None, list[Attempt]] = defaultdict(list)
-        self._hand_ins: dict[int | None, list[Attempt]] = defaultdict(list)
-        versions = select(BotRow.name, VersionRow.number, VersionRow.digest).join(VersionRow)
-        digests = {(bot, number): digest for bot, number, digest in session.exec(versions)}
-        uploads = select(UploadRow).filter_by(only_check=False)
-        uploads = uploads.where(col(UploadRow.entry_id).in_({*self._entry_of.values()}))
-        for row in session.exec(uploads.order_by(col(UploadRow.received_at), col(UploadRow.id))):
-            digest = digests[row.bot, row.version] if row.version else None
-            attempt = Attempt(row.file_name, digest, row.log, row.received_at)
-            self._uploads[row.entry_id].append(attempt._replace(is_waiting=row.state in WAITING))
-        # An attempt that is read again keeps its place, since the platform's time says the order.
-        for owned in sorted(hand_ins, key=lambda it: it.hand_in.sent_at or math.inf):
-            it = owned.hand_in
-            digest = it.digest if it.version else None
-            attempt = Attempt(it.file_name, digest, it.reason, it.sent_at, owned)
-            self._hand_ins[it.match.entry_id].append(attempt)
+        self._milestones, self._people = milestones, people
+        self._uploads = of_uploads(session, {it.entry_id for it in people})
+        self._hand_ins = of_hand_ins(hand_ins)
 
     def counted(self, milestone: Milestone, entry: EntryRow) -> Counted:
         """Return what would count if the deadline had passed, and every hand-in were settled."""
@@ -118,12 +82,13 @@ class Attempts:
         allowed = on_time if milestone.late_penalty == 100 else attempts
         best = next((it for it in wanted if it in allowed and (it.digest or it.is_waiting)), None)
         last = (on_time or attempts)[-1] if attempts and best not in late else None
+        last = None if best and last and last.is_gone else last
         found = Counted(Status.MISSING, deadline, self._neighbours(milestone)[0], best)
         if last and not (last.digest or last.is_waiting):
             found = replace(found, status=Status.REFUSED, refused=last)
         if best and best.is_waiting:
             return Counted(Status.QUEUED, deadline)
-        found = replace(found, doubts=[*self._doubts(milestone, entry, best, attempts)])
+        found = replace(found, doubts=[*self._doubts(milestone, entry, best)])
         if best:
             is_excused = _is_late(best, milestone, milestone.deadline)
             status = Status.EXTENDED if is_excused else Status.ON_TIME
@@ -138,10 +103,11 @@ class Attempts:
         return found
 
     def _deadline(self, milestone: Milestone, entry: EntryRow) -> float:
-        ends = [
-            at for id_, at in milestone.extensions.items() if self._entry_of.get(id_) == entry.id
-        ]
+        ends = (milestone.extensions.get(it.id, 0) for it in self._members(entry))
         return max(milestone.deadline, milestone.granted.get(entry.id, 0), *ends)
+
+    def _members(self, entry: EntryRow) -> list[PersonRow]:
+        return [it for it in self._people if it.entry_id == entry.id]
 
     def _for(self, milestone: Milestone, entry: EntryRow) -> list[Attempt]:
         if not milestone.download:
@@ -162,25 +128,12 @@ class Attempts:
         own, all_ = milestone.deadline, [0.0, math.inf, *(it.deadline for it in self._milestones)]
         return max(it for it in all_ if it < own), min(it for it in all_ if it > own)
 
-    def _doubts(
-        self, milestone: Milestone, entry: EntryRow, best: Attempt | None, attempts: list[Attempt]
-    ) -> Iterator[str]:
-        if not best and milestone.download and self._uploads_for(milestone, entry):
+    def _doubts(self, milestone: Milestone, entry: EntryRow, best: Attempt | None) -> Iterator[str]:
+        if best:
+            following, attempts = self._neighbours(milestone)[1], self._hand_ins[entry.id]
+            yield from doubts_of(best, milestone, following, self._members(entry), attempts)
+        elif milestone.download and self._uploads_for(milestone, entry):
             yield "They uploaded on the site, but only the download counts."
-        if not (best and (owned := best.owned)):
-            return
-        it = owned.hand_in
-        read = [each.owned.hand_in.received_at for each in attempts if each.owned]
-        said = {
-            it.match.doubt: it.match.doubt,
-            "It was matched by name alone.": it.match.by == "name",
-            "Another sender handed in other files for this entry.": owned.has_rival,
-            f"It is identical to {', '.join(owned.identical_to)}.": owned.identical_to,
-            "It replaced a hand-in after the next deadline. Is it for that milestone?": (
-                min(read) < self._neighbours(milestone)[1] < it.received_at
-            ),
-        }
-        yield from (words for words, holds in said.items() if holds)
 
 
 def _is_late(attempt: Attempt, milestone: Milestone, deadline: float) -> bool:

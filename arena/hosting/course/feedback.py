@@ -8,6 +8,7 @@ from arena.contest.analysis.analysing import analyse
 from arena.contest.analysis.findings import Analysis
 from arena.contest.formats.pass_mark import Score, candidate
 from arena.contest.reports.reporting import logged_fault
+from arena.contest.submission.submitting import KEEPS_PLAYING
 from arena.contest.tournament.catalog import find
 from arena.durak import Reason
 from arena.hosting.course.assessing import Result
@@ -49,7 +50,7 @@ class Feedback:
         """Return why the last attempt was refused, without the paths of the teacher's machine."""
         if not (refused := result.counted.refused):
             return ""
-        reason = refused.reason
+        reason = refused.reason.replace(KEEPS_PLAYING, "")  # it may not, for a milestone
         if refused.owned:
             reason = reason.replace(refused.owned.hand_in.download + os.sep, "")
         return "\n".join(line for line in reason.splitlines() if str(self._home.path) not in line)

@@ -82,6 +82,10 @@ class Course:
     def assess(self, name="one"):
         return assessing.assess(self.home, CONSOLE, name, contest.Run(workers=1))
 
+    def results(self, name="one"):
+        """Return them by login, with no play."""
+        return {it.login: it for it in assessing.assessment(self.home, CONSOLE, name).results}
+
     def grades(self, name="one"):
         return {it.login: (it.points, it.status) for it in self.assess(name).results}
 
@@ -164,6 +168,59 @@ def test_nobody_gets_0_while_a_hand_in_may_be_their_group_s(course):
     assert [it.points for it in course.assess().results] == [10, 10, 0]
 
 
+def test_nobody_gets_0_while_their_earlier_bot_may_be_unmatched(course):
+    course.invite()
+    course.set('missing = "earlier"', ONE, TWO)
+    course.hand_in("1", {"stranger_77_900004_bot.py": WINS})
+    course.hand_in("2", {JO: BROKEN})
+    assert course.results("two")["bo"].status == "hand-in not settled"
+    settling.assign(course.home, CONSOLE, "canvas:77", None, yes)
+    assert course.results("two")["bo"].points == 0
+
+
+def test_what_was_read_from_the_wrong_download_is_flagged(course):
+    course.invite()
+    course.set(ONE, TWO)
+    course.hand_in("1", {JO: WINS})
+    course.hand_in("2", {JO: WINS})
+    assert course.results("two")["jo"].doubts == [
+        "The same hand-in is in 1. Is this the right download?"
+    ]
+    (course.path / "2" / JO).unlink()
+    course.hand_in("2", {BO: BROKEN})
+    assert "no longer has it" in course.results("two")["jo"].doubts[0]
+    assert f"{BO} was refused" in course.results("two")["bo"].doubts[0]
+
+
+def test_a_download_that_is_unpacked_over_another_is_flagged_until_they_are_parted(course):
+    course.invite()
+    course.set(milestone("one", 3, 'download = "1"'))
+    course.hand_in("1", {JO: WINS, BO: WINS + "# bo"})
+    course.hand_in("1", {"lijo_1234_900008_bot-1.py": LOSES, "raybo_1235_900009_new.py": LOSES})
+    assert "may be two attempts" in course.results()["jo"].doubts[-1]
+    assert "changed since" in course.results()["bo"].doubts[0]
+    (course.path / "1" / JO).unlink()
+    course.hand_in("1", {})
+    jo = course.results()["jo"]
+    assert (jo.counted.attempt.file_name, jo.doubts) == ("lijo_1234_900008_bot-1.py", [])
+
+
+def test_a_moodle_hand_in_that_may_be_late_is_flagged(course):
+    course.set(ONE)
+    sent = {"Jo Li_11": WINS, "Red_12": LOSES}
+    course.hand_in("1", {f"{it}_assignsubmission_file/bot.py": sent[it] for it in sent})
+    course.invite("Email,Name,Team\njo@a.org,Jo Li,\nbo@a.org,Bo Ray,Red\n")
+    settling.assign_by_name(course.home, CONSOLE, yes)
+    flag = ["It may be late, but no worksheet of Moodle's has its id."]
+    assert [it.doubts for it in course.results().values()] == [flag, flag]
+    sheet = "Identifier,Full name,Email address,Status\nParticipant 11,Jo Li,jo@a.org,Submitted\n"
+    course.invite(sheet + "Participant 12,Bo Ray,bo@a.org,Submitted\n")
+    assert [it.doubts for it in course.results().values()] == [[], []]
+    course.invite(sheet + "Participant 12,Bo Ray,bo@a.org,Submitted - 2 hours late\n")
+    bo = course.results()["bo@a.org"]
+    assert (bo.doubts, bo.counted.attempt.owned.hand_in.late) == (flag, False)
+
+
 def test_a_download_that_was_read_before_a_deadline_gives_no_grade(course, monkeypatch):
     course.invite()
     course.set(ONE + "extensions = { bo = 2020-03-04T12:00:00 }")
@@ -218,6 +275,14 @@ def test_a_benchmark_that_faults_gives_nobody_a_pass(course):
     with pytest.raises(ArenaError, match="benchmark loses kept faulting"):
         course.assess()
     assert assessing.assessment(course.home, CONSOLE, "one").results[0].points is None
+
+
+def test_a_bot_that_cannot_play_gets_no_grade_and_stops_no_other(course):
+    course.invite()
+    course.set(ONE)
+    course.hand_in("1", {JO: WINS, BO: 'plays = ["perevodnoy"]\n' + WINS})
+    with pytest.warns(UserWarning, match="left unplayed"):
+        assert [it.points for it in course.assess().results] == [10, None, 0]
 
 
 def test_a_bot_that_is_benched_fails_and_is_told_why(course):
