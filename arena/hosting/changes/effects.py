@@ -1,5 +1,6 @@
 """Says in words what differs between two states, and how much each difference weighs."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -127,6 +128,18 @@ def _of_milestones(before: State, after: State) -> Iterator[Effect]:
                 f" {when}: {' '.join(it)}" for when, it in (("Before", gone), ("Now", come)) if it
             )
             yield Effect(weight, f"The milestone {name} changes.{''.join(said)}")
+    for name, _ in sorted(_cut_short(after) - _cut_short(before)):
+        cure = "Open the entries." if after.contest.frozen else "Move the contest's deadline."
+        yield Effect(NOTABLE, f"The site stops taking uploads before {name} ends. {cure}")
+
+
+def _cut_short(state: State) -> set[tuple[str, float]]:
+    """Return the name and the end of each milestone that needs uploads after the site's last."""
+    contest, now = state.contest, time.time()
+    last = now if contest.frozen else max(now, contest.deadline or math.inf)
+    on_site = (it for it in milestones_in(contest.milestones) if not it.download)
+    ends = ((it.name, max([it.deadline, *it.extensions.values()])) for it in on_site)
+    return {(name, end) for name, end in ends if end > last}
 
 
 def _in_words(it: Milestone, state: State) -> list[str]:

@@ -1,7 +1,6 @@
 """Plays a milestone, and works out each student's points from what is stored."""
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -162,7 +161,7 @@ def _with_standing(
     for (person, entry), it in zip(people, found, strict=True):
         has_own = it.attempt and not it.is_earlier
         overruling = {
-            Status.NOT_DUE: it.deadline > time.time(),
+            Status.NOT_DUE: not it.is_due,
             Status.REVOKED: person.revoked,
             Status.DISQUALIFIED: entry.key in disqualified,
             Status.UNSETTLED: is_held and not has_own and it.status is not Status.QUEUED,

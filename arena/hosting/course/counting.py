@@ -1,6 +1,7 @@
 """Decides which of an entry's hand-ins or uploads counts for a milestone, and says why."""
 
 import math
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -52,6 +53,10 @@ class Counted:
     """This is the last attempt, if it was refused."""
     doubts: Sequence[str] = ()
     """The teacher should look at these. They may name other students."""
+
+    @property
+    def is_due(self) -> bool:
+        return self.deadline <= time.time()
 
     @property
     def digest(self) -> str | None:

@@ -101,13 +101,6 @@ def set_milestones(
         kept = [it.model_copy(update={"granted": granted.get(key_of(it.name), {})}) for it in found]
         contest.time_zone = zone
         store_milestones(change.session, contest, kept)
-        for it in found:
-            end = max([it.deadline, *it.extensions.values()])
-            if not it.download and end > (contest.deadline or end):
-                change.remark(
-                    f"The site stops taking uploads before {it.name} ends. Move the contest's"
-                    " deadline, under Terms."
-                )
 
 
 class _Reader:

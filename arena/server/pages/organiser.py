@@ -11,6 +11,7 @@ from arena.contest.settings import DEFAULT_SERIES
 from arena.contest.shipped import SAMPLES
 from arena.hosting.access import require_organiser
 from arena.hosting.contestant import uploads
+from arena.hosting.course.milestones_file import milestones
 from arena.hosting.identity import people
 from arena.hosting.organiser import grading, log, organising
 from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, set_terms, terms
@@ -59,7 +60,8 @@ def save_terms(visit: Visit) -> Response:
 
 @router.get("/grades")
 def grades_page(visit: Visit) -> Response:
-    return visit.page("organiser/grades.html", grades=grading.grades(visit.home, visit.person))
+    grades, has_milestones = grading.grades(visit.home, visit.person), bool(milestones(visit.home))
+    return visit.page("organiser/grades.html", grades=grades, has_milestones=has_milestones)
 
 
 @router.get("/grades.csv")

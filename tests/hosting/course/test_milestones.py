@@ -389,6 +389,22 @@ def test_uploads_count_by_when_they_were_received(course):
     assert [list(it.granted) for it in milestones(home)] == [[], [al.person.entry_id]]
 
 
+def test_all_are_told_when_the_site_closes_before_a_milestone(course):
+    home, jo = course.home, joined(course.home, "jo", "jo-bot")
+    course.set(milestone("one", 3, "extensions = { jo = 2199-01-01T00:00:00 }"))
+    warning = "stops taking uploads before one ends"
+    with pytest.raises(UnconfirmedError, match=warning):
+        organising.set_frozen(home, CONSOLE, True, lambda _: False)
+    early = {"title": "C", "time_zone": "UTC", "deadline": "2198-01-01 12:00", "quota": 9}
+    with pytest.raises(UnconfirmedError, match=warning):
+        terms.set_terms(home, CONSOLE, **early, consent=lambda _: False)
+    with site_of(home) as site, Client(site.serving.port, jo) as client:
+        assert ">extended<" in client.get("/entry").text
+        organising.set_frozen(home, CONSOLE, True, yes)
+        page = client.get("/entry").text
+    assert (">extended<" in page, "But entries are frozen" in page) == (False, True)
+
+
 @needs_sandbox
 def test_a_student_sees_their_own_standing_on_practice_deals(course):
     home, queue = course.home, PlayQueue(course.home, workers=1)
@@ -398,15 +414,17 @@ def test_a_student_sees_their_own_standing_on_practice_deals(course):
     course.judge()
     assert not queue.play_next()
     course.set(milestone("one", 3), milestone("two", 5), series=8, most=16)
-    assert [queue.play_next(), queue.play_next()] == [True, False]
-    course.assess()
-    practice, graded = contest.tournaments(home)
-    assert practice.seed_hash != graded.seed_hash
     with site_of(home) as site:
         with Client(site.serving.port, jo) as client:
+            assert "data-waiting" in client.get("/entry").text
+            assert [queue.play_next(), queue.play_next()] == [True, False]
+            course.assess()
+            practice, graded = contest.tournaments(home)
+            assert practice.seed_hash != graded.seed_hash
             page = client.get("/entry").text
             assert client.get(f"/rounds/{graded.name}:1:1").status_code == 404
         assert page.count(">passed<") == 2
+        assert "data-waiting" not in page
         assert "Version 1 counts for it: on time" in page
         assert "No upload counts for it: nothing handed in" in page
         with Client(site.serving.port, bo) as client:
