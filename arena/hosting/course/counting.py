@@ -86,8 +86,8 @@ class Attempts:
         wanted = [*reversed(on_time), *(reversed(late) if milestone.download else late)]
         allowed = on_time if milestone.late_penalty == 100 else attempts
         best = next((it for it in wanted if it in allowed and (it.digest or it.is_waiting)), None)
-        last = (on_time or attempts)[-1] if attempts and best not in late else None
-        last = None if best and last and last.is_gone else last
+        rivals = (late if milestone.download else []) if best in late else on_time or attempts
+        last = next((it for it in reversed(rivals) if not (best and it.is_gone)), None)
         found = Counted(Status.MISSING, deadline, self._neighbours(milestone)[0], best)
         if last and not (last.digest or last.is_waiting):
             found = replace(found, status=Status.REFUSED, refused=last)

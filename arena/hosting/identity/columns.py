@@ -8,7 +8,7 @@ from enum import StrEnum
 ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 """A spreadsheet makes this of a long id that it took for a number."""
 _PARTICIPANT = re.compile(r"[^\W\d][^\d@]{7,}?(\d+)")
-_LATE = re.compile(r"\blate\b|zu spät|en retard|tarde|ritardo|опозд", re.I)
+_DATE = re.compile(r"\d{4}|\d:\d\d")
 _STAFF = re.compile(r"instructor|teacher|ta|teaching assistant|reader|observer|designer", re.I)
 
 
@@ -125,9 +125,17 @@ def ids_among(cells: Mapping[Column, str]) -> dict[str, str]:
         ids["listed_name"] = cells[Column.NAME]
     if participant := _PARTICIPANT.fullmatch(cells.get(Column.MOODLE, "")):
         ids["moodle"] = participant[1]
-        if _LATE.search(cells.get(Column.STATUS, "")):
+        if _says_late(cells.get(Column.STATUS, "")):
             ids["moodle_late"] = participant[1]
     return ids
+
+
+def _says_late(status: str) -> bool:
+    """Tell whether Moodle's status has a length of time, as `2 hours late` is in any language.
+
+    Its only other numbers are the date of an extension, and how long a missing hand-in is overdue.
+    """
+    return any(re.search(r"\d", it) and not _DATE.search(it) for it in status.split(" - "))
 
 
 def _plain(heading: str) -> str:

@@ -205,6 +205,14 @@ def test_a_download_that_is_unpacked_over_another_is_flagged_until_they_are_part
     assert (jo.counted.attempt.file_name, jo.doubts) == ("lijo_1234_900008_bot-1.py", [])
 
 
+def test_a_refusal_after_a_late_hand_in_is_flagged(course):
+    course.invite()
+    course.set("late_penalty = 10", ONE)
+    course.hand_in("1", {"lijo_LATE_1234_900001_bot.py": WINS})
+    course.hand_in("1", {"lijo_LATE_1234_900002_bot-1.py": LOSES})
+    assert "may be two attempts" in course.results()["jo"].doubts[-1]
+
+
 def test_a_moodle_hand_in_that_may_be_late_is_flagged(course):
     course.set(ONE)
     sent = {"Jo Li_11": WINS, "Red_12": LOSES}

@@ -256,3 +256,19 @@ def test_an_id_that_a_spreadsheet_has_rounded_is_not_kept():
     listed = read_class_list(b"Email,ID\na@example.org,1.2E+07")
     assert listed.invitees[0].ids == {"email": "a@example.org"}
     assert "line 2 has lost digits" in listed.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("status", "is_late"),
+    [
+        ("Zur Bewertung abgegeben - 2 Stunden 5 Minuten später - Bewertet", True),
+        ("Enviado para calificar - 1 día después", True),
+        ("Submitted for grading - 3 mins late - Extension granted until: 3 March 2027, 5:00", True),
+        ("Submitted for grading - Extension granted until: Wednesday, 3 March 2027, 5:00", False),
+        ("Submitted for grading - Graded", False),
+    ],
+)
+def test_moodle_s_late_mark_is_read_in_any_language(status, is_late):
+    text = f'Identifier,Email address,Status\nParticipant 27,jo@example.org,"{status}"'
+    (invitee,) = read_class_list(text.encode()).invitees
+    assert ("moodle_late" in invitee.ids) == is_late
