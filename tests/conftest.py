@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -167,6 +168,11 @@ def cup(_played_cup, home):
     if home.database_url:
         move_to_postgresql(home)
     return home
+
+
+def pytest_sessionstart():
+    """A shell starts background jobs deaf to Ctrl-C, and their children would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(optionalhook=True)

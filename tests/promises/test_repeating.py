@@ -34,7 +34,6 @@ import signal, sys
 from arena import contest
 from arena.contest.play import job_size
 
-signal.signal(signal.SIGINT, signal.default_int_handler)
 job_size.MAX_SIZE, seen = 4, set()
 
 def watch(progress):

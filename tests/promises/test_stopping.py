@@ -35,14 +35,6 @@ def begin_resuming(home):
     contest.resume(home, "cup", run=contest.Run(on_progress=stop))
 
 
-@pytest.fixture(autouse=True)
-def _interruptible():
-    """A shell starts background jobs deaf to Ctrl-C, and their children would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 @pytest.fixture(params=[pytest.param("required", marks=needs_sandbox), "off"])
 def sandbox(request, monkeypatch):
     monkeypatch.setenv("ARENA_SANDBOX", request.param)

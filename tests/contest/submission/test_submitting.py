@@ -145,9 +145,7 @@ def test_only_the_latest_logs_of_refused_builds_are_kept(home, tmp_path):
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_a_stopped_submit_leaves_no_process_and_no_folder_for_long(cup, tmp_path, stop):
     write(tmp_path / "ann", {"bot.toml": "build = 'sleep 100 & sleep 100'\nrun = './a'"})
-    # A test run in the background inherits a Ctrl-C that is ignored.
-    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-    code += "from arena.cli.main import main; main()"
+    code = "from arena.cli.main import main; main()"
     words = [sys.executable, "-c", code, "submit", tmp_path / "ann"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as command:
         try:
