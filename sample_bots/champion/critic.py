@@ -1,4 +1,7 @@
-"""The critic, which foretells every seat's reward. It sees the rival's hand, so it only trains."""
+"""The critic, which foretells every seat's reward. It sees the rival's hand, so it only trains.
+
+docs/researchers/environments.md says what each number of a state means.
+"""
 
 import numpy as np
 import torch

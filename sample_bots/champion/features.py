@@ -2,6 +2,7 @@
 
 No input says which plain suit is which, so what is learned of one holds for all three. Within this
 file the tables are the last axis of every array, and a *plane* has a number for each rank and suit.
+docs/researchers/environments.md says what each number of an observation means.
 """
 
 from typing import Any, NamedTuple

@@ -5,6 +5,7 @@ It needs the `training` extra, uses a GPU if there is one, and resumes if it is 
 
 import argparse
 import random
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -34,10 +35,11 @@ STEPS = 32
 """Each table makes so many moves between two lessons."""
 RATE = 1.2e-3
 CLIP = 0.2
-HINDSIGHT = 0.8
+"""A lesson stops pushing a move once its chance has changed by this share."""
+GAE_LAMBDA = 0.8
 """A move is judged by the forecast after it, and by each later one with so much less weight."""
 VALUE_WEIGHT = 0.25
-CURIOSITY = 0.012, 0.0015
+ENTROPY_BONUS = 0.012, 0.0015
 """The bonus for keeping several moves in play falls from the first to the second."""
 POOL_SIZE = 12
 REPORT_SECONDS = 30
@@ -123,19 +125,19 @@ class Trainer:
     def learn(self, steps: list[Step], progress: float) -> None:
         """Learn from each step but the last, by how well things went for each seat afterwards."""
         self.optimiser.param_groups[0]["lr"] = RATE * (1 - progress)
-        curiosity = CURIOSITY[0] * (CURIOSITY[1] / CURIOSITY[0]) ** progress
+        bonus = ENTROPY_BONUS[0] * (ENTROPY_BONUS[1] / ENTROPY_BONUS[0]) ** progress
         lessons, ahead = [], steps[-1].expected
         for step in reversed(steps[:-1]):
             ahead = torch.where(step.ended[:, None], step.rewards, ahead)
             lessons.append((step, ahead))
-            ahead = step.expected.lerp(ahead, HINDSIGHT)
+            ahead = step.expected.lerp(ahead, GAE_LAMBDA)
         random.shuffle(lessons)
         for step, worth in lessons:
             self.optimiser.zero_grad()
-            self.loss(step, worth, curiosity).backward()
+            self.loss(step, worth, bonus).backward()
             self.optimiser.step()
 
-    def loss(self, step: Step, worth: Tensor, curiosity: float) -> Tensor:
+    def loss(self, step: Step, worth: Tensor, bonus: float) -> Tensor:
         """Return a number that falls as good moves get likelier, and as forecasts get better."""
         targets = worth.gather(1, step.order)
         gains = (worth - step.expected).gather(1, step.order)[:, 0]
@@ -146,7 +148,7 @@ class Trainer:
         entropies = _each(-logs.exp() * logs, step.inputs, "sum")
         misses = (self.tables < self.against_pool.start) * (values - targets[:, 0]) ** 2
         forecasts = critic.run(self.weights, step.inputs.situations, step.peeked, self.seated)
-        own = step.learns * (VALUE_WEIGHT * misses - earned - curiosity * entropies)
+        own = step.learns * (VALUE_WEIGHT * misses - earned - bonus * entropies)
         return own.mean() + ((forecasts - targets) ** 2).mean()
 
     def remember(self) -> None:
@@ -199,6 +201,10 @@ def train(options: argparse.Namespace) -> None:
     if checkpoint.exists():
         weights = dict(np.load(checkpoint))
         seconds, rounds = weights.pop("progress")
+        if any(
+            weights[name].shape != it.shape for name, it in first_weights(options.width).items()
+        ):
+            sys.exit(f"{checkpoint} has another width. Give its --width, or another --to.")
         print(f"Resuming from {checkpoint}, after {seconds / 60:.1f} minutes.")
     else:
         weights, seconds, rounds = first_weights(options.width), 0.0, 0
@@ -235,7 +241,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("--minutes", type=float, default=65, help="how long to train in all")
+    add("--minutes", type=float, default=80, help="how long to train in all")
     add("--to", type=Path, default=Path(__file__).with_name("weights.npz"), help="the result")
     add("--width", type=int, default=192, help="the numbers in the widest layer")
     add("--tables", type=int, default=1536, help="the tables that are played at once")

@@ -27,6 +27,10 @@ def test_training_shows_progress_resumes_after_a_stop_and_writes_a_network(tmp_p
     stopped = dict(np.load(checkpoint))
     minutes = stopped.pop("progress")[0] / 60 + 0.01
 
+    narrower = subprocess.run([*command, "--width", "12"], timeout=60, **pipes, **options)
+    assert narrower.returncode == 1
+    assert "has another width" in narrower.stderr
+
     said = subprocess.check_output([*command, "--minutes", str(minutes)], timeout=120, **options)
     assert said.startswith("Resuming from")
     assert not checkpoint.exists()
