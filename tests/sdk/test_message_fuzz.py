@@ -184,6 +184,7 @@ def test_rules_are_read_whole(rules):
 def test_the_library_reads_what_a_bot_sends(number):
     hello = pb.Hello(protocol_version=1, max_tables=number, token="ключ" * 40)
     assert pb.BotMessage.FromString(replies.hello(number, hello.token)).hello == hello
-    sent = pb.BotMessage.FromString(replies.reply(number, list(map(replies.answer, MOVES))))
-    answers = [pb.Answer(move=wire.move_message(move)) for move in MOVES]
-    assert sent == pb.BotMessage(reply=pb.Reply(request_id=number, answers=answers))
+    note = "ключ" * (number % 50)
+    sent = replies.reply(number, [replies.answer(move, note) for move in MOVES])
+    answers = [pb.Answer(move=wire.move_message(move), note=note) for move in MOVES]
+    assert pb.BotMessage.FromString(sent).reply == pb.Reply(request_id=number, answers=answers)
