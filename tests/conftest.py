@@ -14,6 +14,7 @@ from unittest import mock
 
 import pytest
 import typer
+from threadpoolctl import threadpool_limits
 
 from arena import contest
 from arena.cli.main import main
@@ -197,6 +198,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if places.get(item.path, len(places)) < len(LONG_FILES):
             item.add_marker("long")
+    threadpool_limits(1)  # beside other tests, NumPy's threads would mostly wait for each other
     gc.freeze()  # what is loaded by now stays, and need not be searched for garbage again
 
 
