@@ -61,9 +61,10 @@ bench: .venv/.installed-dev ## Measure the figures in docs/performance.md
 	@touch $@
 
 # The packages' own tests are never imported, and mypy comes compiled, so they get no bytecode.
+# Nor do PyTorch, which is large, and any file that is written for a newer Python.
 .venv/.installed-dev: .venv/.installed
 	$(INSTALL) --no-compile --editable '.[dev]'
-	@$(BIN)/python -m compileall -q -j 0 -x '/(tests|mypyc?)/' .venv/lib
+	@$(BIN)/python -m compileall -qq -j 0 -x '/(tests|mypyc?|torch)/' .venv/lib || true
 	@touch $@
 
 # PyTorch is large, so only the target that trains waits for it.
