@@ -15,7 +15,7 @@ from arena.kit import Solver, position
 from arena.sdk import Move, View, parameter
 
 LEVEL = parameter("level", 5)
-SHARPNESS = {1: 0.2, 2: 0.3, 3: 0.5, 4: 8.0}
+SHARPNESS = {1: 0.105, 2: 0.14, 3: 0.2, 4: 8.0}
 """Below level 5 it does not search, and draws a move by the network's chances to this power."""
 NODES = parameter("nodes", 0)
 """So many positions are searched for a move, whatever the clock says. With 0 it goes by time."""

@@ -40,7 +40,7 @@ def strength():
         shutil.copy(SAMPLES["counter"] / "bot.py", solving / "counter.py")
         (solving / "bot.py").write_text(SOLVING_COUNTER, encoding="utf-8")
         searching.write_text(TREE_SEARCH, encoding="utf-8")
-        match(shutil.copytree(sample_of_release("champion"), Path(folder, "former")), series=276)
+        match(shutil.copytree(sample_of_release("champion"), Path(folder, "former")), series=300)
         match(SAMPLES["lowest"], series=380)
         match(solving, series=324)
         match(SAMPLES["thrifty"], series=60)

@@ -82,30 +82,30 @@ def reach(numbers):
     return 1.96 * numbers.std() / math.sqrt(len(numbers))
 
 
-def parts(deals=500, searched_deals=200):
+def parts(deals=600):
     """Adds one part after another, and plays the same deals against the champion of 0.1.0."""
     steps = {
-        "the network, with no clues": ("champion:level=4,without=clues", deals),
-        "with clues": ("champion:level=4", deals),
-        "with the exact endgame": (f"{SEARCHING},without=guesses+stock", deals),
-        "with the last cards solved": (f"{SEARCHING},without=guesses", deals),
-        "with search over plain guesses": (f"{SEARCHING},without=inference", searched_deals),
-        "with inferred guesses": (SEARCHING, searched_deals),
+        "the network, with no clues": "champion:level=4,without=clues",
+        "with clues": "champion:level=4",
+        "with the exact endgame": f"{SEARCHING},without=guesses+stock",
+        "with the last cards solved": f"{SEARCHING},without=guesses",
+        "with search over plain guesses": f"{SEARCHING},without=inference",
+        "with inferred guesses": SEARCHING,
     }
     former, before = str(sample_of_release("champion")), None
     with processes() as pool:
-        for title, (bot, count) in steps.items():
-            won = scores(pool, bot, former, count)
-            gains = won - (won if before is None else before[:count])
+        for title, bot in steps.items():
+            won = scores(pool, bot, former, deals)
+            gains = won - (won if before is None else before)
             print(
-                f"{title}: {won.mean():.1%} ± {reach(won):.1%} of {2 * count} rounds;"
+                f"{title}: {won.mean():.1%} ± {reach(won):.1%} of {2 * deals} rounds;"
                 f" a gain of {gains.mean():.1%} ± {reach(gains):.1%} on the same deals",
                 flush=True,
             )
             before = won
 
 
-def levels(deals=400):
+def levels(deals=500):
     names = [*(f"champion:level={level}" for level in range(1, 5)), SEARCHING]
     with processes() as pool:
         for lower, higher in pairwise(names):
