@@ -83,8 +83,8 @@ def test_it_beats_lowest_even_with_no_time_to_search(champion):
 def test_it_keeps_a_won_endgame_won_where_instinct_would_not(champion):
     rng, saved = Random(0), 0
     for _ in range(100):
-        cards = rng.sample(DECK, 8)
-        at = position(f"{' '.join(cards[:4])} | {' '.join(cards[4:])}", trump="S")
+        cards = rng.sample(DECK, 10)
+        at = position(f"{' '.join(cards[:5])} | {' '.join(cards[5:])}", trump="S")
         values, view = solve(at), at.view(0)
         assert values[champion.bot.play(view)] == max(values.values())
         saved += values[favourite(champion, view)] < max(values.values())
