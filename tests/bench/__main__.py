@@ -52,6 +52,7 @@ ONLY_BY_NAME = {
     "searching": playouts.strength,
     "champion": champion.strength,
     "champion-parts": champion_parts.parts,
+    "champion-clues": champion_parts.clues,
     "champion-levels": champion_parts.levels,
     "champion-rules": champion_parts.other_rules,
 }

@@ -23,13 +23,13 @@ from tests.bench.release import sample_of_release
 
 SEARCHING, SOLVING = "champion:nodes=300000", "champion:nodes=25000"
 """The first searches about as much as at 100 ms a move. The second has too few nodes to guess."""
+RIVALS = "lowest", "thrifty", "counter"
 RULES = [
     "podkidnoy",
     "perevodnoy",
     "basic,beat_any_suit",
     "basic,players=3",
     "podkidnoy,players=4",
-    "perevodnoy,players=4",
     "perevodnoy,players=5",
     "podkidnoy,players=4,teams",
 ]
@@ -117,9 +117,25 @@ def levels(deals=500):
 
 
 def other_rules(deals=50):
+    """Plays with no lookahead, and then with it where the lead is too small to be clear."""
     with processes() as pool:
-        for rules in RULES:
-            rivals = ("random", "lowest", "thrifty", "counter")
-            found = {rival: scores(pool, SOLVING, rival, deals, rules) for rival in rivals}
+
+        def report(bot, rivals, rules):
+            found = {rival: scores(pool, bot, rival, deals, rules) for rival in rivals}
             cells = (f"{name} {won.mean():.0%} ± {reach(won):.0%}" for name, won in found.items())
-            print(f"{rules}: {', '.join(cells)}", flush=True)
+            print(f"{rules}, {bot}: {', '.join(cells)}", flush=True)
+
+        for rules in RULES:
+            report(SOLVING, ("random", *RIVALS), rules)
+        for rules in RULES:
+            if "players" in rules and "teams" not in rules:
+                report(SEARCHING, RIVALS, rules)
+
+
+def clues(deals=4000):
+    """Plays the network alone, with clues and without, on enough deals to show a small gain."""
+    with processes() as pool:
+        for rival in ("lowest", "counter", "champion:level=4"):
+            bots = "champion:level=4", "champion:level=4,without=clues"
+            gains = np.subtract(*(scores(pool, bot, rival, deals) for bot in bots))
+            print(f"Against {rival} clues gain {gains.mean():.1%} ± {reach(gains):.1%}", flush=True)
