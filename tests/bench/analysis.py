@@ -116,8 +116,7 @@ def _say_if_first(words, kinds):
 def planted():
     """Plant each flaw in the champion, and analyse the clean one too."""
     for flaw, words in FLAWS.items():
-        share = 1 if flaw is passes else 1 / 3  # a needless pass costs the least
-        kinds = _analysed(flaw.__name__, with_flaw(GOOD, flaw, share), RIVAL)
+        kinds = _analysed(flaw.__name__, with_flaw(GOOD, flaw, 1 / 3), RIVAL)
         _say_if_first(words, kinds)
     kinds = _analysed("clean", GOOD, RIVAL)
     print(f"  {len(set(kinds) & set(FLAWS.values()))} of the planted kinds are reported.")
