@@ -105,7 +105,8 @@ class Cluster:
                 await self._workers.dismiss()
             finally:
                 with contextlib.suppress(Exception):
-                    await asyncio.wait_for(client.close(), _CLOSING_SECONDS)
+                    async with asyncio.timeout(_CLOSING_SECONDS):
+                        await client.close()
 
     async def _follow(self, client: Client) -> NoReturn:
         while True:

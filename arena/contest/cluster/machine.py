@@ -139,8 +139,10 @@ class Machine:
 
     async def _interrupt(self, task: Callable[..., T], *args: object) -> T:
         """Run a quick task at once, however busy the worker's threads are."""
-        answers = self._client.run(task, *args, workers=[self.address])
-        return cast(T, (await asyncio.wait_for(answers, PATIENCE_SECONDS))[self.address])
+        # Python 3.11's `wait_for` would lose a cancellation that comes together with the answer.
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            answers = await self._client.run(task, *args, workers=[self.address])
+        return cast(T, answers[self.address])
 
 
 @contextlib.contextmanager
