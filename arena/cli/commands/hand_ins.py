@@ -33,7 +33,7 @@ def hand_ins(
     listing = table(["From", "Name", "Download", "Came", "Result", "Belongs to", "Remarks"])
     for owned in found:
         it = owned.hand_in
-        if only_open and not (owned.is_open or it.match.by == "name"):
+        if only_open and not owned.needs_settling:
             continue
         cells = (
             *(it.sender, it.author, Path(it.download).name, local(it.sent_at or it.received_at)),

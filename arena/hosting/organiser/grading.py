@@ -84,7 +84,7 @@ def grades(home: Home, by: Person | None) -> Grades:
             for person, entry in session.exec(listed).all()
         ]
     staff = sorted(name for name, it in ranking.standings.items() if it.is_staff and not it.benched)
-    doubts = {it.hand_in.sender for it in came if it.is_open or it.hand_in.match.by == "name"}
+    doubts = {it.hand_in.sender for it in came if it.needs_settling}
     return Grades(
         terms=now, ranked_by=ranking.source, benchmarks=staff, rows=rows, unsettled=len(doubts)
     )

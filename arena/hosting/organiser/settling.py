@@ -36,6 +36,11 @@ class Owned(NamedTuple):
     displaces: HandIn | None
     """It was read again, and now plays in place of this one from a later download."""
 
+    @property
+    def needs_settling(self) -> bool:
+        """Tell whether it is nobody's, or only a name ties it to someone."""
+        return self.is_open or self.hand_in.match.by == "name"
+
     def is_in(self, folder: str) -> bool:
         return Path(self.hand_in.download).is_relative_to(folder)
 
