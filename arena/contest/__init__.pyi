@@ -14,12 +14,12 @@ from .formats.duel import DuelResult as DuelResult
 from .formats.duel import duel_result as duel_result
 from .lifecycle.changing import close as close
 from .lifecycle.changing import wrap_up as wrap_up
+from .lifecycle.climbing import LadderResult as LadderResult
+from .lifecycle.climbing import ladder as ladder
 from .lifecycle.estimating import Estimate as Estimate
 from .lifecycle.estimating import estimate as estimate
-from .lifecycle.starting import LadderResult as LadderResult
 from .lifecycle.starting import duel as duel
 from .lifecycle.starting import extend as extend
-from .lifecycle.starting import ladder as ladder
 from .lifecycle.starting import match as match
 from .lifecycle.starting import resume as resume
 from .lifecycle.starting import run_tournament as run_tournament

@@ -1,21 +1,17 @@
 """Offers the ways to have bots play: each plans a tournament, stores it and plays it."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
-from time import monotonic
 
 from arena.contest.configuration import default_settings
 from arena.contest.formats import FORMATS
 from arena.contest.formats.duel import Duel, DuelResult, duel_result
 from arena.contest.formats.gauntlet import Gauntlet
 from arena.contest.formats.interface import Bots, Format, Plan
-from arena.contest.formats.ladder import Ladder, SettledError, open_rungs
 from arena.contest.formats.match import Match
 from arena.contest.formats.round_robin import RoundRobin
 from arena.contest.formats.tuning import Tuning
-from arena.contest.lifecycle.changing import add_to, close, wrap_up
+from arena.contest.lifecycle.changing import add_to, wrap_up
 from arena.contest.lifecycle.creating import create, free_name
 from arena.contest.play import runner
 from arena.contest.play.runner import Run
@@ -23,24 +19,12 @@ from arena.contest.reports.reporting import Report, report
 from arena.contest.roster.preflight import make_ready
 from arena.contest.settings import Settings
 from arena.contest.tournament.catalog import Tournament, describe, find
-from arena.contest.tournament.stop_rules import PassEnds, StopRule, TimeBudget
 from arena.contest.tournament.stored_settings import stored_settings
 from arena.contest.tuning.result import TuningResult, tuning_result
 from arena.contest.tuning.stored import course_of
 from arena.ratings.sprt import Sprt
-from arena.store.home import Home, database_of, lock
+from arena.store.home import Home, database_of
 from arena.store.tables import TournamentRow
-
-
-@dataclass(frozen=True, kw_only=True)
-class LadderResult:
-    """This says what one call of `ladder` has played, and why it rested."""
-
-    rungs: list[str]
-    """These are the names of the tournaments that were played."""
-    series: int
-    is_settled: bool
-    """It rested because there was nothing left to learn, and not for its budget."""
 
 
 def match(
@@ -53,7 +37,7 @@ def match(
 ) -> Report:
     """Play one table of bots, unrated, and return its report."""
     plan = Match().plan(home, [first, second, *others], settings or default_settings(home))
-    return resume(home, _begin(home, plan, run), run=run)
+    return resume(home, begin(home, plan, run), run=run)
 
 
 def run_tournament(
@@ -70,7 +54,7 @@ def run_tournament(
     with database_of(home).reading() as session:
         free_name(session, name, format_.name_stem)
     plan = format_.plan(home, bots, settings or default_settings(home))
-    return resume(home, _begin(home, plan, run, name), run=run)
+    return resume(home, begin(home, plan, run, name), run=run)
 
 
 def duel(
@@ -84,7 +68,7 @@ def duel(
 ) -> DuelResult:
     """Find out whether `a` is stronger than `b`, unrated. `settings.series` is the cap."""
     settings = settings or default_settings(home)
-    name = _begin(home, Duel(test or Sprt()).plan(home, [a, b], settings), run)
+    name = begin(home, Duel(test or Sprt()).plan(home, [a, b], settings), run)
     play_rest(home, name, run)
     return duel_result(home, name)
 
@@ -103,7 +87,7 @@ def tune(
     `settings.series` or `settings.budget` is the whole budget.
     """
     format_ = Tuning([against] if isinstance(against, str | Path) else against)
-    name = _begin(home, format_.plan(home, [bot], settings or default_settings(home)), run, name)
+    name = begin(home, format_.plan(home, [bot], settings or default_settings(home)), run, name)
     play_rest(home, name, run)
     result, course = tuning_result(home, name), course_of(_stored(home, name)[0])
     for each in result.unread[len(course.unread) :]:
@@ -113,50 +97,6 @@ def tune(
             stacklevel=2,
         )
     return result
-
-
-def ladder(
-    home: Home,
-    bots: Sequence[str] = (),
-    *,
-    top: int | None = None,
-    max_series: int | None = None,
-    settings: Settings | None = None,
-    run: Run | None = None,
-) -> LadderResult:
-    """Play where it most helps to settle the order, or the `top` places, until it is settled.
-
-    It also rests after `max_series`, or when `settings.budget` is spent.
-    """
-    settings = settings or default_settings(home)
-    begun, budget = monotonic(), settings.budget
-    # The budget is this command's, and so binds a rung that an earlier one left unfinished.
-    settings = replace(settings, budget=None)
-    rungs: list[str] = []
-    series = 0
-    database_of(home)
-    with lock(home, "ladder", "The ladder is already being played by another command."):
-        waiting = open_rungs(home, settings.rules)
-        while (most := (max_series - series) // 2 if max_series else 10**9) > 0:
-            if budget and monotonic() - begun >= budget:
-                break
-            if not waiting:
-                try:
-                    plan = Ladder(top, most).plan(home, bots, settings)
-                except SettledError:
-                    return LadderResult(rungs=rungs, series=series, is_settled=True)
-                waiting.append(_begin(home, plan, run))
-            rungs.append(waiting.pop())
-            row, before = _stored(home, rungs[-1])
-            rule = TimeBudget(budget, monotonic() - begun, PassEnds()) if budget else StopRule()
-            runner.play(home, row, run or Run(), rule)
-            _, after = _stored(home, row.name)
-            series += after.series_done - before.series_done
-            if after.is_finished:
-                close(home, row.name)
-            if after.series_done < before.series:  # the budget has cut it short
-                break
-    return LadderResult(rungs=rungs, series=series, is_settled=False)
 
 
 def resume(home: Home, name: str, *, run: Run | None = None) -> Report:
@@ -190,7 +130,8 @@ def tournament_format(against: Bots) -> Format:
     return Gauntlet(against) if against else RoundRobin()
 
 
-def _begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> str:
+def begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> str:
+    """Check that a plan can be played, store it, and return the tournament's name."""
     runner.require_executor(run or Run(), plan.entrants)
     make_ready(home, plan.entrants, plan.settings)
     return create(home, plan, name)

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from sqlmodel import col, select
 
-from arena.contest.lifecycle.starting import ladder, resume
+from arena.contest.lifecycle.climbing import ladder
+from arena.contest.lifecycle.starting import resume
 from arena.contest.play.progress import Progress
 from arena.contest.play.runner import Run
 from arena.contest.roster.preflight import active_bots
