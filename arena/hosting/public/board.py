@@ -9,10 +9,8 @@ from typing import NamedTuple
 from sqlalchemy import delete
 from sqlmodel import Session, col, func, select
 
-from arena.contest.formats import RUNG_FORMATS
 from arena.contest.ranking.standings import Standing, standings
 from arena.contest.ranking.tally import overall_tally, rated_tournaments
-from arena.contest.reports.reporting import Report, report
 from arena.contest.roster.entrants import Entrant
 from arena.contest.roster.submitted import roster_stamp
 from arena.contest.rounds.records import lost_rounds
@@ -21,7 +19,6 @@ from arena.contest.tournament import catalog
 from arena.durak import Rules
 from arena.hosting.contestant.entries import Version, versions_of
 from arena.hosting.public import sparring
-from arena.hosting.public.viewing import shares_an_open_seed, visible_name
 from arena.hosting.terms import Terms, terms
 from arena.names import key_of
 from arena.store.home import Home, database_of
@@ -34,7 +31,6 @@ _GROWTH = 1.05
 """A new point needs this many times the rounds of the last, unless it is a new version's."""
 
 RECENT_LOSSES = 8
-RECENT_RUNGS = 10
 _LOSSES_TO_ONE = 3
 """A round robin's last meetings are all of one pairing, which would fill the list."""
 _MEETINGS_SEARCHED = 10_000
@@ -90,24 +86,11 @@ class BotFigures:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listing:
-    """A Listing holds the public tournaments and how far each is. It needs no ratings."""
-
-    terms: Terms
-    tournaments: list[catalog.Tournament]
-    """The latest comes first. Of the ladder's, only the last few are listed."""
-
-    @property
-    def rungs(self) -> list[catalog.Tournament]:
-        """Return the tournaments that the arena started by itself."""
-        return [each for each in self.tournaments if each.format in RUNG_FORMATS]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Board(Listing):
+class Board:
     """A Board holds the contest's ranking and its bots, as they stood `at` one moment."""
 
     at: float
+    terms: Terms
     standings: list[Standing]
     """These rank the current versions, on their rounds against each other."""
     bots: dict[str, BotFigures]
@@ -145,15 +128,8 @@ def change_stamp(home: Home, tournament: str | None = None) -> Stamp:
     return Stamp((playing, queued), (resting, closed, playing[0], queued[0], roster, terms(home)))
 
 
-def listing(home: Home) -> Listing:
-    """Return the public tournaments as they stand."""
-    in_force = terms(home)
-    with database_of(home).reading() as session:
-        return Listing(terms=in_force, tournaments=_tournaments(session))
-
-
 def board(home: Home) -> Board:
-    """Return the contest's ranking, bots and tournaments as they stand. It writes nothing."""
+    """Return the contest's ranking and bots as they stand. It writes nothing."""
     in_force = terms(home)
     rules = in_force.settings.rules
     current = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
@@ -167,7 +143,6 @@ def board(home: Home) -> Board:
         tally = overall_tally(session, rules, only=field)
         losses = _recent_losses(session, rules, {bot.name: bot.current for bot, _ in bots})
         versions = {bot.name: versions_of(session, bot.name) for bot, _ in bots}
-        tournaments = _tournaments(session)
     ranked = standings(tally, "fit", environment_for(rules)) if field else {}
     best_first = list(ranked.values())
     ahead = tally.counts.rounds_ahead(list(ranked)) if field else []
@@ -195,16 +170,8 @@ def board(home: Home) -> Board:
         terms=in_force,
         standings=best_first,
         bots=by_key,
-        tournaments=tournaments,
         playable=sparring.opponents(home),
     )
-
-
-def public_report(home: Home, name: str, or_unrated: bool = False) -> Report:
-    """Return a tournament's report without the logs of faults, which are for owners."""
-    whole = report(home, name if or_unrated else visible_name(home, name))
-    with database_of(home).reading() as session:
-        return replace(whole, tournament=_public(session, whole.tournament), faults=[])
 
 
 def rating_history(home: Home) -> dict[str, list[RatingPoint]]:
@@ -236,21 +203,6 @@ def record_ratings(home: Home, standings: Sequence[Standing]) -> dict[str, list[
             rating = {name: getattr(each, name) for name in ("version", "mu", "mu_low", "mu_high")}
             session.add(RatingPointRow(bot=each.name, at=time.time(), rounds=rounds, **rating))
     return rating_history(home)
-
-
-def _public(session: Session, tournament: catalog.Tournament) -> catalog.Tournament:
-    if tournament.seed and shares_an_open_seed(session, catalog.find(session, tournament.name)):
-        tournament = replace(tournament, seed=None)
-    return replace(tournament, problem=None)
-
-
-def _tournaments(session: Session) -> list[catalog.Tournament]:
-    query = select(TournamentRow).where(col(TournamentRow.rated))
-    query = query.order_by(col(TournamentRow.id).desc())
-    is_rung = col(TournamentRow.format).in_(RUNG_FORMATS)
-    rungs = session.exec(query.where(is_rung).limit(RECENT_RUNGS)).all()
-    rows = sorted([*rungs, *session.exec(query.where(~is_rung))], key=lambda row: -row.id)
-    return [_public(session, catalog.describe(session, row)) for row in rows]
 
 
 def _recent_losses(

@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home
 from arena.errors import DatabaseError
-from arena.hosting.public import board, viewing
+from arena.hosting.public import board, tournaments, viewing
 from arena.server.background.side_process import SideProcess
 
 LEAST_AGE_SECONDS = 1.0
@@ -52,10 +52,10 @@ class LeaderboardCache:
         self._lock = threading.RLock()
         self._kept: dict[str | None, _Refreshing] = {}
         self._process = SideProcess()
-        self._listing: Cached[board.Listing] | None = None
+        self._listing: Cached[tournaments.Listing] | None = None
         self._listing_due = 0.0
 
-    async def listing(self) -> Cached[board.Listing]:
+    async def listing(self) -> Cached[tournaments.Listing]:
         """Return how far the tournaments are now, without waiting for any ratings.
 
         The reader who finds it too old waits for a new one, and others have the old meanwhile.
@@ -64,7 +64,8 @@ class LeaderboardCache:
         if cached is None or begun >= self._listing_due:
             self._listing_due = math.inf
             try:
-                cached = self._listing = Cached(await run_in_threadpool(board.listing, self._home))
+                listed = await run_in_threadpool(tournaments.listing, self._home)
+                cached = self._listing = Cached(listed)
             except DatabaseError as error:
                 if cached is None:
                     raise
@@ -147,7 +148,7 @@ def _compute(
     if known and (stamp.settled == known.settled if is_young else stamp == known):
         return known, None, 0.0
     if tournament is not None:
-        return stamp, board.public_report(home, tournament), monotonic() - begun
+        return stamp, tournaments.public_report(home, tournament), monotonic() - begun
     current = board.board(home)
     history = board.record_ratings(home, current.standings)
     return stamp, current.with_history(history), monotonic() - begun

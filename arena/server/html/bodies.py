@@ -10,8 +10,9 @@ from markupsafe import Markup
 from arena import contest
 from arena.contest import EndgameReview, Report, StoredRound, Tournament
 from arena.contest.ranking.cross_table import corner
-from arena.hosting.public.board import Board, BotFigures, Listing
+from arena.hosting.public.board import Board, BotFigures
 from arena.hosting.public.replays import Replay
+from arena.hosting.public.tournaments import Listing
 from arena.server.html import charts
 from arena.server.html.frames import replay_frames
 from arena.server.html.links import SITE, Links

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.contest import ArenaError, Home, review_endgame
 from arena.contest.lifecycle.starting import conclusion
-from arena.hosting.public import board, replays
+from arena.hosting.public import replays, tournaments
 from arena.server.html import bodies
 from arena.server.html.links import ReportLinks
 from arena.server.html.rendering import STATIC, render
@@ -36,7 +36,7 @@ def write_report(
     """Write what the site shows a visitor of a tournament, and return the number of replays."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise ArenaError(f"{folder} already exists. Remove it, or choose another --out.")
-    report = board.public_report(home, name, or_unrated=True)
+    report = tournaments.public_report(home, name, or_unrated=True)
     name = report.tournament.name
     chosen = replays.sample(home, name, filter(None, report.first_losses), most_rounds)
     links = ReportLinks(set(chosen))

@@ -16,7 +16,8 @@ from arena.contest.shipped import STARTER_TITLES, STARTERS
 from arena.hosting import terms
 from arena.hosting.access import NotFoundError
 from arena.hosting.public import replays
-from arena.hosting.public.board import Board, Listing
+from arena.hosting.public.board import Board
+from arena.hosting.public.tournaments import Listing
 from arena.names import key_of
 from arena.server.background.leaderboard_cache import Cached
 from arena.server.html import bodies

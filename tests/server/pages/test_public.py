@@ -12,7 +12,7 @@ from arena import contest
 from arena.hosting import terms
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
-from arena.hosting.public import board
+from arena.hosting.public import board, tournaments
 from arena.hosting.public.board import rating_history
 from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.html import bodies
@@ -149,7 +149,7 @@ def test_the_pages_fit_a_phone_and_the_ranking_refreshes_itself(server, visitor)
 def test_staff_take_no_place_and_the_disqualified_are_marked(own_home):
     organising.set_staff(own_home, CONSOLE, "anvil", True)
     organising.set_disqualified(own_home, CONSOLE, "kite", True)
-    listed = rows(bodies.tournament(board.public_report(own_home, "cup")))
+    listed = rows(bodies.tournament(tournaments.public_report(own_home, "cup")))
     staff, kettle, kite = (
         next(row for row in listed if name in row) for name in ("anvil", "Чайник", "kite")
     )
@@ -172,7 +172,7 @@ def test_the_refresh_of_the_board_records_ratings_and_reading_it_does_not(own_ho
 
 
 def test_a_large_cross_table_stays_light_and_names_its_circles_as_text(own_home):
-    report = board.public_report(own_home, "cup")
+    report = tournaments.public_report(own_home, "cup")
     bots = [replace(report.standings[0], label=f"<i>{at}") for at in range(100)]
     rout = report.cross_table.cells[0, 2]
     cells = {(one, other): rout for one in range(100) for other in range(100) if one != other}
@@ -187,7 +187,7 @@ def test_a_large_cross_table_stays_light_and_names_its_circles_as_text(own_home)
 def test_an_empty_contest_says_how_to_begin(home):
     empty = board.board(home)
     assert "No bot has been entered yet" in bodies.ranking(empty)
-    assert "No tournament has begun" in bodies.tournaments(empty)
+    assert "No tournament has begun" in bodies.tournaments(tournaments.listing(home))
 
 
 def test_a_bot_that_was_never_first_or_last_at_a_large_table_has_a_page(own_home):
