@@ -6,7 +6,7 @@ A change here needs a migration: see docs/contributors/migrations.md.
 import time
 from typing import Any
 
-from sqlalchemy import JSON, Index, MetaData
+from sqlalchemy import JSON, Index, MetaData, false
 from sqlmodel import Field, SQLModel
 
 from arena.store.results import Lineup, LineupText, Results, ResultsText
@@ -113,6 +113,11 @@ class TournamentRow(Row, table=True):
     closed: bool = False
     """Nothing more can be played in it, and its seed is public."""
     created_at: float = Field(default_factory=time.time)
+    cancelled: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """An organiser has taken it off the site, and out of the ratings."""
+    revealed_ties: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    revealed_series: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """Of a knockout, the site shows only the ties and the series up to these numbers."""
 
 
 class EntrantRow(Row, table=True):

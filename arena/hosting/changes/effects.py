@@ -178,8 +178,9 @@ def _of_play(before: State, after: State) -> Iterator[Effect]:
             fate = "is a staff bot, with no place" if bot.is_staff else "takes a place"
             yield Effect(NOTABLE, f"{bot.name} {fate}. Others' places may move.")
     for number, was in before.tables["tournament"].items():
-        if was.rated != after.tables["tournament"][number].rated:
-            fate = "is cancelled: it is hidden, and rated nowhere" if was.rated else "counts again"
+        if was.cancelled != after.tables["tournament"][number].cancelled:
+            fate = "is cancelled: it is hidden, and rated nowhere"
+            fate = "counts again" if was.cancelled else fate
             yield Effect(NOTABLE, f"The tournament {was.name} {fate}.")
     old, new = before.contest.final, after.contest.final
     if old != new:

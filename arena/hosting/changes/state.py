@@ -17,7 +17,7 @@ _COLUMNS = {
     "contest": ("time_zone", "deadline", "quota", "frozen", "final", "milestones"),
     "bot": ("name", "is_staff", "disqualified"),
     "hand_in": ("set_aside",),
-    "tournament": ("name", "rated"),
+    "tournament": ("name", "rated", "cancelled"),
 }
 _UNIQUE = ("login", "team_key")
 
@@ -100,7 +100,7 @@ def _without(table: str, row: Any) -> dict[str, object]:
         return {"revoked": True} if row.is_organiser else {"entry_id": None}
     if table == "entry":
         return {"team": None, "team_key": None}
-    return {"rated": False} if table == "tournament" else {}
+    return {"rated": False, "cancelled": True} if table == "tournament" else {}
 
 
 def _table(name: str) -> Table:

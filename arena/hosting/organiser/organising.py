@@ -189,7 +189,7 @@ def cancel_tournament(
         if row.closed:
             raise ArenaError(f"{row.name} is closed, so its result stands.")
         change.what = f"cancelled the tournament {row.name}"
-        row.rated, row.queued, row.heard_at = False, False, None
+        row.cancelled, row.rated, row.queued, row.heard_at = True, False, False, None
         if change.contest.final == row.name:
             change.contest.final = earlier_final(change.session, row.name)
 

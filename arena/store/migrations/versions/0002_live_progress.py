@@ -11,6 +11,11 @@ def upgrade() -> None:
     op.add_column("tournament", sa.Column("heard_at", sa.Float()))
     op.add_column("tournament", sa.Column("series_in_play", sa.Integer()))
     op.add_column("tournament", sa.Column("seconds_left", sa.Float()))
+    op.add_column(
+        "tournament", sa.Column("cancelled", sa.Boolean, nullable=False, server_default=sa.false())
+    )
+    for name in ("revealed_ties", "revealed_series"):
+        op.add_column("tournament", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
     op.create_table(
         "note",
         sa.Column("id", sa.Integer, primary_key=True),
