@@ -30,7 +30,7 @@ class Serving:
     certificate: Path | None = None
     key: Path | None = None
     workers: int | None = None
-    games: int = 4
+    games: int = 40
 
     @property
     def is_secure(self) -> bool:

@@ -65,6 +65,7 @@ def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = No
         mirrors=mirrors,
         names=seat_names(stored.bots),
         series=shown.series,
+        record=None if links.can_fetch else record_file(stored),
         has_review=review or links.review(stored.id),
         data=as_attribute(data | {"review": review and vars(review)}),
     )
