@@ -28,10 +28,9 @@ def show_cross_table(report: contest.Report) -> None:
     say("The row's share of the rounds against the column, in %, with its 95% interval:")
     for start in range(0, len(shown), _COLUMNS_AT_ONCE):
         columns = shown[start : start + _COLUMNS_AT_ONCE]
-        listing = table(
-            ["#", "Bot"],
-            [f"v {standings[column].rank or standings[column].label}" for column in columns],
-        )
+        against = [standings[column] for column in columns]
+        headings = [f"v {it.label if it.place == '-' else it.place}" for it in against]
+        listing = table(["#", "Bot"], headings)
         for each, row in zip(standings, rows, strict=False):
             results = [row.get(column) for column in columns]
             if any(results):

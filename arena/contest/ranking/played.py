@@ -81,6 +81,12 @@ class Played(NamedTuple):
         lineups, series = np.hsplit(table[:, 3:], 2)
         return cls(table[:, 2], lineups, series, table[:, 1] > 0, distinct)
 
+    def among_first(self, bots: int) -> "Played":
+        """Return the meetings that seat only the first so many bots."""
+        kept = (self.lineups < bots).all(1)
+        numbers, lineups, series, is_rated, distinct = self
+        return Played(numbers[kept], lineups[kept], series[kept], is_rated[kept], distinct)
+
 
 def _table(session: Session, source: Source, seats: int, known: Mapping[str, int]) -> Integers:
     """Return a row for each meeting, of its number, its bots and its series among the `known`."""

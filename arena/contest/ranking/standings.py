@@ -30,7 +30,10 @@ class Standing:
     """A standing is one bot's line in a ranking: its place, rating, record and answer times."""
 
     rank: int
-    """Ranks count from 1. A staff bot takes no place, and has 0 here and in the next two."""
+    """Ranks count from 1. A staff bot takes no place, and has 0 here and in the next two.
+
+    For a bot that is not rated, this is only its line in the list: see `place`.
+    """
     rank_best: int
     rank_worst: int
     """The bot may truly hold any place from its best to its worst."""
@@ -68,7 +71,8 @@ class Standing:
 
     @property
     def place(self) -> str:
-        return str(self.rank or "-")
+        """Return its rank, or "-" for a bot that holds no place, being staff or not rated."""
+        return str(self.rank) if self.rank and self.group else "-"
 
 
 def rankings(
@@ -105,10 +109,19 @@ def standings(tally: Tally, method: str, environment: Environment) -> dict[int, 
     is_classic = method == "classic" or tally.rules.players > 2
     classic = rate_in_order(tally.games(), bots, environment) if is_classic else None
     estimates = estimate(tally.counts.evidence(), bots, environment, classic)
-    scores, faults, names = tally.counts.scores(), tally.counts.faults(), labels(tally.entrants)
+    return standings_of_first(bots, tally, estimates)
+
+
+def standings_of_first(
+    bots: int, tally: Tally, estimates: Sequence[Placing]
+) -> dict[int, Standing]:
+    """Return the standings of the first so many bots, best first. The rest take no place."""
+    scores, faults = tally.counts.scores(), tally.counts.faults()
+    names = labels(tally.entrants[:bots])
     order = _order(estimates, names, tally.benched)
     groups = list(dict.fromkeys(estimates[bot].group for bot in order))
     placed = [bot for bot in order if bot not in tally.staff]
+    placeless = set(range(len(estimates))).difference(placed)
     last_place = len(set(placed) - tally.benched)
 
     def places(bot: int) -> tuple[int, int, int]:
@@ -118,11 +131,11 @@ def standings(tally: Tally, method: str, environment: Environment) -> dict[int, 
         rank, own = placed.index(bot) + 1, estimates[bot]
         if bot in tally.benched:
             return rank, rank, rank
-        staff_ahead = sum(bot in estimates[other].surely_ahead_of for other in tally.staff)
+        placeless_ahead = sum(bot in estimates[other].surely_ahead_of for other in placeless)
         return (
             rank,
-            1 + own.surely_behind - staff_ahead,
-            last_place - len(own.surely_ahead_of - tally.staff),
+            1 + own.surely_behind - placeless_ahead,
+            last_place - len(own.surely_ahead_of - placeless),
         )
 
     def standing(listed: int, bot: int) -> Standing:

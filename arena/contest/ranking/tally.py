@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from arena.contest.roster.entrants import Entrant
 from arena.contest.tournament.catalog import entrants_of
@@ -17,11 +17,14 @@ from arena.ratings.model import RatedRound
 from arena.referee.job import Meeting
 from arena.referee.results import bucket_seconds
 from arena.store.results import Results
-from arena.store.tables import BotRow, TournamentRow
+from arena.store.tables import BotRow, EntrantRow, TournamentRow
 
 if TYPE_CHECKING:
     from arena.contest.ranking.counts import Counts
     from arena.contest.ranking.played import Played
+
+MOST_UNLISTED = 500
+"""So many players inform a ranking besides those that it lists. A fit's memory is quadratic."""
 
 
 @dataclass
@@ -88,6 +91,14 @@ class Tally:
 
         return Counts(self.rules, len(self.entrants), self.played, self.benched)
 
+    def recent(self, listed: int) -> Tally:
+        """Return the part of a `field_tally` that is fitted: the listed, and the latest others."""
+        if len(self.entrants) <= (bots := listed + MOST_UNLISTED):
+            return self
+        part = replace(self, entrants=self.entrants[:bots])
+        part.played = self.played.among_first(bots)
+        return part
+
     def games(self) -> Iterator[RatedRound]:
         """Yield the rated rounds in order, as the classic method takes them."""
         played = self.played
@@ -114,6 +125,19 @@ def overall_tally(session: Session, rules: Rules, only: Sequence[Entrant] | None
     and the results are those among them.
     """
     return gather(session, rated_tournaments(session, rules), rules, only)
+
+
+def field_tally(session: Session, rules: Rules, listed: Sequence[Entrant]) -> Tally:
+    """Return the tally of all rated results under `rules`, with the `listed` entrants first.
+
+    The others, such as earlier versions, follow. Those of the latest tournament lead them.
+    """
+    columns = [getattr(EntrantRow, name) for name in Entrant._fields]
+    query = select(*columns).join(TournamentRow).filter_by(rated=True, rules=str(rules))
+    latest = func.max(col(EntrantRow.tournament_id)).desc()
+    rows = session.connection().execute(query.group_by(*columns).order_by(latest, *columns))
+    everyone = dict.fromkeys([*listed, *map(Entrant._make, rows)])
+    return overall_tally(session, rules, only=list(everyone))
 
 
 def gather(
