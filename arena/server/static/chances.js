@@ -4,13 +4,6 @@
 const givenChances = JSON.parse(document.currentScript.dataset.chances);
 const chancesButton = element("button", "quiet", "Show the chance of winning");
 
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
-
 /** Places are in percent, so that the graph fills any width and its marks stay round. */
 function graphOf({ seat, before, result, remarks: costly }) {
   const across = (move) => `${(100 * move) / Math.max(lastMove, 1)}%`;
@@ -53,7 +46,7 @@ chancesButton.addEventListener("click", async () => {
   chancesButton.disabled = true;
   try {
     const seats = Array.isArray(givenChances) ? givenChances : await fetchAnswer(givenChances);
-    stage.querySelector(".controls").after(...seats.map(graphOf));
+    stage.querySelector(".tables").after(...seats.map(graphOf));
     const costly = Object.assign({}, ...seats.map((it) => it.remarks));
     addRemarks(costly);
     byId("summary").textContent = `Costly moves: ${Object.keys(costly).join(", ") || "none"}.`;

@@ -6,26 +6,62 @@ const { rounds, review: givenReview } = JSON.parse(stage.dataset.replay);
 const [own] = rounds;
 const ownTable = new CardTable(byId("own"), own.names);
 const lastMove = own.frames.at(-1).move;
-const ADDRESS_DELAY_MS = 150; // browsers limit how often the address may change
+const ADDRESS_GAP_MS = 350; // browsers limit how often the address may change
 
 const notes = JSON.parse(byId("notes")?.dataset.notes ?? "{}");
 const remarks = {};
 let step = 0;
+let wantedStep = 0; // it may lie in a mirror that is still being fetched
 let player = null;
 let addressing = null;
+let addressedAt = -Infinity;
 
 const chosen = (id) => (byId(id).value === "" ? null : Number(byId(id).value));
 const twin = () => (chosen("mirror") === null ? null : rounds[chosen("mirror")]);
 const lastStep = () => Math.max(own.frames.length, twin()?.frames?.length ?? 0) - 1;
-const frameOf = (round) => round.frames[step] ?? round.frames.at(-1);
+const frameOf = (round, at = step) => round.frames[at] ?? round.frames.at(-1);
 const withSigns = (words) => words.replace(/\b[6-9TJQKA][CDHS]\b/g, (card) => rankOf(card) + signOf(card));
 
-function addressOf(move) {
-  const choices = ["seat", "mirror"].filter((id) => chosen(id) !== null);
-  return `#move=${move}${choices.map((id) => `&${id}=${chosen(id)}`).join("")}`;
+const firstStepOf = (move) => own.frames.findIndex((frame) => frame.move === move);
+/** The step that a move's number alone leads to: its first, or for the last move the round's end. */
+const stepOf = (move) => (move >= lastMove ? own.frames.length - 1 : firstStepOf(move));
+
+/** `step` counts from the move's first, and is left out where the move alone leads to it. */
+function addressOf(at) {
+  const { move } = frameOf(own, at);
+  const within = at === stepOf(move) ? null : at - firstStepOf(move);
+  const parts = Object.entries({ move, step: within, seat: chosen("seat"), mirror: chosen("mirror") });
+  return `#${new URLSearchParams(parts.filter(([, value]) => value !== null))}`;
+}
+
+function stepNamedBy(asked) {
+  const [move, within] = ["move", "step"].map((name) => parseInt(asked.get(name), 10) || 0);
+  return asked.has("step") ? firstStepOf(Math.min(move, lastMove)) + within : stepOf(move);
+}
+
+function writeAddress() {
+  clearTimeout(addressing);
+  if (twin()?.isFetching) return;
+  const wait = addressedAt + ADDRESS_GAP_MS - performance.now();
+  if (wait > 0) {
+    addressing = setTimeout(writeAddress, wait);
+  } else if (location.hash !== addressOf(step)) {
+    addressedAt = performance.now();
+    history.replaceState(null, "", addressOf(step));
+  }
+}
+
+function followAddress() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  for (const id of ["seat", "mirror"]) {
+    byId(id).value = asked.get(id) ?? "";
+    if (byId(id).selectedIndex < 0) byId(id).value = "";
+  }
+  goTo(stepNamedBy(asked));
 }
 
 function show(wanted) {
+  wantedStep = wanted;
   step = Math.max(0, Math.min(wanted, lastStep()));
   const frame = frameOf(own);
   const viewer = chosen("seat");
@@ -34,38 +70,41 @@ function show(wanted) {
   Object.assign(byId("scrub"), { max: lastStep(), value: step });
   byId("scrub").setAttribute("aria-valuetext", `Move ${frame.move} of ${lastMove}`);
   byId("position").textContent = `${frame.move} / ${lastMove}`;
-  byId("position").href = addressOf(frame.move);
+  byId("position").href = addressOf(step);
   markMove(frame.move);
   stage.dispatchEvent(new CustomEvent("moved", { detail: frame.move }));
-  clearTimeout(addressing);
-  addressing = setTimeout(() => history.replaceState(null, "", addressOf(frame.move)), ADDRESS_DELAY_MS);
+  writeAddress();
 }
 
+/** In a seat's view the mirror's hands are face down: each is another bot's, or holds another seat's cards. */
 function showTwin(viewer) {
   const round = twin();
   stage.classList.toggle("paired", Boolean(round));
   byId("twin").hidden = !round;
   byId("twin-link").hidden = !round?.link;
+  byId("twin-hidden").hidden = !round || viewer === null;
   if (!round) return;
   byId("twin-link").href = round.link;
   const table = new CardTable(byId("twin"), round.names);
-  if (round.frames) return table.draw(frameOf(round), { viewer });
+  if (round.frames) return table.draw(frameOf(round), { viewer, hidesHands: viewer !== null });
   table.felt.replaceChildren();
   table.caption.textContent = "Fetching the mirror…";
-  round.fetching ??= fetchFrames(round).then(
-    () => show(step),
-    () => {
-      table.caption.textContent = "The mirror could not be fetched.";
-      round.fetching = null;
-    },
-  );
+  if (!round.isFetching) fetchMirror(round, table);
 }
 
-/** From the round's own page. */
-async function fetchFrames(round) {
-  const html = await (await fetch(round.link)).text();
-  const itsStage = new DOMParser().parseFromString(html, "text/html").getElementById("replay");
-  round.frames = JSON.parse(itsStage.dataset.replay).rounds[0].frames;
+/** Its frames come from its own page. */
+async function fetchMirror(round, table) {
+  round.isFetching = true;
+  try {
+    const html = await (await fetch(round.link)).text();
+    const itsStage = new DOMParser().parseFromString(html, "text/html").getElementById("replay");
+    round.frames = JSON.parse(itsStage.dataset.replay).rounds[0].frames;
+  } catch {
+    table.caption.textContent = "The mirror could not be fetched. Take a step to try again.";
+  }
+  round.isFetching = false;
+  if (round.frames) show(wantedStep);
+  else writeAddress();
 }
 
 function markMove(move) {
@@ -98,8 +137,7 @@ function goTo(wanted) {
 }
 
 function goToMove(move) {
-  const first = own.frames.findIndex((frame) => frame.move === move);
-  goTo(move >= lastMove ? own.frames.length - 1 : first);
+  goTo(stepOf(move));
 }
 
 function pause() {
@@ -117,22 +155,6 @@ function playOrPause() {
   };
   byId("play").textContent = "Pause";
   advance(step === lastStep() ? 0 : step + 1);
-}
-
-function followAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  for (const id of ["seat", "mirror"]) {
-    byId(id).value = asked.get(id) ?? "";
-    if (byId(id).selectedIndex < 0) byId(id).value = "";
-  }
-  goToMove(Number(asked.get("move")) || 0);
-}
-
-async function fetchAnswer(address) {
-  const response = await fetch(address, { headers: { accept: "application/json" } });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
 }
 
 function addRemarks(byMove) {
@@ -163,7 +185,7 @@ const KEYS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  const keepsTheKey = event.target.matches(event.key === " " ? "button, select" : "select");
+  const keepsTheKey = event.key === " " && event.target.matches("button, select"); // ↑ and ↓ still choose
   if (!KEYS[event.key] || keepsTheKey || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   KEYS[event.key]();
@@ -176,6 +198,10 @@ byId("seat").addEventListener("change", () => show(step));
 byId("mirror").addEventListener("change", () => show(step));
 byId("review")?.addEventListener("click", review);
 addEventListener("hashchange", () => location.hash.startsWith("#move=") && followAddress());
+
+// A browser will not save a file that lies on the disk, so a report's page holds the record itself.
+const { record } = byId("download").dataset;
+if (record) byId("download").href = URL.createObjectURL(new Blob([record], { type: "application/json" }));
 
 listMoves();
 followAddress();

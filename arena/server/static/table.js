@@ -11,11 +11,19 @@ const RANK_NAMES = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 const AS_TEXT = "\uFE0E"; // or a phone draws the suit as an emoji
 const WIDEST_ROW = { alone: 12, crowded: 7 };
 const GLIDE_MS = 260;
+const LONGEST_WAIT_MS = 60_000;
 
 /** Strings among the children stay text. */
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
   return made;
 }
@@ -28,6 +36,20 @@ const rankOf = (card) => card[0].replace("T", "10");
 const signOf = (card) => SUITS[card[1]].sign + AS_TEXT;
 const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** A refusal is thrown with its `status`. An error without one means that the arena did not answer. */
+async function fetchAnswer(address, { headers, ...request } = {}) {
+  let response, answer;
+  try {
+    const signal = AbortSignal.timeout(LONGEST_WAIT_MS);
+    response = await fetch(address, { ...request, signal, headers: { ...headers, accept: "application/json" } });
+    answer = await response.json();
+  } catch {
+    throw new Error("The server cannot be reached.");
+  }
+  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
+  return answer;
+}
+
 class CardTable {
   /** `figure` holds a `.felt` and a caption, and `names` are by seat. */
   constructor(figure, names) {
@@ -37,14 +59,15 @@ class CardTable {
   }
 
   /**
-   * With `viewer`, that seat is nearest and sees only what it knew.
+   * With `viewer`, that seat is nearest and sees only what it knew. With `hidesHands`, no hand is shown.
    * `actions` maps the cards that can be played to what a click on them does.
    */
-  draw(frame, { viewer = null, actions = new Map(), note = null, remark = null } = {}) {
+  draw(frame, { viewer = null, hidesHands = false, actions = new Map(), note = null, remark = null } = {}) {
     const before = this.#cardPlaces();
     const count = this.names.length;
+    const shown = hidesHands ? { ...frame, hands: frame.hands.map((hand) => hand.map(() => null)) } : frame;
     const [near, ...far] = this.names.map((_, at) =>
-      this.#seat(frame, ((viewer ?? 0) + at) % count, viewer, actions),
+      this.#seat(shown, ((viewer ?? 0) + at) % count, viewer, actions),
     );
     this.felt.replaceChildren(element("div", "far", ...far), this.#middle(frame), near);
     this.caption.replaceChildren(frame.words, ...asides(note, remark));

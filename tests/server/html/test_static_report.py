@@ -34,6 +34,11 @@ def test_a_report_works_from_any_folder_with_no_server(played, cli, tmp_path):
         page.wait_for_url("**#move=1")
         page.get_by_role("button", name="Review the endgame").click()
         expect(page.locator("#summary")).to_have_text(contest.review_endgame(stored.record).summary)
+        with page.expect_download() as saving:
+            page.get_by_role("link", name="Download the record").click()
+        assert (
+            moved / saving.value.suggested_filename
+        ).read_text() == saving.value.path().read_text()
 
 
 def test_a_report_is_bounded_whole_in_itself_and_holds_nothing_private(played, cli, tmp_path):
