@@ -39,9 +39,9 @@ from .reports.reporting import LoggedFault as LoggedFault
 from .reports.reporting import Report as Report
 from .reports.reporting import report as report
 from .roster.declarations import LeftOutWarning as LeftOutWarning
+from .roster.status import bots as bots
 from .roster.submitted import Bot as Bot
 from .roster.submitted import Submission as Submission
-from .roster.submitted import bots as bots
 from .roster.submitted import restore as restore
 from .roster.submitted import withdraw as withdraw
 from .rounds.auditing import Audit as Audit

@@ -92,6 +92,9 @@ class UploadRow(Row, table=True):
     sha256: str
     state: str = Field(index=True)
     tries: int = 0
+    needs_build: bool = False
+    queued_at: float = Field(default_factory=time.time)
+    """When it came, or when its entry's previous upload was judged, if that is later."""
     log: str = ""
     version: int | None = None
 

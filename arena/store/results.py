@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from sqlalchemy import Dialect, String, TypeDecorator
+from sqlalchemy import ColumnElement, Dialect, String, TypeDecorator, type_coerce
 
 from arena.durak import Fault, Outcome, Reason
 
@@ -64,6 +64,11 @@ class ResultsText(TypeDecorator[Results]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Results | None:
         return None if value is None else read_results(value)
+
+
+def holds_a_fault(results: object) -> ColumnElement[bool]:
+    """Return the condition that a column of results has a round with a fault."""
+    return type_coerce(results, String).contains(":")
 
 
 @lru_cache(maxsize=2**14)

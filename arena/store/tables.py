@@ -125,7 +125,7 @@ class EntrantRow(Row, table=True):
 
     tournament_id: int = Field(foreign_key="tournament.id", primary_key=True)
     number: int = Field(primary_key=True)
-    name: str
+    name: str = Field(index=True)
     version: int
     """0 for a bot that was never submitted: a sample, or a path."""
     digest: str

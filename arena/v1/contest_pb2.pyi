@@ -449,7 +449,7 @@ class Upload(_message.Message):
     state: Global___UploadState.ValueType
     """How far it has come."""
     ahead: _builtins.int
-    """While it is queued, how many are before it."""
+    """While it is queued, how many are before it in its line."""
     log: _builtins.str
     """Once it is judged, what its build and trial showed."""
     version: _builtins.int
@@ -577,14 +577,23 @@ class Entry(_message.Message):
     FINAL_IS_CHOSEN_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
     CLOSED_BECAUSE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    STATUS_REASON_FIELD_NUMBER: _builtins.int
+    ABOUT_FINAL_FIELD_NUMBER: _builtins.int
     alias: _builtins.str
     """The name of its bot."""
     final: _builtins.int
-    """The version that would play the final. 0 if it has none."""
+    """The version that would play the final. 0 if none would."""
     final_is_chosen: _builtins.bool
     """If not, the final takes whichever version is current then."""
     closed_because: _builtins.str
     """Why it can no longer be changed. Empty while it can."""
+    status: _builtins.str
+    """As a Bot's, or "nothing accepted"."""
+    status_reason: _builtins.str
+    """Why it is not playing, and how it gets back."""
+    about_final: _builtins.str
+    """A sentence that says which version goes to the final."""
     @_builtins.property
     def versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The numbers of its accepted versions, the latest first."""
@@ -602,10 +611,13 @@ class Entry(_message.Message):
         final_is_chosen: _builtins.bool = ...,
         deadline: Global___Moment | None = ...,
         closed_because: _builtins.str = ...,
+        status: _builtins.str = ...,
+        status_reason: _builtins.str = ...,
+        about_final: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alias", b"alias", "closed_because", b"closed_because", "deadline", b"deadline", "final", b"final", "final_is_chosen", b"final_is_chosen", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about_final", b"about_final", "alias", b"alias", "closed_because", b"closed_because", "deadline", b"deadline", "final", b"final", "final_is_chosen", b"final_is_chosen", "status", b"status", "status_reason", b"status_reason", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -654,7 +666,7 @@ Global___ListBotsResponse: _TypeAlias = ListBotsResponse  # noqa: Y015
 
 @_typing.final
 class Bot(_message.Message):
-    """A submitted bot, at the version that now plays."""
+    """A submitted bot, at its current version."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -665,6 +677,8 @@ class Bot(_message.Message):
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     IS_STAFF_FIELD_NUMBER: _builtins.int
     DISQUALIFIED_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    STATUS_REASON_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """An entry's alias, or a staff bot's name."""
     version: _builtins.int
@@ -677,6 +691,10 @@ class Bot(_message.Message):
     """The organisers' own."""
     disqualified: _builtins.bool
     """Ratings are worked out without it."""
+    status: _builtins.str
+    """"playing", "benched", "left out", "withdrawn" or "disqualified"."""
+    status_reason: _builtins.str
+    """Why it is not playing."""
     @_builtins.property
     def submitted_at(self) -> _timestamp_pb2.Timestamp:
         """When this version was received."""
@@ -691,10 +709,12 @@ class Bot(_message.Message):
         withdrawn: _builtins.bool = ...,
         is_staff: _builtins.bool = ...,
         disqualified: _builtins.bool = ...,
+        status: _builtins.str = ...,
+        status_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["submitted_at", b"submitted_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["digest", b"digest", "disqualified", b"disqualified", "is_staff", b"is_staff", "name", b"name", "submitted_at", b"submitted_at", "version", b"version", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["digest", b"digest", "disqualified", b"disqualified", "is_staff", b"is_staff", "name", b"name", "status", b"status", "status_reason", b"status_reason", "submitted_at", b"submitted_at", "version", b"version", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -949,19 +969,50 @@ class GetLogsResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class ForfeitsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     FAULTS_FIELD_NUMBER: _builtins.int
     OUTPUT_FIELD_NUMBER: _builtins.int
     BUILD_FIELD_NUMBER: _builtins.int
     REFUSAL_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    FORFEITS_FIELD_NUMBER: _builtins.int
+    OUTPUT_VERSION_FIELD_NUMBER: _builtins.int
     output: _builtins.str
     """The last that it printed."""
     build: _builtins.str
     """Its build's log."""
     refusal: _builtins.str
     """Why the latest hand-in for this bot was refused, if it was."""
+    version: _builtins.int
+    """The version asked for, or else the current. 0 for a bot that was never submitted."""
+    output_version: _builtins.int
+    """The version that printed the output."""
     @_builtins.property
     def faults(self) -> _containers.RepeatedCompositeFieldContainer[Global___LoggedFault]:
         """The latest tournament's first."""
+
+    @_builtins.property
+    def forfeits(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """By version, the rounds that it forfeited, whether or not they are among the faults."""
 
     def __init__(
         self,
@@ -970,10 +1021,13 @@ class GetLogsResponse(_message.Message):
         output: _builtins.str = ...,
         build: _builtins.str = ...,
         refusal: _builtins.str = ...,
+        version: _builtins.int = ...,
+        forfeits: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        output_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["build", b"build", "faults", b"faults", "output", b"output", "refusal", b"refusal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["build", b"build", "faults", b"faults", "forfeits", b"forfeits", "output", b"output", "output_version", b"output_version", "refusal", b"refusal", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -991,6 +1045,8 @@ class LoggedFault(_message.Message):
     OUTPUT_FIELD_NUMBER: _builtins.int
     ROUND_ID_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    PLAY_BEGAN_AT_FIELD_NUMBER: _builtins.int
     bot: _builtins.str
     """Whose it is."""
     reason: _builtins.str
@@ -1003,6 +1059,12 @@ class LoggedFault(_message.Message):
     """Unset if no round was charged."""
     move: _builtins.int
     """How many moves of that round had been made."""
+    version: _builtins.int
+    """0 for files that were never submitted."""
+    @_builtins.property
+    def play_began_at(self) -> _timestamp_pb2.Timestamp:
+        """When its tournament or match was started."""
+
     def __init__(
         self,
         *,
@@ -1012,10 +1074,12 @@ class LoggedFault(_message.Message):
         output: _builtins.str = ...,
         round_id: _builtins.str | None = ...,
         move: _builtins.int = ...,
+        version: _builtins.int = ...,
+        play_began_at: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_round_id", b"_round_id", "round_id", b"round_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_round_id", b"_round_id", "play_began_at", b"play_began_at", "round_id", b"round_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_round_id", b"_round_id", "bot", b"bot", "detail", b"detail", "move", b"move", "output", b"output", "reason", b"reason", "round_id", b"round_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_round_id", b"_round_id", "bot", b"bot", "detail", b"detail", "move", b"move", "output", b"output", "play_began_at", b"play_began_at", "reason", b"reason", "round_id", b"round_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__round_id: _TypeAlias = _typing.Literal["round_id"]  # noqa: Y015
     _WhichOneofArgType__round_id: _TypeAlias = _typing.Literal["_round_id", b"_round_id"]  # noqa: Y015

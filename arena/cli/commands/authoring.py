@@ -78,6 +78,8 @@ def logs(
     build: Annotated[bool, typer.Option("--build", help="Show the build's log instead.")] = False,
 ) -> None:
     """Show a bot's faults, each with its position, its last output and how to replay it."""
+    from arena.contest.reports.fault_logs import summaries
+
     server = options.server()
     logs_of = server.logs if server else partial(contest.logs, options.home)
     find_round = server.find_round if server else partial(contest.find_round, options.home)
@@ -90,6 +92,10 @@ def logs(
     for fault in found.faults:
         where = f"in round {fault.round_id}" if fault.round_id else "that cost no round"
         say(f"A fault {where}: {fault.reason}", "bold")
+        if fault.play_began_at:
+            whose = f"By version {fault.version}, in" if fault.version else "In"
+            began = f"{fault.play_began_at.astimezone():%Y-%m-%d %H:%M %Z}"
+            say(f"  {whose} play that began at {began}.")
         if fault.round_id:
             try:
                 show_position(find_round(fault.round_id), fault.move)
@@ -97,12 +103,16 @@ def logs(
                 note(f"  Its position cannot be shown. {error}")
         say(textwrap.indent(fault.explanation, "  "))
         say(f"  See it with: {command('replay', fault.round_id)}\n" if fault.round_id else "")
-    if not found.faults and not found.refusal:
+    if found.faults or found.forfeits:
+        say("\n".join(summaries(found, limit).values()))
+    elif not found.refusal:
         say(f"{bot} has had no faults.")
-        if found.output.strip():
-            say(f"Its last output:\n{textwrap.indent(found.output.rstrip(), '  ')}")
-    elif len(found.faults) == limit:
-        note("There may be more: raise --limit.")
+    if len(found.faults) == limit:
+        note("There may be more: raise --limit, or name one version.")
+    is_clean = not any(fault.version == found.output_version for fault in found.faults)
+    if is_clean and found.output.strip() and not found.refusal:
+        whose = f", from version {found.output_version}" if found.output_version else ""
+        say(f"Its last output{whose}:\n{textwrap.indent(found.output.rstrip(), '  ')}")
 
 
 @app.add()

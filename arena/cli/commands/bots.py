@@ -18,6 +18,7 @@ from arena.cli.show.hints import command
 from arena.cli.show.progress import waiting
 from arena.cli.show.terminal import note, say, say_json, table
 from arena.errors import ArenaError
+from arena.names import key_of
 from arena.text import counted, printable, typed_path
 
 app = Commands()
@@ -43,7 +44,7 @@ def submit(
 
         if len(paths) > 1:
             raise typer.BadParameter("A contest takes one bot at a time. Name one, or add --local.")
-        _say_submitted(uploading.submit(server, paths[0], name))
+        _say_submitted(uploading.submit(server, paths[0], name), server.bots())
         return
     if many or len(paths) > 1:
         if name is not None:
@@ -54,7 +55,7 @@ def submit(
     with waiting("Building and trying it"):
         submission = contest.submit(options.home, paths[0], name, settings=settings)
     _log(options.home, f"submitted {submission.name}@{submission.version}")
-    _say_submitted(submission)
+    _say_submitted(submission, contest.bots(options.home))
 
 
 def _log(home: contest.Home, what: str) -> None:
@@ -63,17 +64,24 @@ def _log(home: contest.Home, what: str) -> None:
     log_command(home, what)
 
 
-def _say_submitted(submission: contest.Submission) -> None:
+def _say_submitted(submission: contest.Submission, known: Sequence[contest.Bot]) -> None:
     version = f"{submission.name}@{submission.version}"
-    if submission.is_new:
-        say(f"Submitted {version}.")
-    elif submission.withdrawn:
+    reason = _why_not_playing(submission.name, known)
+    if submission.withdrawn:
         cure = command("restore", submission.name)
         say(f"These files are already {version}, which is withdrawn. Bring it back with: {cure}")
+    elif submission.is_new:
+        say(f"Submitted {version}. {reason}".rstrip())
+    elif reason:
+        say(f"These files are already {version}. {reason}")
     else:
         say(f"These files are already {version}, which is the version that plays.")
     if submission.repaired:
         say("The stored copy was damaged, and is now repaired.")
+
+
+def _why_not_playing(name: str, known: Sequence[contest.Bot]) -> str:
+    return "".join(bot.status_reason for bot in known if key_of(bot.name) == key_of(name))
 
 
 def _submit_all(
@@ -140,7 +148,8 @@ def restore(options: Options, name: Name) -> None:
     """Bring back a withdrawn bot."""
     contest.restore(options.home, name)
     _log(options.home, f"restored {name}")
-    say(f"{name} plays again.")
+    reason = _why_not_playing(name, contest.bots(options.home))
+    say(f"Restored {name}. {reason}" if reason else f"{name} plays again.")
 
 
 @app.add("local")
@@ -153,10 +162,11 @@ def bots(options: Options, as_json: Json = False) -> None:
     elif not found:
         note(f"No bots yet. Add one with: {command('submit', 'bot.py')}")
     else:
-        listing = table(["Bot", "Version", "Submitted", "Hash", ""])
+        listing = table(["Bot", "Version", "Submitted", "Hash", "Status"])
         for bot in found:
             when = f"{bot.submitted_at.astimezone():%Y-%m-%d %H:%M}"
-            listing.add_row(
-                bot.name, str(bot.version), when, bot.digest[:12], "withdrawn" * bot.withdrawn
-            )
+            listing.add_row(bot.name, str(bot.version), when, bot.digest[:12], bot.status)
         say(listing)
+        for bot in found:
+            if bot.status_reason and not (bot.withdrawn or bot.disqualified):
+                say(f"{bot.name}: {bot.status_reason}")

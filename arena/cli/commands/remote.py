@@ -81,12 +81,9 @@ def final(
         raise typer.BadParameter("Choose one of VERSION and --current.")
     server = required(options.home).connect()
     entry = server.choose_final(version) if version or current else server.entry()
-    if not entry.final:
-        say(f"{entry.alias} has no accepted version yet.")
-    elif entry.final_is_chosen:
-        say(f"{entry.alias}@{entry.final} plays the final, as you chose.")
-    else:
-        say(f"The current version plays the final. That is now {entry.alias}@{entry.final}.")
+    if entry.status_reason:
+        say(f"{entry.alias}: {entry.status_reason}")
+    say(entry.about_final)
     if entry.closed_because:
         say(entry.closed_because)
     elif entry.deadline.text:

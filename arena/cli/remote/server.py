@@ -104,11 +104,8 @@ class Server:
         )
         found = self._ask(request, pb.GetLogsResponse)
         with self._understanding():
-            faults = [
-                contest.LoggedFault(**_values(fault, reason=Reason(fault.reason)))
-                for fault in found.faults
-            ]
-        return contest.Logs(**_values(found, faults=faults))
+            faults = [_fault(each) for each in found.faults]
+        return contest.Logs(**_values(found, faults=faults, forfeits=dict(found.forfeits)))
 
     def export(self, tournament: str) -> Iterator[str]:
         """Yield a tournament's round records, each as a line of JSON."""
@@ -197,6 +194,11 @@ def _values(message: Message, **instead: Any) -> dict[str, Any]:
         )
         for field in message.DESCRIPTOR.fields
     } | instead
+
+
+def _fault(fault: pb.LoggedFault) -> contest.LoggedFault:
+    began = fault.play_began_at.ToDatetime(UTC) if fault.HasField("play_began_at") else None
+    return contest.LoggedFault(**_values(fault, reason=Reason(fault.reason), play_began_at=began))
 
 
 def _by_reason(standing: pb.Standing) -> dict[str, int]:

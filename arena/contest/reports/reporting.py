@@ -1,6 +1,7 @@
 """Gathers all that there is to say of one tournament or match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from sqlmodel import col, select
 
@@ -12,7 +13,7 @@ from arena.contest.tournament.catalog import Tournament, describe, find
 from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Reason
 from arena.store.home import Home, database_of
-from arena.store.tables import IncidentRow
+from arena.store.tables import IncidentRow, TournamentRow
 
 _SHOWN_LINES = 12
 
@@ -30,6 +31,10 @@ class LoggedFault:
     """It is None if no stored round was charged."""
     move: int = 0
     """So many moves of that round had been made."""
+    version: int = 0
+    """It is 0 for files that were never submitted."""
+    play_began_at: datetime | None = field(default=None, compare=False)
+    """This is when its tournament or match was started. It is None in a trial."""
 
     @property
     def explanation(self) -> str:
@@ -76,16 +81,25 @@ def report(home: Home, name: str) -> Report:
             round_id(row.name, *losses[bot]) if bot in losses else None for bot in ranked
         ],
         entry_order=sorted(range(len(order)), key=order.__getitem__),
-        faults=[logged_fault(each, ranked[each.entrant].label, row.name) for each in incidents],
+        faults=[
+            logged_fault(it, ranked[it.entrant].label, ranked[it.entrant].version, row)
+            for it in incidents
+        ],
     )
 
 
-def logged_fault(row: IncidentRow, bot: str, tournament: str) -> LoggedFault:
+def logged_fault(
+    row: IncidentRow, bot: str, version: int, tournament: TournamentRow
+) -> LoggedFault:
     return LoggedFault(
         bot=bot,
         reason=Reason(row.reason),
         detail=row.detail,
         output=row.output,
-        round_id=round_id(tournament, row.series, row.round) if row.series and row.round else None,
+        round_id=round_id(tournament.name, row.series, row.round)
+        if row.series and row.round
+        else None,
         move=row.move or 0,
+        version=version,
+        play_began_at=datetime.fromtimestamp(tournament.created_at, UTC),
     )

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Sequence
 
 from arena.contest.configuration import host_of
-from arena.contest.roster.declarations import LeftOutWarning, plays, require_declared
+from arena.contest.roster.declarations import LeftOutWarning, require_declared
 from arena.contest.roster.entrants import Entrant, program_of
-from arena.contest.roster.submitted import bots
+from arena.contest.roster.status import State, statuses
 from arena.contest.settings import Settings
 from arena.durak import Rules
 from arena.errors import ArenaError
@@ -20,14 +20,15 @@ from arena.store.home import Home, files_of
 
 def active_bots(home: Home, rules: Rules) -> list[str]:
     """Return the submitted bots that play these rules and are not withdrawn or disqualified."""
-    active = [bot for bot in bots(home) if not (bot.withdrawn or bot.disqualified)]
+    known = statuses(home, rules).values()
+    active = [bot for bot in known if bot.is_entered or bot.state is State.LEFT_OUT]
     # A damaged bot may seem to declare anything.
     require_whole(program_of(Entrant(it.name, 0, it.digest), files_of(home)) for it in active)
-    left_out = [bot.name for bot in active if not plays(files_of(home).folder(bot.digest), rules)]
+    left_out = [bot.name for bot in active if not bot.is_entered]
     if left_out:
         message = f"Left out, since they do not declare {rules}: {', '.join(left_out)}."
         warnings.warn(message, LeftOutWarning, stacklevel=1)
-    return [bot.name for bot in active if bot.name not in left_out]
+    return [bot.name for bot in active if bot.is_entered]
 
 
 def require_bots(count: int, settings: Settings) -> None:

@@ -1,4 +1,4 @@
-"""Lists the submitted bots, adds versions to them, and withdraws and restores them."""
+"""Adds versions to the submitted bots, and withdraws and restores them."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +16,7 @@ REPAIRED = "The stored copy was damaged, and is now repaired."
 
 @dataclass(frozen=True, kw_only=True)
 class Bot:
-    """A Bot describes a submitted bot, at the version that now plays."""
+    """A Bot describes a submitted bot, at its current version."""
 
     name: str
     version: int
@@ -27,6 +27,10 @@ class Bot:
     """It keeps its history, but plays only where it is named."""
     is_staff: bool
     disqualified: bool
+    status: str = ""
+    """This is playing, benched, left out, withdrawn or disqualified."""
+    status_reason: str = ""
+    """This sentence says why it is not playing."""
 
 
 @dataclass(frozen=True, kw_only=True)

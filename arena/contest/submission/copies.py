@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.contest.roster.submitted import bots
+from arena.contest.roster.status import bots
 from arena.contest.shipped import SAMPLES, STARTERS
 from arena.errors import ArenaError
 from arena.store.files import files_in

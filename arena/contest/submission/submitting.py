@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import builds_of, default_settings, host_of
 from arena.contest.roster import submitted
+from arena.contest.roster.status import State, status_of
 from arena.contest.roster.submitted import Submission
 from arena.contest.settings import Settings
 from arena.contest.shipped import SAMPLES
@@ -79,7 +80,7 @@ def submit(
         if isinstance(result, Refusal):
             raise ArenaError(result.reason)
         return result
-    with _Staging(home, settings) as staging:
+    with _Staging(home, settings, workers=1) as staging:
         name = None if name is None else checked_name(name, "bot")
         return staging.decide(staging.begin(staging.receive(path, name)))
 
@@ -145,8 +146,9 @@ def _or_refusal(path: Path, step: Callable[[], T]) -> T | Refusal:
 class _Staging(ExitStack):
     """Staging keeps uploads and their builds apart from the home's until they have passed."""
 
-    def __init__(self, home: Home, settings: Settings | None) -> None:
+    def __init__(self, home: Home, settings: Settings | None, workers: int | None = None) -> None:
         super().__init__()
+        self._workers = workers
         self._home = home
         self._settings = replace(settings or default_settings(home), python=None)
         self._taken: dict[tuple[str, str], tuple[Path, Label]] = {}
@@ -166,7 +168,8 @@ class _Staging(ExitStack):
 
     @cached_property
     def _pool(self) -> WorkerPool:
-        return self.enter_context(closing(WorkerPool(workers_that_fit(self._settings))))
+        workers = self._workers or workers_that_fit(self._settings)
+        return self.enter_context(closing(WorkerPool(workers)))
 
     def receive(self, path: Path, name: str | None = None, alone: bool = False) -> _Candidate:
         """Take in an upload's files. A file that is `alone` brings no neighbours."""
@@ -214,8 +217,7 @@ class _Staging(ExitStack):
                 log = self._keep_refused_log(program) if trial.build_error else None
                 if log:
                     lines.append(f"The whole log is {log}")
-                playing = [bot.name for bot in submitted.bots(self._home) if not bot.withdrawn]
-                if program.name in playing:
+                if status_of(self._home, program.name).state is State.PLAYING:
                     lines.append(KEEPS_PLAYING)
                 raise FailedTrialError("\n".join(lines), trial.summary, log)
             self._keep_files(program)

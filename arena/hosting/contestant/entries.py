@@ -39,16 +39,10 @@ class Entry:
     members: list[str]
     versions: list[Version]
     """The latest comes first."""
-    current: int | None
-    """This version plays on the ladder."""
-    final: int | None
-    """This version plays in the final: the chosen one, or else the current."""
-    final_is_chosen: bool
     deadline: float | None
     """It includes any extension, unless entries are frozen."""
     closed_because: str | None
     """This says why the entry can no longer be changed, if that is so."""
-    is_disqualified: bool
 
 
 def own_entry(home: Home, person: Person | None) -> Entry:
@@ -100,19 +94,14 @@ def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
         )
     elif deadline and (at or time.time()) > deadline:
         closed_because = "The deadline has passed."
-    current = bot.current if bot else None
     members = select(PersonRow.name).where(PersonRow.entry_id == row.id)
     return Entry(
         id=row.id,
         alias=row.alias,
         members=list(session.exec(members.order_by(col(PersonRow.id)))),
         versions=versions_of(session, row.alias) if row.alias else [],
-        current=current,
-        final=row.final_version or current,
-        final_is_chosen=row.final_version is not None,
         deadline=deadline,
         closed_because=closed_because,
-        is_disqualified=bool(bot and bot.disqualified),
     )
 
 

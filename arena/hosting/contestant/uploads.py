@@ -1,27 +1,29 @@
 """Receives uploads into the queue, and shows their state."""
 
 import hashlib
+import math
 import os
 import re
 import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from sqlmodel import Session, col, func, select
 
 from arena.errors import ArenaError
 from arena.hosting import access
 from arena.hosting.access import ForbiddenError, NotFoundError, OverLimitError, Person
-from arena.hosting.contestant import entries
+from arena.hosting.contestant import entries, turns
 from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk
+from arena.hosting.times import local_time
 from arena.names import checked_name
 from arena.referee.confine import sandbox
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import ContestRow, EntryRow, UploadRow
+from arena.store.hosting_tables import ContestRow, EntryRow, PersonRow, UploadRow
 from arena.store.tables import MAX_INTEGER
 from arena.temp_folder import temp_folder
 from arena.text import counted
@@ -49,6 +51,8 @@ WAITING = (State.QUEUED, State.RUNNING)
 class QueuedUpload:
     id: int
     bot: str
+    sent_by: str
+    """This is the name of the person who sent it."""
     only_check: bool
     received_at: float
     file_name: str
@@ -56,9 +60,18 @@ class QueuedUpload:
     """This is the hash of the bytes that were received."""
     state: State
     ahead: int
-    """This many uploads are before it in the queue."""
+    """This many uploads are before it in its line of the queue."""
+    needs_build: bool
+    """This is known once it has come to the front of the first line."""
     log: str
     version: int | None
+
+
+class Quota(NamedTuple):
+    used: int
+    """This many were sent in the last 24 hours."""
+    returns_at: float | None
+    """If it is spent, another may be sent from this time on."""
 
 
 def require_fit_server(home: Home) -> None:
@@ -111,7 +124,7 @@ def receive(
             shutil.rmtree(folder_of(home, row), ignore_errors=True)  # of a crash before a commit
             folder.rename(folder_of(home, row))
             _sync(folder_of(home, row), folder_of(home, row).parent)
-            return _describe(session, row)
+            return _describe(session, row, queue_of(session))
 
 
 def upload(home: Home, person: Person | None, upload_id: int) -> QueuedUpload:
@@ -121,7 +134,7 @@ def upload(home: Home, person: Person | None, upload_id: int) -> QueuedUpload:
         if row is None:
             raise NotFoundError(f"There is no upload {upload_id}.")
         access.require_owner_or_organiser(person, row.entry_id)
-        return _describe(session, row)
+        return _describe(session, row, queue_of(session))
 
 
 def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
@@ -130,18 +143,27 @@ def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
     if not access.require_signed_in(person).is_organiser:
         query = query.where(UploadRow.entry_id == access.own_entry_id(person))
     with database_of(home).reading() as session:
-        return [_describe(session, row) for row in session.exec(query).all()]
+        queue = queue_of(session)
+        return [_describe(session, row, queue) for row in session.exec(query).all()]
 
 
-def submissions_today(home: Home, person: Person | None) -> int:
-    """Return how much of its quota one's entry has used in the last 24 hours."""
+def own_quota(home: Home, person: Person | None) -> Quota:
+    """Return how one's entry stands with its quota of submissions."""
     with database_of(home).reading() as session:
-        return _uploads_today(session, access.own_entry_id(person), False, time.time())
+        allowed = (session.get(ContestRow, 1) or ContestRow()).quota
+        return _quota(session, access.own_entry_id(person), False, allowed, time.time())
 
 
 def waiting(session: Session, *where: bool) -> int:
     query = select(func.count()).where(col(UploadRow.state).in_(WAITING), *where)
     return session.exec(query).one()
+
+
+def queue_of(session: Session) -> list[UploadRow]:
+    """Return the uploads that wait or are being judged, in the order of their turns."""
+    return turns.in_turn(
+        session.exec(select(UploadRow).where(col(UploadRow.state).in_(WAITING))).all()
+    )
 
 
 def folder_of(home: Home, row: UploadRow) -> Path:
@@ -163,22 +185,28 @@ def _bot_for(
         raise ForbiddenError(entry.closed_because)
     if waiting(session, UploadRow.entry_id == entry.id) >= MAX_WAITING:
         raise OverLimitError(f"You have {MAX_WAITING} uploads in the queue. Wait for one to end.")
-    quota = CHECKS_A_DAY if only_check else (session.get(ContestRow, 1) or ContestRow()).quota
-    if _uploads_today(session, entry.id, only_check, at) >= quota:
-        allowed = counted(quota, "check" if only_check else "submission")
-        raise OverLimitError(f"Your entry has used its {allowed} of the last 24 hours.")
+    contest = session.get(ContestRow, 1) or ContestRow()
+    allowed, kind = (CHECKS_A_DAY, "check") if only_check else (contest.quota, "submission")
+    if returns_at := _quota(session, entry.id, only_check, allowed, at).returns_at:
+        is_too_late = entry.deadline and returns_at > entry.deadline
+        raise OverLimitError(
+            f"Your entry has used its {counted(allowed, kind)} of the last 24 hours. It gets"
+            f" another at {local_time(returns_at, contest.time_zone)}"
+            + (", which is after the deadline." if is_too_late else ".")
+        )
     if entry.alias is None:
         raise ForbiddenError("Your entry has no alias yet. Choose one on the site, under My entry.")
     return entry.alias, entry.id
 
 
-def _uploads_today(session: Session, entry_id: int, only_check: bool, at: float) -> int:
-    today = select(func.count()).where(
+def _quota(session: Session, entry_id: int, only_check: bool, allowed: int, at: float) -> Quota:
+    today = select(UploadRow.received_at).where(
         UploadRow.entry_id == entry_id,
         UploadRow.only_check == only_check,
         UploadRow.received_at > at - _DAY,
     )
-    return session.exec(today).one()
+    sent = sorted(session.exec(today))
+    return Quota(len(sent), math.ceil(sent[-allowed] + _DAY) if len(sent) >= allowed else None)
 
 
 def _write(chunks: Iterable[bytes], file: BinaryIO) -> str:
@@ -211,7 +239,8 @@ def _safe_file_name(file_name: str) -> str:
     return re.sub(r"[^\w. ()+-]", "_", last_part)[-60:].strip(". ") or "upload"
 
 
-def _describe(session: Session, row: UploadRow) -> QueuedUpload:
-    fields = row.model_dump(exclude={"person_id", "entry_id", "tries", "state"})
-    ahead = waiting(session, UploadRow.id < row.id) if row.state == State.QUEUED else 0
-    return QueuedUpload(**fields, state=State(row.state), ahead=ahead)
+def _describe(session: Session, row: UploadRow, queue: Sequence[UploadRow]) -> QueuedUpload:
+    fields = row.model_dump(exclude={"person_id", "entry_id", "tries", "state", "queued_at"})
+    sender = session.get_one(PersonRow, row.person_id)
+    ahead = turns.ahead_of(row, queue) if row.state == State.QUEUED else 0
+    return QueuedUpload(**fields, sent_by=sender.name, state=State(row.state), ahead=ahead)

@@ -41,7 +41,7 @@ class Feedback:
         with database_of(self._home).reading() as session:
             played_in = find(session, score.tournament)
             for row in session.exec(query.filter_by(tournament_id=played_in.id)):
-                it = logged_fault(row, "", played_in.name)
+                it = logged_fault(row, "", 0, played_in)
                 explanation = it.explanation.replace(str(self._home.path), "")
                 different.setdefault(it.detail, (it.reason, explanation))
         return list(different.values())

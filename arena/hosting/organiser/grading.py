@@ -1,6 +1,7 @@
 """Gives an organiser what to grade by: a row for each person, and the final sources."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 from zipfile import ZipFile
@@ -11,6 +12,7 @@ from arena.contest.ranking.cross_table import cross_table
 from arena.contest.ranking.standings import DISQUALIFIED, Standing, standings
 from arena.contest.ranking.tally import gather, overall_tally
 from arena.contest.roster.entrants import Entrant
+from arena.contest.roster.status import BotStatus, State, statuses
 from arena.contest.settings import environment_for
 from arena.contest.tournament import catalog
 from arena.contest.tournament.stored_settings import stored_settings
@@ -73,14 +75,22 @@ def grades(home: Home, by: Person | None) -> Grades:
     require_organiser(by)
     now = terms(home)
     listed = select(PersonRow, EntryRow).join(EntryRow).order_by(col(PersonRow.id))
+    known = statuses(home, now.settings.rules)
     with database_of(home).reading() as session:
-        ranking = _ranking(session, now)
+        ranking = _ranking(session, now, known.values())
         by_login = defaultdict(list)
         for owned in (came := owned_hand_ins(session)):
             for login in owned.logins or owned.hand_in.match.namesakes:
                 by_login[login].append(owned)
         rows = [
-            _grade(session, person, entry, ranking, by_login[person.login])
+            _grade(
+                session,
+                person,
+                entry,
+                known.get(entry.alias or ""),
+                ranking,
+                by_login[person.login],
+            )
             for person, entry in session.exec(listed).all()
         ]
     staff = sorted(name for name, it in ranking.standings.items() if it.is_staff and not it.benched)
@@ -131,10 +141,10 @@ def write_final_sources(home: Home, by: Person | None, file: IO[bytes]) -> int:
     return len(folders)
 
 
-def _ranking(session: Session, now: Terms) -> _Ranking:
+def _ranking(session: Session, now: Terms, bots: Iterable[BotStatus]) -> _Ranking:
     if now.final is None:
         rules, source = now.settings.rules, "overall ranking"
-        tally = overall_tally(session, rules, only=_final_versions(session))
+        tally = overall_tally(session, rules, only=_final_versions(session, bots))
         method, environment = "fit", environment_for(rules)
     else:
         row = catalog.find(session, now.final)
@@ -153,24 +163,29 @@ def _ranking(session: Session, now: Terms) -> _Ranking:
     return _Ranking(source, dict(zip(names, ranked.values(), strict=True)), shares)
 
 
-def _final_versions(session: Session) -> list[Entrant]:
-    chosen = dict(session.exec(select(EntryRow.key, EntryRow.final_version)).all())
-    playing = select(BotRow).where(~col(BotRow.withdrawn), ~col(BotRow.disqualified))
-    field = []
-    for bot in session.exec(playing.order_by(col(BotRow.id))).all():
-        version = session.get_one(VersionRow, (bot.id, chosen.get(bot.key) or bot.current))
-        field.append(Entrant(bot.name, version.number, version.digest))
-    return field
+def _final_versions(session: Session, bots: Iterable[BotStatus]) -> list[Entrant]:
+    finals = {bot.name: bot.final for bot in bots}
+    stored = select(BotRow.name, VersionRow.number, VersionRow.digest).join(VersionRow)
+    return [
+        Entrant(name, number, digest)
+        for name, number, digest in session.exec(stored.order_by(col(BotRow.id)))
+        if finals.get(name) == number
+    ]
 
 
 def _grade(
-    session: Session, person: PersonRow, row: EntryRow, ranking: _Ranking, came: list[Owned]
+    session: Session,
+    person: PersonRow,
+    row: EntryRow,
+    bot: BotStatus | None,
+    ranking: _Ranking,
+    came: list[Owned],
 ) -> Grade:
     entry, alias = entries.describe(session, row), row.alias or ""
     standing = ranking.standings.get(alias)
-    number = standing.version if standing else entry.final
+    number = standing.version if standing else bot and (bot.chosen or bot.version)
     version = next((each for each in entry.versions if each.number == number), None)
-    status = REVOKED if person.revoked else _status(session, entry, standing)
+    status = REVOKED if person.revoked else _status(session, entry, bot, standing)
     hand_ins = [it for it in came if it.logins]
     if status == NOTHING and came:
         status = NOTHING_ACCEPTED if hand_ins else UNSETTLED
@@ -187,14 +202,16 @@ def _grade(
     )
 
 
-def _status(session: Session, entry: entries.Entry, standing: Standing | None) -> str:
-    if not entry.versions:
+def _status(
+    session: Session, entry: entries.Entry, bot: BotStatus | None, standing: Standing | None
+) -> str:
+    if bot is None:
         tried = select(UploadRow.state).where(
             UploadRow.entry_id == entry.id, ~col(UploadRow.only_check)
         )
         states = set(session.exec(tried))
         return "in the queue" if states & {*WAITING} else NOTHING_ACCEPTED if states else NOTHING
-    if entry.is_disqualified:
+    if bot.state is State.DISQUALIFIED:
         return DISQUALIFIED
     if standing and standing.benched:
         return f"benched: {standing.benched}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arena.contest.configuration import default_settings
 from arena.contest.play.guests import GuestGame
-from arena.contest.roster.submitted import bots
+from arena.contest.roster.status import statuses
 from arena.contest.settings import Settings
 from arena.contest.shipped import SAMPLES
 from arena.hosting.access import NotFoundError, Person, require_signed_in
@@ -15,9 +15,9 @@ from arena.store.home import Home
 
 def opponents(home: Home) -> list[str]:
     """Return the bots that a guest may play: the contest's, the samples and their levels."""
-    hosted = bots(home)
+    hosted = statuses(home).values()
     taken = {key_of(bot.name) for bot in hosted}
-    playing = [bot.name for bot in hosted if not (bot.withdrawn or bot.disqualified)]
+    playing = [bot.name for bot in hosted if bot.is_entered]
     named = [*playing, *(sample for sample in SAMPLES if sample not in taken)]
     return [*named, *(f"champion:level={level}" for level in "1234" if "champion" in named)]
 

@@ -1,19 +1,26 @@
-"""Works through the queue of uploads, one at a time, in the order of receipt."""
+"""Judges the uploads of the queue as their turns come. Several threads may do so at once."""
 
 import logging
 import shutil
+import threading
+import time
 from pathlib import Path
 
 from sqlmodel import col, select
 
 from arena.contest.configuration import host_of
 from arena.contest.reports.fault_logs import logs
+from arena.contest.roster.status import status_of
 from arena.contest.roster.submitted import REPAIRED, find_bot
 from arena.contest.submission.submitting import FailedTrialError, submit
 from arena.contest.submission.trials import check
 from arena.errors import ArenaError, DatabaseError
-from arena.hosting.contestant.uploads import WAITING, State, folder_of
+from arena.hosting.contestant import turns
+from arena.hosting.contestant.uploads import State, folder_of, queue_of
+from arena.intake import open_upload
 from arena.referee.blame import HOST_FAULT_TRIES, HostFaultError
+from arena.referee.building.bots import needs_build
+from arena.referee.building.step import SHOWN_WIDTH
 from arena.seals import hash_of_file
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import UploadRow
@@ -24,23 +31,51 @@ from arena.units import duration_text, size_text
 MAX_LOG_CHARACTERS = 2**15
 KEPT_LOGS = 50
 """Each entry keeps the logs of this many of its latest uploads."""
+JUDGES = turns.BUILDS_AT_ONCE + 1
+"""This many threads keep both lines busy."""
+
+_TAKING = threading.Lock()
 
 
-def judge_next(home: Home) -> bool:
-    """Judge the oldest waiting upload, even one that a crash cut off. Return False if none."""
-    query = select(UploadRow).where(col(UploadRow.state).in_(WAITING)).order_by(col(UploadRow.id))
-    with database_of(home).reading() as session:
-        if session.exec(query).first() is None:
-            return False
-    host_of(home, require_sandbox=True)  # without it the queue waits
-    with database_of(home).writing() as session:
-        row = session.exec(query.limit(1)).one()
-        row.state, row.tries = State.RUNNING, row.tries + 1
+def judge_next(home: Home, in_hand: dict[int, int] | None = None) -> bool:
+    """Judge the upload whose turn it is, even one that a crash cut off. Return False if none.
+
+    Threads that judge side by side share `in_hand`, which holds the upload that each took last.
+    """
+    while row := _take(home, {} if in_hand is None else in_hand):
+        if _settle(home, row):
+            return True
+    return False
+
+
+def _take(home: Home, in_hand: dict[int, int]) -> UploadRow | None:
+    with _TAKING:
+        # Only now, so that after a host fault no other thread uses up its tries without a pause.
+        in_hand.pop(threading.get_ident(), None)
+        with database_of(home).reading() as session:
+            row = turns.next_up(queue_of(session), in_hand.values())
+        if row is None:
+            return None
+        host_of(home, require_sandbox=True)  # without it the queue waits
+        with database_of(home).writing() as session:
+            row = session.get_one(UploadRow, row.id)
+            row.state, row.tries = State.RUNNING, row.tries + 1
+        in_hand[threading.get_ident()] = row.id
+    return row
+
+
+def _settle(home: Home, row: UploadRow) -> bool:
+    """Accept or refuse an upload, or else move it to the line for builds and return False."""
     folder = folder_of(home, row)
+    file = folder / row.file_name
     try:
-        if row.tries > HOST_FAULT_TRIES:
-            raise ArenaError("The server failed on this upload several times. Tell an organiser.")
-        state, version, log = _judge(home, row, folder / row.file_name)
+        _require_fit(row, file)
+        if not row.needs_build and _needs_build(file):
+            with database_of(home).writing() as session:
+                row = session.get_one(UploadRow, row.id)
+                row.state, row.tries, row.needs_build = State.QUEUED, row.tries - 1, True
+            return False
+        state, version, log = _judge(home, row, file)
     except (HostFaultError, DatabaseError):
         raise
     except ArenaError as error:
@@ -54,12 +89,22 @@ def judge_next(home: Home) -> bool:
     return True
 
 
-def _judge(home: Home, row: UploadRow, file: Path) -> tuple[State, int | None, str]:
+def _require_fit(row: UploadRow, file: Path) -> None:
+    if row.tries > HOST_FAULT_TRIES:
+        raise ArenaError("The server failed on this upload several times. Tell an organiser.")
     if not file.is_file() or hash_of_file(file) != row.sha256:
         raise ArenaError(
             "The server's copy of this upload was damaged in the queue. That is no fault of your"
             " bot. Send it again, or tell an organiser."
         )
+
+
+def _needs_build(file: Path) -> bool:
+    with open_upload(file) as upload:
+        return needs_build(upload.files)
+
+
+def _judge(home: Home, row: UploadRow, file: Path) -> tuple[State, int | None, str]:
     if row.only_check:
         trial = check(home, file)
         if not trial.passed:
@@ -70,7 +115,8 @@ def _judge(home: Home, row: UploadRow, file: Path) -> tuple[State, int | None, s
     submission = submit(home, file, row.bot)
     said = "Accepted as" if submission.is_new else "These files were already"
     build = logs(home, f"{row.bot}@{submission.version}").build
-    log = f"{build}{said} {row.bot}@{submission.version}." + f" {REPAIRED}" * submission.repaired
+    log = f"{build}{said} {row.bot}@{submission.version}. {status_of(home, row.bot).reason}"
+    log = log.rstrip() + f" {REPAIRED}" * submission.repaired
     return State.ACCEPTED, submission.version, log
 
 
@@ -78,8 +124,11 @@ def _for_its_owner(refusal: ArenaError) -> str:
     """Return a refusal with its log's text in place of the path, which the owner cannot open."""
     if not isinstance(refusal, FailedTrialError) or refusal.log is None:
         return str(refusal)
+    log = refusal.log.read_text(encoding="utf-8")
+    # The refusal quotes the end of the log, which need not be read twice.
+    logged = {line[:SHOWN_WIDTH].strip() for line in log.splitlines()}
     lines = (line for line in str(refusal).splitlines() if str(refusal.log) not in line)
-    return "\n".join([refusal.log.read_text(encoding="utf-8"), *lines])
+    return "\n".join([log.rstrip(), *(line for line in lines if line.strip() not in logged)])
 
 
 def _finish(home: Home, upload_id: int, state: State, version: int | None, log: str) -> None:
@@ -91,6 +140,9 @@ def _finish(home: Home, upload_id: int, state: State, version: int | None, log: 
             # Deadlines go by receipt: a wait in the queue must not make a version look late.
             stored = session.get_one(VersionRow, (bot.id, version))
             stored.submitted_at = min(stored.submitted_at, row.received_at)
+        for later in queue_of(session):
+            if later.entry_id == row.entry_id:
+                later.queued_at = time.time()
         older = select(UploadRow).where(UploadRow.entry_id == row.entry_id, UploadRow.log != "")
         for each in session.exec(older.order_by(col(UploadRow.id).desc()).offset(KEPT_LOGS)):
             each.log = ""

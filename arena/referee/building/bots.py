@@ -4,7 +4,7 @@ import hashlib
 import platform
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -18,7 +18,7 @@ from arena.referee.confine import cgroup, launch, runtimes, toolchains
 from arena.referee.confine.launch import Runnable
 from arena.referee.host import Host
 from arena.referee.job import Limits, Program
-from arena.referee.manifest import read_manifest
+from arena.referee.manifest import MANIFEST, read_manifest, read_manifest_file
 from arena.referee.system.processes import build_command, shell_command
 from arena.seals import is_as_sealed, seal
 from arena.temp_folder import temp_folder
@@ -38,6 +38,14 @@ class Built(NamedTuple):
 def log_path(cache: Path, digest: str) -> Path:
     """Return where the output of a bot's build is kept."""
     return cache / "logs" / f"{digest}.log"
+
+
+def needs_build(files: Mapping[str, Path]) -> bool:
+    """Return whether a bot with these files lists packages or has a build, which may be slow."""
+    if "requirements.txt" in files or "package.json" in files:
+        return True
+    manifest = files.get(MANIFEST)
+    return bool(manifest and read_manifest_file(manifest, files.__contains__, quiet=True).build)
 
 
 def build(program: Program, host: Host, limits: Limits) -> Built:

@@ -22,6 +22,8 @@ from arena.user_files.text_file import read_text
 LOG_BYTES = 2**18
 BUILD_MEMORY = 4 * 2**30
 BUILD_PROCESSES = 512
+SHOWN_WIDTH = 500
+"""An error quotes this many characters of a line of the log."""
 
 _MAX_DEPTH = 100
 _SHOWN_LINES = 20
@@ -74,7 +76,7 @@ class Builder:
             log.write(f"== {what}\n{said}\n")
         self.steps += 1
         if problem:
-            end = [line[:500] for line in said.strip().splitlines()[-_SHOWN_LINES:]]
+            end = [line[:SHOWN_WIDTH] for line in said.strip().splitlines()[-_SHOWN_LINES:]]
             raise BuildError("\n".join([f"{what} {problem}.", *end]))
 
     def _supervise(self, process: subprocess.Popen[bytes], work_folder: Path) -> str | None:

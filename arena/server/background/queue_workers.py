@@ -4,6 +4,7 @@ All that they have to do is in the database, so either can be killed and started
 """
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from functools import partial
 from arena.contest import ArenaError, Home
 from arena.contest.capacity import leave_a_core
 from arena.hosting.queues.play_queue import PlayQueue
-from arena.hosting.queues.upload_queue import judge_next
+from arena.hosting.queues.upload_queue import JUDGES, judge_next
 from arena.server.background.side_process import SPAWN, prepare_child
 
 _IDLE_SECONDS = 0.5
@@ -26,7 +27,7 @@ def queue_workers(home: Home, workers: int | None) -> Iterator[None]:
     stopping = threading.Event()
     keepers = [
         threading.Thread(target=_keep_running, args=(duty, stopping))
-        for duty in (partial(_repeat, partial(judge_next, home)), partial(_play, home, workers))
+        for duty in (partial(_judge, home), partial(_play, home, workers))
     ]
     for keeper in keepers:
         keeper.start()
@@ -49,14 +50,25 @@ def _keep_running(duty: Callable[[], None], stopping: threading.Event) -> None:
         stopping.wait(1)
 
 
+def _judge(home: Home) -> None:
+    prepare_child()
+    step = partial(judge_next, home, {})
+    judges = [threading.Thread(target=_repeat, args=(step,)) for _ in range(JUDGES)]
+    for judge in judges:
+        judge.start()
+    while all(judge.is_alive() for judge in judges):
+        time.sleep(_IDLE_SECONDS)
+    os._exit(1)  # one has failed, and all are started again
+
+
 def _play(home: Home, workers: int | None) -> None:
+    prepare_child()
     if workers is None:
         leave_a_core()  # for the pages and the trials
     _repeat(PlayQueue(home, workers).play_next)
 
 
 def _repeat(step: Callable[[], bool]) -> None:
-    prepare_child()
     while True:
         try:
             if not step():

@@ -4,6 +4,8 @@ from functools import partial
 
 from fastapi.responses import Response
 
+from arena.contest.reports.fault_logs import summaries
+from arena.contest.roster.status import status_of
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.course.feedback import Feedback
 from arena.hosting.course.practice import standings
@@ -21,12 +23,14 @@ SHOWN_FAULTS = 30
 def entry_page(visit: Visit) -> Response:
     # The uploads first: one that shows as accepted then has its version on the page too.
     queue = uploads.uploads(visit.home, visit.person)
+    entry = entries.own_entry(visit.home, visit.person)
     return visit.page(
         "entry/entry.html",
         uploads=queue,
-        entry=entries.own_entry(visit.home, visit.person),
+        entry=entry,
+        bot=status_of(visit.home, entry.alias),
         terms=terms(visit.home),
-        used=uploads.submissions_today(visit.home, visit.person),
+        quota=uploads.own_quota(visit.home, visit.person),
         max_bytes=MAX_UPLOAD_BYTES,
         standings=standings(visit.home, visit.person),
         feedback=Feedback(visit.home),
@@ -60,7 +64,13 @@ def choose_final(visit: Visit) -> Response:
 @router.get("/faults/{bot}")
 def faults_page(visit: Visit, bot: str) -> Response:
     logs = viewing.logs(visit.home, visit.person, bot, limit=SHOWN_FAULTS)
-    return visit.page("entry/faults.html", bot=bot, logs=logs, most=SHOWN_FAULTS)
+    return visit.page(
+        "entry/faults.html",
+        bot=bot,
+        logs=logs,
+        summaries=summaries(logs, SHOWN_FAULTS),
+        terms=terms(visit.home),
+    )
 
 
 @router.get("/sources/{bot}/{version}")

@@ -11,6 +11,7 @@ from itertools import islice
 from google.protobuf.message import Message
 
 from arena.contest import ArenaError, StoredRound, bots
+from arena.contest.roster.status import status_of
 from arena.hosting.access import OverLimitError, require_signed_in
 from arena.hosting.contestant import entries, uploads
 from arena.hosting.identity import accounts
@@ -158,13 +159,17 @@ def _upload(call: Call, upload: uploads.QueuedUpload) -> pb.Upload:
 
 def _own_entry(call: Call) -> pb.Entry:
     entry = entries.own_entry(call.home, call.person)
+    status = status_of(call.home, entry.alias)
     return pb.Entry(
         alias=entry.alias or "",
         versions=[version.number for version in entry.versions],
-        final=entry.final or 0,
-        final_is_chosen=entry.final_is_chosen,
+        final=status.final or 0,
+        final_is_chosen=status.chosen is not None,
         deadline=_moment(call, entry.deadline),
         closed_because=entry.closed_because or "",
+        status=status.state,
+        status_reason=f"{status.reason} {status.cure}".strip(),
+        about_final=status.about_final,
     )
 
 

@@ -37,6 +37,11 @@ def upgrade() -> None:
     op.add_column(
         "contest", sa.Column("milestones", sa.JSON(), nullable=False, server_default="[]")
     )
+    op.add_column(
+        "upload", sa.Column("needs_build", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.add_column("upload", sa.Column("queued_at", sa.Float(), nullable=False, server_default="0"))
+    op.create_index("ix_entrant_name", "entrant", ["name"])
     texts = ("download", "file_name", "sender", "author", "bot", "summary", "reason", "build_log")
     op.create_table(
         "hand_in",

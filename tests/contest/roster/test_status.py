@@ -1,0 +1,89 @@
+import json
+
+import pytest
+from sqlmodel import select
+
+from arena import contest
+from arena.contest.reports.fault_logs import summaries
+from arena.contest.roster.entrants import enter
+from arena.contest.roster.status import fit_for_ladder, status_of, statuses
+from arena.durak import Rules
+from arena.hosting.access import CONSOLE
+from arena.hosting.organiser import organising
+from arena.store.home import database_of
+from arena.store.tables import IncidentRow
+from tests.in_process import in_process
+from tests.postgresql import on_both_databases
+from tests.server.browsing import stored_version
+from tests.server.serving import BAD_BOT, GOOD_BOT
+
+pytestmark = in_process
+
+
+def play(home, *bots, series=30):
+    settings = contest.Settings(series=series, seed="status", limits=contest.Limits(move_time=30))
+    contest.run_tournament(home, bots, settings=settings)
+
+
+@pytest.fixture
+def benched(home):
+    home.path.mkdir()
+    stored_version(home, "mine", BAD_BOT)
+    play(home, "mine", "lowest")
+    return home
+
+
+@on_both_databases
+def test_each_bot_has_one_status_which_the_ladder_and_the_commands_go_by(benched, cli):
+    for name in ("fine", "gone", "cheat"):
+        stored_version(benched, name)
+    stored_version(benched, "other", f"plays = ['basic,players=3']\n{GOOD_BOT}")
+    contest.withdraw(benched, "gone")
+    organising.set_disqualified(benched, CONSOLE, "cheat", True)
+
+    assert {it.name: (it.state, it.final) for it in statuses(benched).values()} == {
+        "cheat": ("disqualified", None),
+        "fine": ("playing", 1),
+        "gone": ("withdrawn", None),
+        "mine": ("benched", 1),
+        "other": ("left out", None),
+    }
+    assert status_of(benched, "nobody").state == "nothing accepted"
+    listed = {it["name"]: it["status"] for it in json.loads(cli("bots", "--json").stdout)}
+    assert listed == {it.name: it.state for it in statuses(benched).values()}
+    assert "mine: Version 1 kept faulting, mostly by crash" in cli("bots").stdout
+    assert "It is disqualified" in cli("restore", "cheat").stdout
+    field = enter(benched, ["cheat", "fine", "mine", "lowest"])
+    assert [it.name for it in fit_for_ladder(benched, field, Rules())] == ["fine", "lowest"]
+
+
+def test_benching_is_of_one_version_under_one_set_of_rules(benched, cli, tmp_path):
+    assert status_of(benched, "mine", Rules.parse("perevodnoy")).state == "playing"
+    stored_version(benched, "mine")
+    status = status_of(benched, "mine")
+    assert (status.state, status.benched_versions) == ("playing", {1})
+
+    (tmp_path / "mine.py").write_text(BAD_BOT)
+    assert "already mine@1. Version 1 kept faulting" in cli("submit", "mine.py").stdout
+
+
+@on_both_databases
+def test_logs_say_whose_the_faults_are_and_how_many_they_leave_out(benched, cli):
+    with database_of(benched).writing() as session:
+        for row in session.exec(select(IncidentRow).offset(7)).all():
+            session.delete(row)
+    stored_version(benched, "mine")
+    play(benched, "mine", "lowest", series=2)
+
+    found = contest.logs(benched, "mine")
+    assert (found.version, found.forfeits) == (2, {1: 20})
+    assert [fault.version for fault in found.faults] == [1] * 7
+    assert list(summaries(found, 10).values()) == [
+        "Version 2 has had no faults.",
+        "Version 1 has lost 20 rounds by a fault. Listed here: 7 of 20."
+        " No details were kept of the others.",
+    ]
+    said = cli("logs", "mine", "--limit", 2).stdout
+    assert said.count("By version 1, in play that began at 20") == 2
+    assert "Listed here: 2 of 20. The list ends at 2 faults." in said
+    assert cli("logs", "mine@2").stdout == "mine@2 has had no faults.\n"
