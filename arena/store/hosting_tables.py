@@ -121,6 +121,8 @@ class RatingPointRow(Row, table=True):
     id: int = Field(default=None, primary_key=True)
     bot: str = Field(index=True)
     version: int
+    rules: str | None = None
+    """It is None for a point that 0.1.0 stored."""
     at: float
     rounds: int
     mu: float

@@ -31,6 +31,7 @@ def upgrade() -> None:
     op.add_column(
         "contest", sa.Column("analysis_share", sa.Integer(), nullable=False, server_default="10")
     )
+    op.add_column("rating_point", sa.Column("rules", sa.String()))
     op.add_column("act", sa.Column("edits", sa.JSON()))
     op.add_column("person", sa.Column("ids", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("person", sa.Column("senders", sa.JSON(), nullable=False, server_default="[]"))
