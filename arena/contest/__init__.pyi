@@ -38,6 +38,11 @@ from .reports.fault_logs import logs as logs
 from .reports.reporting import LoggedFault as LoggedFault
 from .reports.reporting import Report as Report
 from .reports.reporting import report as report
+from .reports.tie_reports import Place as Place
+from .reports.tie_reports import Side as Side
+from .reports.tie_reports import Tie as Tie
+from .reports.tie_reports import TieReport as TieReport
+from .reports.tie_reports import tie_report as tie_report
 from .roster.declarations import LeftOutWarning as LeftOutWarning
 from .roster.status import bots as bots
 from .roster.submitted import Bot as Bot
@@ -63,6 +68,8 @@ from .submission.submitting import submit as submit
 from .submission.submitting import submit_all as submit_all
 from .submission.trials import Trial as Trial
 from .submission.trials import check as check
+from .ties.options import Knockout as Knockout
+from .ties.options import Swiss as Swiss
 from .tournament.catalog import Tournament as Tournament
 from .tournament.catalog import tournaments as tournaments
 from .tuning.result import TuningResult as TuningResult

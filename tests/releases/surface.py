@@ -11,7 +11,7 @@ from arena.server.pages import ROUTERS
 
 MODULES = ["contest", "durak", "sdk", "kit", "kit.encoding", "kit.environment", "kit.learning"]
 MADE_BY_USERS = {
-    *("Home", "Game", "Settings", "Run", "Limits", "Rules", "Sprt"),
+    *("Home", "Game", "Settings", "Run", "Limits", "Rules", "Sprt", "Knockout", "Swiss"),
     *("Card", "Move", "Deal", "Round", "Solver", "DurakEnv"),
     *("DurakGymEnv", "DurakVectorEnv", "SelfPlay"),
 }

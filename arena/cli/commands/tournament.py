@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -24,11 +24,17 @@ from arena.cli.show.progress import showing_progress
 from arena.cli.show.report_json import say_report_as_json
 from arena.cli.show.standings import show_conclusion, show_report
 from arena.cli.show.terminal import note, say, say_json, table
+from arena.cli.show.ties import show_ties
 from arena.cli.show.tuning import show_tuning, warn_of_tuning
+from arena.errors import ArenaError
 from arena.text import counted
 from arena.units import duration_text, outlook_text
 
 app = Commands(no_args_is_help=True, help="Run, resume and look at tournaments.")
+
+
+def _of_ties(text: str, *flag: str, metavar: str | None = None) -> Any:
+    return typer.Option(*flag, help=text, metavar=metavar, rich_help_panel="Knockout and Swiss")
 
 
 @app.add(
@@ -43,6 +49,23 @@ def run(
             metavar="BOT", help="Play a gauntlet against this benchmark. Repeat for more."
         ),
     ] = None,
+    format_: Annotated[
+        Literal["round-robin", "knockout", "swiss"] | None,
+        typer.Option("--format", case_sensitive=False, help="Default: round-robin."),
+    ] = None,
+    seeding: Annotated[
+        str | None, _of_ties("Seed by this tournament's ranking, or by `overall`.", metavar="T")
+    ] = None,
+    top: Annotated[int | None, _of_ties("Only so many of the best seeds play.")] = None,
+    double: Annotated[
+        bool, _of_ties("In a knockout, a bot is out after two losses.", "--double")
+    ] = False,
+    extra_pairs: Annotated[
+        int | None, _of_ties("In a knockout, the most that a level tie adds. Default: 5.")
+    ] = None,
+    stages: Annotated[
+        int | None, _of_ties("In a Swiss, each bot's ties. Default: as in a knockout.")
+    ] = None,
     file: Annotated[
         str | None,
         typer.Option(metavar="TOML", help="Read the tournament here; flags override it."),
@@ -53,7 +76,9 @@ def run(
         bool, typer.Option("--dry-run", help="Only say how long it would take.")
     ] = False,
 ) -> None:
-    """Play a rated round robin, or a gauntlet, with mirrored deals."""
+    """Play a round robin, a gauntlet, a knockout or a Swiss tournament, with mirrored deals."""
+    from arena.contest.ties.options import chosen_format
+
     if file is None and bots and len(bots) == 1 and bots[0].lower().endswith(".toml"):
         file, bots = bots[0], None
     described = contest.read_tournament_file(options.home, file, encoding) if file else None
@@ -63,6 +88,12 @@ def run(
         name = name or described.name
         options = replace(options, workers=options.workers or described.workers)
     bots, against = bots or [], against or []
+    given = {"format": format_, "seeding": seeding, "top": top, "stages": stages}
+    given |= {"double": double or None, "extra_pairs": extra_pairs}
+    try:
+        choice = chosen_format(given, described.format if described else None)
+    except ArenaError as error:
+        raise typer.BadParameter(str(error)) from None
     if dry_run:
         if options.scheduler and not options.workers:
             raise typer.BadParameter("To time a cluster, give its jobs at once as --workers.")
@@ -70,6 +101,7 @@ def run(
             options.home,
             bots,
             against=against,
+            format=choice,
             settings=settings,
             workers=options.workers,
             on_progress=note,
@@ -78,7 +110,13 @@ def run(
         return
     with showing_progress(options.home, options.run(), settings) as how:
         report = contest.run_tournament(
-            options.home, bots, against=against, name=name, settings=settings, run=how
+            options.home,
+            bots,
+            against=against,
+            format=choice,
+            name=name,
+            settings=settings,
+            run=how,
         )
     _show(options.home, report)
     show_conclusion(options.home, report.tournament.name, after_blank=True)
@@ -136,6 +174,8 @@ def extend(
 @app.add()
 def close(options: Options, name: TournamentName) -> None:
     """End a finished tournament for good, and publish its seed."""
+    from arena.contest.formats import FORMATS
+
     closed = contest.close(options.home, name)
     say(f"{closed.name} is closed.")
     _show_seed(closed)
@@ -144,19 +184,26 @@ def close(options: Options, name: TournamentName) -> None:
     audit = command(
         "audit", "export.jsonl", "--seed", closed.seed, "--hash", closed.seed_hash, *method
     )
-    if closed.format != "tune":
+    if FORMATS[closed.format].can_be_audited:
         note(f"\nAnyone with its export can now check it:\n  {audit}")
 
 
 @app.add()
 def show(options: Options, name: TournamentName, as_json: Json = False) -> None:
-    """Show a tournament's ranking and cross table."""
+    """Show a tournament's ranking and cross table, or its ties."""
     report = contest.report(options.home, name)
+    ties = _ties(options.home, report)
     if as_json:
-        tuning = _tuning(options.home, report)
-        say_report_as_json(report, **{"tuning": asdict(tuning)} if tuning else {})
+        extras: dict[str, object] = {}
+        if tuning := _tuning(options.home, report):
+            extras = {"tuning": asdict(tuning)}
+        elif ties:
+            extras = {key: it for key, it in asdict(ties).items() if key not in ("name", "format")}
+        say_report_as_json(report, **extras)
         return
     _show(options.home, report, cross_table=True)
+    if ties:
+        show_conclusion(options.home, name, after_blank=True)
     say()
     _show_seed(report.tournament)
     if report.tournament.confinements:
@@ -168,10 +215,17 @@ def _tuning(home: contest.Home, report: contest.Report) -> contest.TuningResult 
     return contest.tuning_result(home, it.name) if it.format == "tune" else None
 
 
+def _ties(home: contest.Home, report: contest.Report) -> contest.TieReport | None:
+    it = report.tournament
+    return contest.tie_report(home, it.name) if it.format in ("knockout", "swiss") else None
+
+
 def _show(home: contest.Home, report: contest.Report, cross_table: bool = False) -> None:
     if tuning := _tuning(home, report):  # its candidates' own scores are mostly luck
         show_tuning(tuning)
         warn_of_tuning(tuning, report)
+    elif ties := _ties(home, report):
+        show_ties(report, ties)
     else:
         show_report(report, cross_table=cross_table)
     it = report.tournament

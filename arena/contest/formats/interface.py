@@ -51,10 +51,18 @@ class Format(ABC):
     """A rung is one of many that the arena starts and closes itself, and is listed apart."""
     can_wrap_up: ClassVar[bool] = True
     """It still means something when the part of its schedule that is not begun is dropped."""
+    can_be_audited: ClassVar[bool] = True
+    """Each of its meetings has decks of its own, as `arena audit` expects."""
+    is_show: ClassVar[bool] = False
+    """It is played for an audience: it is unrated, and yet no private experiment."""
 
     @abstractmethod
     def plan(self, home: Home, bots: Bots, settings: Settings, files: Files | None = None) -> Plan:
         """Return the entrants and first meetings. Bots given by path go to `files` or the home."""
+
+    def forecast(self, plan: Plan, at_worst: bool) -> Sequence[Sequence[Lineup]]:
+        """Return its likely meetings, or the most, in batches that are played in turn."""
+        return [plan.lineups]
 
     def next_meetings(self, session: Session, row: TournamentRow) -> Sequence[Lineup]:
         """Return who meets next, now that all on the schedule have played. With none it is over.

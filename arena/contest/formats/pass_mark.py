@@ -104,7 +104,7 @@ class PassMark(Format):
     """Its bots are the digests of stored files, so that the same files have one score."""
 
     name = name_stem = "pass-mark"
-    is_rated = can_wrap_up = False
+    is_rated = can_wrap_up = can_be_audited = False
 
     paper: Paper | None = None
 

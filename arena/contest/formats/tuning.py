@@ -33,7 +33,7 @@ class Tuning(Format):
     """Its one bot is named with ranges and choices. Each stage brings new entrants."""
 
     name = name_stem = FORMAT
-    is_rated = can_wrap_up = False
+    is_rated = can_wrap_up = can_be_audited = False
 
     opponents: Bots = ()
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
@@ -21,6 +22,7 @@ from arena.contest.play.speeds import Speeds
 from arena.contest.roster.entrants import Entrant, program_of
 from arena.contest.settings import Settings
 from arena.contest.submission.trials import begin_trial, trial_from
+from arena.contest.ties.options import Knockout, Swiss
 from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Rules
 from arena.durak.decks import Decks
@@ -63,6 +65,7 @@ def estimate(
     bots: Bots = (),
     *,
     against: Bots = (),
+    format: Knockout | Swiss | None = None,  # noqa: A002 - the command's own word
     settings: Settings | None = None,
     workers: int | None = None,
     on_progress: Callable[[str], None] = lambda _: None,
@@ -77,9 +80,28 @@ def estimate(
     at_once = min(workers or most, most)
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
         files = Files(Path(folder, "bots"))
-        plan = tournament_format(against).plan(home, bots, settings, files)
+        plan = tournament_format(against, format).plan(home, bots, settings, files)
         speeds = _answer_seconds(home, plan, files, Path(folder), at_once, on_progress)
-    return estimate_from(plan.lineups, speeds, settings, workers or at_once)
+
+    @cache
+    def timed(batch: tuple[Lineup, ...]) -> Estimate:
+        return estimate_from(batch, speeds, settings, workers or at_once)
+
+    likely, worst = (
+        [timed(tuple(batch)) for batch in plan.format.forecast(plan, at_worst)]
+        for at_worst in (False, True)
+    )
+    return Estimate(
+        bots=len(speeds),
+        series=sum(each.series for each in likely),
+        workers=max(each.workers for each in likely),
+        likely_seconds=_in_one_command(each.likely_seconds for each in likely),
+        worst_seconds=_in_one_command(each.worst_seconds for each in worst),
+    )
+
+
+def _in_one_command(seconds: Iterable[float]) -> float:
+    return _COMMAND_SECONDS + sum(each - _COMMAND_SECONDS for each in seconds)
 
 
 def estimate_from(
@@ -168,7 +190,7 @@ def _answer_seconds(
             sweeps[each.digest].append(each)
     samples = {digest: _sample(variants) for digest, variants in sweeps.items()}
     programs = {
-        each: program_of(each, files_of(home) if each.version else files)
+        each: program_of(each, files if files.has(each.digest) else files_of(home))
         for each in chain(*samples.values())
     }
     if programs:

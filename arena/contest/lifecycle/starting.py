@@ -8,8 +8,10 @@ from arena.contest.formats import FORMATS
 from arena.contest.formats.duel import Duel, DuelResult, duel_result
 from arena.contest.formats.gauntlet import Gauntlet
 from arena.contest.formats.interface import Bots, Format, Plan
+from arena.contest.formats.knockout import KnockoutFormat
 from arena.contest.formats.match import Match
 from arena.contest.formats.round_robin import RoundRobin
+from arena.contest.formats.swiss import SwissFormat
 from arena.contest.formats.tuning import Tuning
 from arena.contest.lifecycle.changing import add_to, wrap_up
 from arena.contest.lifecycle.creating import create, free_name
@@ -18,10 +20,12 @@ from arena.contest.play.runner import Run
 from arena.contest.reports.reporting import Report, report
 from arena.contest.roster.preflight import make_ready
 from arena.contest.settings import Settings
+from arena.contest.ties.options import Knockout, Swiss
 from arena.contest.tournament.catalog import Tournament, describe, find
 from arena.contest.tournament.stored_settings import stored_settings
 from arena.contest.tuning.result import TuningResult, tuning_result
 from arena.contest.tuning.stored import course_of
+from arena.errors import ArenaError
 from arena.ratings.sprt import Sprt
 from arena.store.home import Home, database_of
 from arena.store.tables import TournamentRow
@@ -45,12 +49,16 @@ def run_tournament(
     bots: Bots = (),
     *,
     against: Bots = (),
+    format: Knockout | Swiss | None = None,  # noqa: A002 - the command's own word
     name: str | None = None,
     settings: Settings | None = None,
     run: Run | None = None,
 ) -> Report:
-    """Play a rated round robin, or a gauntlet `against` benchmarks. No bots means all submitted."""
-    format_ = tournament_format(against)
+    """Play a rated round robin, a gauntlet `against` benchmarks, or another `format`.
+
+    No bots means all submitted.
+    """
+    format_ = tournament_format(against, format)
     with database_of(home).reading() as session:
         free_name(session, name, format_.name_stem)
     plan = format_.plan(home, bots, settings or default_settings(home))
@@ -125,9 +133,17 @@ def conclusion(home: Home, name: str) -> list[str]:
     return FORMATS[_stored(home, name)[0].format].conclusion(home, name)
 
 
-def tournament_format(against: Bots) -> Format:
+def tournament_format(against: Bots, choice: Knockout | Swiss | None) -> Format:
     """Return the format that `run_tournament` plays."""
-    return Gauntlet(against) if against else RoundRobin()
+    if choice is None:
+        return Gauntlet(against) if against else RoundRobin()
+    if not isinstance(choice, Knockout | Swiss):
+        raise ArenaError(
+            f"The format is contest.Knockout() or contest.Swiss(), not {choice!r:.40}."
+        )
+    if against:
+        raise ArenaError("Only a gauntlet has benchmarks. Leave out --against, or --format.")
+    return KnockoutFormat(choice) if isinstance(choice, Knockout) else SwissFormat(choice)
 
 
 def begin(home: Home, plan: Plan, run: Run | None, name: str | None = None) -> str:

@@ -9,6 +9,7 @@ from arena.contest.play.runner import Run
 from arena.contest.roster import parameters
 from arena.contest.roster.entrants import bot_named
 from arena.contest.settings import Settings
+from arena.contest.ties.options import Knockout, Swiss, chosen_format
 from arena.errors import ArenaError
 from arena.store.home import Home
 from arena.text import typed_path
@@ -25,6 +26,12 @@ class _Keys(SettingKeys, total=False):
     method: str
     budget: str
     workers: int
+    format: str
+    seeding: str | int
+    top: int
+    double: bool
+    extra_pairs: int
+    stages: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +43,7 @@ class TournamentFile:
     against: list[str]
     settings: Settings
     workers: int | None
+    format: Knockout | Swiss | None = None
 
 
 def read_tournament_file(
@@ -60,6 +68,8 @@ def read_tournament_file(
             given["budget"] = parse_duration(values["budget"])
         settings = replace(default_settings(home), **given)
         run = Run(workers=values.get("workers"))
+        seeding = str(values["seeding"]) if "seeding" in values else None
+        choice = chosen_format({**values, "seeding": seeding})
     except (ValueError, ArenaError) as error:
         raise ArenaError(f"{path}: {error}") from None
     return TournamentFile(
@@ -68,6 +78,7 @@ def read_tournament_file(
         against=_bots(home, values.get("against", []), path),
         settings=changed(settings, values, source=path),
         workers=run.workers,
+        format=choice,
     )
 
 

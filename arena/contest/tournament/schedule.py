@@ -25,11 +25,7 @@ def schedule(passes: Passes, settings: Settings, had: Mapping[Lineup, int] = {})
     lineups = sum(map(len, passes)) * settings.series_unit // players
     if settings.budget is not None:
         each = min(each, max(had.values(), default=0) + max(MAX_BUDGETED_MEETINGS // lineups, 1))
-    if lineups * each > MAX_MEETINGS:
-        raise ArenaError(
-            f"That is {lineups * each * players:,} series, and a tournament holds"
-            f" {MAX_MEETINGS * players:,}. Lower --series."
-        )
+    require_room(lineups * each, players)
     in_order = _in_blocks if settings.budget is None else _in_balanced_passes
     skipped: Counter[Lineup] = Counter()
     wanted = []
@@ -39,6 +35,15 @@ def schedule(passes: Passes, settings: Settings, had: Mapping[Lineup, int] = {})
         else:
             wanted.append(lineup)
     return wanted
+
+
+def require_room(meetings: int, players: int) -> None:
+    """Raise `ArenaError` if a tournament cannot hold so many meetings."""
+    if meetings > MAX_MEETINGS:
+        raise ArenaError(
+            f"That is {meetings * players:,} series, and a tournament holds"
+            f" {MAX_MEETINGS * players:,}. Lower --series."
+        )
 
 
 def pass_size(passes: Passes) -> int:

@@ -1,0 +1,1 @@
+"""Works out the course of a knockout or a Swiss tournament from its results."""
