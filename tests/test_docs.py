@@ -19,7 +19,7 @@ FRONT_PAGE = ROOT / "docs" / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 NOT_ABOUT_PROCESSES = {
     *("audit", "course", "formats", "hand-ins", "larger-tables", "parameters", "ratings"),
-    *("records", "rules", "site", "storage", "tables", "tournaments", "tuning"),
+    *("finals", "records", "rules", "site", "storage", "tables", "tournaments", "tuning"),
 }
 """These pages need only that rounds are played, so their bots play in the test's process."""
 
