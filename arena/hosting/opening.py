@@ -13,6 +13,11 @@ from arena.referee.confine import sandbox
 from arena.store.home import Home, SandboxedHome, database_of, lock
 from arena.store.hosting_tables import UploadRow
 
+_ALREADY_SERVED = (
+    "This home or its database is already being served, and a contest has one server. Stop the"
+    " other `arena serve` first. To play on more cores, give that one more --workers."
+)
+
 
 class Opened(NamedTuple):
     home: Home
@@ -37,5 +42,5 @@ def open_contest(home: Home) -> Iterator[Opened]:
             raise ArenaError(
                 f"This home holds uploaded bots, which need the sandbox. But {problem}."
             )
-        with lock(served, "server", "This home is already being served.", retake=True):
+        with lock(served, "server", _ALREADY_SERVED, retake=True):
             yield Opened(served, first_invitation(served), warnings)

@@ -51,13 +51,15 @@ class Database:
 
     @contextmanager
     def locked(self, name: str, refusal: str, retake: bool) -> Iterator[None]:
-        """Hold a lock against other homes that share a PostgreSQL database, or raise `refusal`.
+        """Hold a lock against other homes that share the database, or raise `refusal`.
 
-        The lock goes with its connection. Another may then have had it, so writing fails for the
-        rest of the block, unless the holder remembers nothing and can just `retake` it.
+        In PostgreSQL it goes with its connection. Another may then have had it, so writing fails
+        for the rest of the block, unless the holder remembers nothing and can just `retake` it.
         """
         if self.is_sqlite:
-            yield
+            file = Path(self.url.database or "").resolve()
+            with file_lock(file.with_name("locks") / f"{file.name}-{name}", refusal):
+                yield
             return
         held = postgresql.AdvisoryLock(self.engine, name)
 
@@ -112,6 +114,17 @@ class Database:
                 event.listen(session, "after_begin", self._check_locks)
             yield session
             session.commit()
+
+
+def file_lock(file: Path, refusal: str | None) -> AbstractContextManager[object]:
+    """Take the lock of a file, to hold in a `with`. Wait for it, or with a `refusal` raise that."""
+    import filelock
+
+    file.parent.mkdir(exist_ok=True)
+    try:
+        return filelock.FileLock(file).acquire(blocking=refusal is None)
+    except filelock.Timeout:
+        raise ArenaError(refusal) from None
 
 
 def _read_url(given: str) -> URL:

@@ -9,7 +9,7 @@ from typing import Self
 
 from arena.errors import ArenaError, DatabaseError
 from arena.store import sqlite
-from arena.store.database import REVISION, Database
+from arena.store.database import REVISION, Database, file_lock
 from arena.store.files import Files
 from arena.text import typed_path
 
@@ -102,13 +102,6 @@ def lock(
 
     A refusal also meets other homes that share the database: see `Database.locked`.
     """
-    import filelock
-
     shared = database_of(home).locked(name, refusal, retake) if refusal else nullcontext()
-    (home.path / "locks").mkdir(exist_ok=True)
-    try:
-        held = filelock.FileLock(home.path / "locks" / name).acquire(blocking=refusal is None)
-    except filelock.Timeout:
-        raise ArenaError(refusal) from None
-    with held, shared:
+    with file_lock(home.path / "locks" / name, refusal), shared:
         yield

@@ -1,10 +1,10 @@
-"""A server never runs strangers' code unconfined."""
+"""A server never runs strangers' code unconfined, nor beside another server."""
 
 import os
 
 import pytest
 
-from arena.contest import ArenaError, rankings
+from arena.contest import ArenaError, Home, rankings
 from arena.contest.configuration import host_of
 from arena.hosting.contestant import uploads
 from arena.hosting.opening import open_contest
@@ -21,6 +21,15 @@ def problems(monkeypatch):
     monkeypatch.setenv("ARENA_SANDBOX", "auto")
     monkeypatch.setattr(sandbox, "problem", lambda: listed[0] if listed else None)
     return listed
+
+
+def test_a_second_server_on_one_sqlite_file_is_refused(home, tmp_path, problems):
+    other = Home(tmp_path / "other", f"sqlite:///{home.path / 'arena.db'}")
+    refused = pytest.raises(ArenaError, match="already being served")
+    with open_contest(home), refused, open_contest(other):
+        pass
+    with open_contest(other) as opened:
+        assert opened.invitation
 
 
 def test_play_stops_if_the_sandbox_stops_working(home, problems):
