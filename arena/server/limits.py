@@ -1,9 +1,10 @@
 """Limits how often, how many at once and for how long clients may use the server.
 
-The limits are listed in docs/organisers/hosting.md and docs/organisers/deploying.md.
+The limits are listed in docs/organisers/hosting-limits.md and docs/organisers/deploying.md.
 """
 
 import math
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -25,12 +26,18 @@ class Rate(NamedTuple):
     times: int
     seconds: int
 
+    @property
+    def window(self) -> RateLimitItemPerSecond:
+        return RateLimitItemPerSecond(self.times, self.seconds, namespace=self.what)
+
 
 # A whole class may share one address, so the limits for an address are generous.
 REQUESTS = Rate("requests", 20_000, 10)
 WRITES = Rate("changes", 1200, 60)
-SIGN_INS_FROM_ADDRESS = Rate("attempts to sign in", 200, 600)
+JOINS = Rate("attempts to join", 1000, 600)
+FAILED_SIGN_INS = Rate("wrong passwords from your network", 200, 600)
 SIGN_INS_AS_LOGIN = Rate("attempts to sign in", 10, 600)
+PASSWORD_CHANGES = Rate("attempts to change your password", 10, 600)
 UPLOADS = Rate("uploads", 60, 600)
 COSTLY = Rate("downloads, reviews and games", 60, 600)
 
@@ -52,20 +59,41 @@ class RateLimiter:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()  # the storage restarts its timer without one
-        self._windows = FixedWindowRateLimiter(MemoryStorage())
+        self._counts = MemoryStorage()
+        self._windows = FixedWindowRateLimiter(self._counts)
 
     def count(self, rate: Rate, who: str) -> None:
         """Count one more use by an address or a person, or raise `OverLimitError`."""
-        limit = RateLimitItemPerSecond(rate.times, rate.seconds, namespace=rate.what)
-        with self._lock:
-            if not self._windows.hit(limit, who):
-                wait = self._windows.get_window_stats(limit, who).reset_time - time.time()
-                raise OverLimitError(f"Too many {rate.what}. Try again in {math.ceil(wait)} s.")
+        self._count_all({rate: who})
 
-    def count_sign_in(self, address: str, login: str) -> None:
-        """Count an attempt at a login by address, so that nobody can lock another out from afar."""
-        self.count(SIGN_INS_FROM_ADDRESS, address)
-        self.count(SIGN_INS_AS_LOGIN, f"{address} {login_key(login):.200}")
+    @contextmanager
+    def signing_in(self, address: str, login: str, stamp: str, shown: str = "") -> Iterator[None]:
+        """Count an attempt to sign in, or raise `OverLimitError`. The block raises if it is wrong.
+
+        `stamp` stands for the login's password, so a new password has a new allowance. Attempts
+        are counted by address, so that nobody can lock another out from afar. A browser that has
+        signed in before has `shown` the stamp, and is counted apart from its neighbours.
+        """
+        if stamp and secrets.compare_digest(stamp.encode(), shown.encode(errors="replace")):
+            self.count(SIGN_INS_AS_LOGIN, stamp)
+            yield
+            return
+        target = f"{address} {login_key(login):.200} {stamp}"
+        self._count_all({SIGN_INS_AS_LOGIN: target, FAILED_SIGN_INS: address})
+        yield
+        with self._lock:  # it was counted as wrong meanwhile, so guesses sent at once gain nothing
+            self._counts.decr(FAILED_SIGN_INS.window.key_for(address))
+
+    def _count_all(self, uses: dict[Rate, str]) -> None:
+        """Count a use against each rate, or if one of them is spent against none."""
+        with self._lock:
+            for rate, who in uses.items():
+                if not self._windows.test(rate.window, who):
+                    reset_time = self._windows.get_window_stats(rate.window, who).reset_time
+                    wait = math.ceil(reset_time - time.time())
+                    raise OverLimitError(f"Too many {rate.what}. Try again in {wait} s.")
+            for rate, who in uses.items():
+                self._windows.hit(rate.window, who)
 
 
 class Slots:

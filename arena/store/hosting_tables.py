@@ -59,6 +59,7 @@ class PersonRow(Row, table=True):
     own_entry_id: int | None = None
     """The entry that they last had alone, which they get back when they leave a team."""
     password_hash: str | None = None
+    """It is None until they first choose a password, and empty once that is taken from them."""
     revoked: bool = False
     ids: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
     """The cells by which class lists know them. `arena.hosting.identity.columns` has the keys."""

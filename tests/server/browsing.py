@@ -17,6 +17,7 @@ from arena.server.site import Serving, Site
 from arena.store.home import files_of
 from tests.server.serving import GOOD_BOT
 
+AS_A_BROWSER = {"accept": "text/html"}
 _TRUSTING_NOBODY = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading authorities is slow
 
 

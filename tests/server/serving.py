@@ -12,11 +12,14 @@ from unittest import mock
 
 import argon2
 import pytest
+from sqlalchemy import update
 
 from arena import contest
 from arena.hosting.access import CONSOLE, Person
 from arena.hosting.identity import accounts, people, tokens
 from arena.referee.confine import sandbox
+from arena.store.home import database_of
+from arena.store.hosting_tables import TokenRow
 
 PASSWORD = "a long enough password"
 CHEAP_HASHER = argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST)
@@ -78,6 +81,12 @@ def joined(home, login, alias=None, hasher=CHEAP_HASHER):
     with mock.patch.object(accounts, "_HASHER", hasher):
         session = accounts.accept(home, invited.token, PASSWORD, alias=alias or "")
     return Member(accounts.person_with(home, session, tokens.Kind.SESSION), session)
+
+
+def age_tokens(home, days):
+    """As if so many days had passed for every link, session and login."""
+    with database_of(home).writing() as session:
+        session.exec(update(TokenRow).values(expires_at=TokenRow.expires_at - days * 86400))
 
 
 def yes(_question):

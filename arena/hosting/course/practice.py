@@ -87,7 +87,7 @@ def _paper(goal: Goal, settings: Settings) -> Paper:
 
 
 def _current(session: Session, entry_id: int | None = None) -> Sequence[str]:
-    joined = select(EntryRow.key).join(PersonRow).where(col(PersonRow.password_hash).is_not(None))
+    joined = select(EntryRow.key).join(PersonRow).where(col(PersonRow.password_hash) != "")
     joined = joined.where(EntryRow.id == entry_id) if entry_id else joined
     query = select(VersionRow.digest).join(BotRow).where(VersionRow.number == BotRow.current)
     query = query.where(col(BotRow.key).in_(joined), ~col(BotRow.disqualified))

@@ -331,5 +331,6 @@ def _is_removed(person: PersonRow) -> bool:
 
 
 def _shut_out(session: Session, person: PersonRow) -> None:
-    person.password_hash = None
+    if person.password_hash:
+        person.password_hash = ""  # not None, which would say that they never had one
     tokens.cancel_all(session, person.id)

@@ -29,8 +29,9 @@ _RECORDS_IN_A_MESSAGE = 200
 
 
 def sign_in(call: Call, request: pb.SignInRequest) -> pb.SignInResponse:
-    call.site.rates.count_sign_in(call.address, request.login)
-    call.token = accounts.sign_in(call.home, request.login, request.password, Kind.COMMAND_LINE)
+    stamp = accounts.password_stamp(call.home, request.login)
+    with call.site.rates.signing_in(call.address, request.login, stamp):
+        call.token = accounts.sign_in(call.home, request.login, request.password, Kind.COMMAND_LINE)
     person = require_signed_in(call.identify())
     return pb.SignInResponse(token=call.token, is_organiser=person.is_organiser)
 

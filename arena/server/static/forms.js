@@ -55,4 +55,10 @@ document.addEventListener("change", ({ target }) => {
   target.reportValidity();
 });
 
+// A refusal or a question answers a POST. This makes the browser forget that, so that Back and
+// Reload lead to the form's page, and not to an offer to send the form again.
+if (document.querySelector("[role=alert], [name=confirmed]")) {
+  history.replaceState(null, "", location.href.replace(/[?&]unsent$/, ""));
+}
+
 follow();

@@ -1,10 +1,12 @@
 """Checks every request's host, rate and size, and adds security headers to its response."""
 
+import re
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -13,12 +15,15 @@ from arena.hosting.terms import MAX_UPLOAD_BYTES
 from arena.hosts import bracketed
 from arena.server import limits
 from arena.server.site import LOOPBACK, Site
+from arena.server.web.refusals import bare_refusal
 from arena.units import size_text
 
 MAX_BODY_BYTES = 2 * 2**20
 UPLOAD_PATHS = ("/entry/uploads", "/organiser/staff/uploads")
 """Only these take a larger body, and only from someone who is signed in."""
 
+_MOVE_PATH = re.compile(r"/play/[^/]+/moves")
+"""A class at play makes more moves than an address may send forms, and a move stores nothing."""
 _WRONG_HOST = "This server does not go by that name: see --public-url."
 _HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self';"
@@ -74,11 +79,11 @@ class Guard:
         app, address = self._app, (scope["client"] or ("",))[0]
         length = Headers(scope=scope).get("content-length", "0")
         if len(length) > 12 or int(length) > left:
-            app = PlainTextResponse(too_large.detail, 413)
+            app = bare_refusal(Request(scope), 413, too_large.detail)
         try:
             self._site.rates.count(limits.REQUESTS, address)
-            if scope["method"] not in ("GET", "HEAD"):
+            if scope["method"] not in ("GET", "HEAD") and not _MOVE_PATH.fullmatch(scope["path"]):
                 self._site.rates.count(limits.WRITES, address)
         except OverLimitError as error:
-            app = PlainTextResponse(str(error), 429)
+            app = bare_refusal(Request(scope), 429, str(error))
         return await app(scope, receive_within_limit, send_with_headers)

@@ -26,6 +26,7 @@ from arena.server.html.rendering import render
 from arena.server.sent_forms import SentForm
 from arena.server.site import Site
 from arena.server.web.guard import MAX_BODY_BYTES, UPLOAD_PATHS
+from arena.server.web.way_back import PAGE_NAMES, UNSENT, page_of_form
 
 SESSION_COOKIE, VISITOR_COOKIE = "arena_session", "arena_visitor"
 
@@ -105,12 +106,13 @@ class _Visit:
         least = asking_from if self.field("once") else Weight.GRAVE
         return question.weight < least or self.field("confirmed") in ("yes", question.digest)
 
-    def ask(self, question: Question, back: str) -> Response:
+    def ask(self, question: Question) -> Response:
         """Show what the form would do, with a copy of it that carries the answer."""
         own = ("csrf", "once", "confirmed", "file")
         fields = {name: self.field(name) for name in self.form if name not in own}
         if sent := b"".join(self.file()[1]):
             fields["kept_file"] = base64.b64encode(sent).decode()
+        back = page_of_form(self.request)
         return self.page(
             "organiser/question.html", 409, question=question, fields=fields, back=back
         )
@@ -129,25 +131,27 @@ class _Visit:
             "title": self.site.title,
             "here": self.request.scope["path"],
             "refusal": self.refusal,
+            "unsent": UNSENT in self.request.query_params,
             "typed": {name: self.field(name) for name in self.form if self.refusal},
         }
         html = render(template, csrf=self.csrf, **(shared | values))
         status = status_of(self.refusal) if self.refusal else status
         self.answer = response = HTMLResponse(html, status, headers={"cache-control": "no-store"})
         if self.person is None and self.csrf in html:
-            self._set_cookie(response, VISITOR_COOKIE, self.secret, None)
+            self.set_cookie(response, VISITOR_COOKIE, self.secret, None)
         return response
 
     def go_to(self, path: str, session: str | None = None) -> Response:
         """Redirect to a path. A session's token signs the browser in, and an empty one out."""
         self.answer = response = RedirectResponse(path, 303)
         if session is not None:
-            seconds = tokens.DAYS[tokens.Kind.SESSION] * 86400 if session else 0
-            self._set_cookie(response, SESSION_COOKIE, session, seconds)
+            days = tokens.DAYS[tokens.Kind.SESSION] if session else 0
+            self.set_cookie(response, SESSION_COOKIE, session, days)
         return response
 
-    def _set_cookie(self, response: Response, name: str, value: str, seconds: int | None) -> None:
-        secure = self.site.serving.is_secure
+    def set_cookie(self, response: Response, name: str, value: str, days: int | None) -> None:
+        """Set a cookie that no script can read. With no `days` it ends when the browser closes."""
+        secure, seconds = self.site.serving.is_secure, days and days * 86400
         response.set_cookie(
             name, value, max_age=seconds, httponly=True, samesite="lax", secure=secure
         )
@@ -165,6 +169,10 @@ async def identify(request: Request) -> _Visit:
             accounts.person_with, site.home, session, tokens.Kind.SESSION
         )
     return _Visit(site, request, person, session if session and person else secret, FormData())
+
+
+class StaleFormError(access.ForbiddenError):
+    """A StaleFormError means that a form's token is not that of the sender's present session."""
 
 
 class AlreadyAnsweredError(Exception):
@@ -192,7 +200,7 @@ async def begin_visit(request: Request) -> AsyncIterator[_Visit]:
             if sent.answer and (is_own or "set-cookie" in sent.answer.headers):
                 raise AlreadyAnsweredError(sent.answer)
             if not is_own:
-                raise access.ForbiddenError(_FORGED)
+                raise StaleFormError(_FORGED)
             yield visit
             if visit.answer and visit.answer.status_code < 400:
                 sent.answer = visit.answer
@@ -234,7 +242,7 @@ class FormRouter(APIRouter):
         """Return a decorator for a POST whose refusal shows `page`, with why and what was typed.
 
         The page takes the handler's arguments. It refuses in turn someone who may not see it.
-        An act that needs consent shows its question instead.
+        An act that needs consent shows its question instead. A GET of the path leads to the page.
         """
 
         def register(handler: Page) -> None:
@@ -246,10 +254,11 @@ class FormRouter(APIRouter):
                 except DatabaseError:
                     raise
                 except UnconfirmedError as unconfirmed:
-                    back = visit.request.url_for(page.__name__, **arguments).path
-                    return visit.ask(unconfirmed.question, back)
+                    return visit.ask(unconfirmed.question)
                 except ArenaError as refusal:
                     visit.refusal = refusal
                     return page(visit, **arguments)
+
+            PAGE_NAMES[handle] = page.__name__
 
         return register

@@ -19,7 +19,7 @@ from arena.server.html.rendering import STATIC
 from arena.store.home import database_of
 from arena.store.hosting_tables import TokenRow
 from tests.in_process import playing_in_process
-from tests.server.browsing import Client, alert, site_of, stored_version
+from tests.server.browsing import AS_A_BROWSER, Client, alert, site_of, stored_version
 from tests.server.serving import CHEAP_HASHER, GOOD_BOT, PASSWORD, joined
 
 ROLES = ("visitor", "owner", "other", "organiser")
@@ -59,6 +59,7 @@ PAGES = {
     "/play/{game_id}": anyone(404),
     "/join/{token}": ANYONE,
     "/sign-in": ANYONE,
+    "/password": (SIGN_IN, 200, 200, 200),
     "/entry": CONTESTANTS,
     "/faults/{bot}": OWNER,
     "/sources/{bot}/{version}": OWNER,
@@ -78,6 +79,7 @@ FORMS = {
     "/play/{game_id}/end": (anyone(303), {}),
     "/join/{token}": (anyone(400), {"password": "short"}),
     "/sign-in": (anyone(401), {"login": "owner", "password": "not the password"}),
+    "/password": ((401, 400, 400, 400), {"current": "not the password", "password": PASSWORD}),
     "/sign-out": (anyone(303), {}),
     "/entry/uploads": ((401, 303, 303, 403), {"file": GOOD_BOT}),
     "/entry/alias": ((401, 400, 400, 403), {"alias": "renamed"}),
@@ -225,6 +227,26 @@ def test_a_form_without_its_own_token_is_refused(walk, route):
     assert traces(walk.home) == before
 
 
+@pytest.mark.parametrize("route", FORMS)
+def test_no_form_leaves_a_browser_at_a_dead_end(walk, route):
+    """Its address leads to a page, and so does the form once its session has ended."""
+    path, before = address(walk, route), traces(walk.home)
+    its_user = walk.clients["organiser" if route.startswith("/organiser") else "owner"]
+    page = its_user.get(path, follow_redirects=True)
+    assert page.status_code == 200
+
+    with Client(walk.site.serving.port, SimpleNamespace(session="one that has ended")) as late:
+        form = FORMS[route][1] | {"csrf": "of that session"}
+        headers = AS_A_BROWSER | {"referer": str(late.base_url.join(path))}
+        answer = late.post(path, data=form, headers=headers, follow_redirects=True)
+    assert answer.status_code == 200 and traces(walk.home) == before
+    if route != "/sign-out":
+        assert "not carried out" in alert(answer)
+        back = answer.url.params.get("then", answer.url.raw_path.decode())
+        back = its_user.get(back, follow_redirects=True)
+        assert back.url.path == page.url.path and "not carried out" in alert(back)
+
+
 def test_every_form_of_every_template_has_its_tokens():
     for path in (STATIC.parent / "templates").rglob("*.html"):
         for form in re.findall(r'<form[^>]*method="post".*?</form>', path.read_text(), re.DOTALL):
@@ -242,6 +264,8 @@ def test_a_form_that_is_sent_again_acts_once_and_gets_the_same_answer(walk, rout
         member, path, form = None, f"/join/{new.token}", {"password": PASSWORD, "alias": new.login}
     elif route == "/sign-in":
         member, form = None, {"login": name, "password": PASSWORD}
+    elif route == "/password":
+        form["current"] = PASSWORD
     elif route == "/entry/final":
         stored_version(home, name)
     elif route == "/entry/alias":

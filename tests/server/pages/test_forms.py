@@ -6,18 +6,21 @@ import re
 import socket
 import time
 import zipfile
+from unittest import mock
 from urllib.parse import unquote
 
 import pytest
 
+from arena.errors import DatabaseError
 from arena.hosting import terms
 from arena.hosting.access import CONSOLE, OverLimitError
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import accounts, people
+from arena.hosting.identity.tokens import Kind
 from arena.referee.confine import sandbox
 from arena.server import limits
 from arena.server.web import guard
-from tests.server.browsing import Client, alert, site_of, stored_version
+from tests.server.browsing import AS_A_BROWSER, Client, alert, site_of, stored_version
 from tests.server.serving import CHEAP_HASHER, GOOD_BOT, PASSWORD, joined
 from tests.user_files.workbooks import workbook
 
@@ -86,6 +89,89 @@ def test_the_eleventh_try_at_a_login_is_refused_even_if_right(student, visitor, 
     assert [sign_in(visitor, password="guess").status_code for _ in range(10)] == [401] * 10
     assert alert(sign_in(visitor)) == "Too many attempts to sign in. Try again in 600 s."
     assert sign_in(visitor, login="someone else").status_code == 401
+
+
+def test_a_reset_lifts_the_lock_on_a_login(site, student, visitor):
+    assert [sign_in(visitor, password="guess").status_code for _ in range(11)][-1] == 429
+    token = people.reset(site.home, CONSOLE, "student1@example.org")
+    assert student.submit(f"/join/{token}", password=PASSWORD).status_code == 303
+    assert sign_in(visitor).status_code == 303
+
+
+def test_a_class_at_one_address_gets_in_whatever_one_of_them_guesses(site, visitor, monkeypatch):
+    monkeypatch.setattr(limits, "FAILED_SIGN_INS", limits.FAILED_SIGN_INS._replace(times=12))
+    listed = [people.Invitee(login=f"student{at}") for at in range(3)]
+    browsers = {it.login: Client(site.serving.port) for it in listed}
+
+    def statuses(login, times, password="guess"):
+        return [sign_in(visitor, login=login, password=password).status_code for _ in range(times)]
+
+    for each in people.invite(site.home, CONSOLE, listed):
+        browsers[each.login].submit(f"/join/{each.token}", password=PASSWORD, alias=each.login)
+        browsers[each.login].submit("/sign-out")
+    assert statuses("student0", 13) == [401] * 10 + [429] * 3
+    assert statuses("student1", 3, PASSWORD) == [303] * 3  # only wrong ones count for the address
+    visitor.cookies.clear()
+    assert statuses("student1", 3) == [401, 401, 429]
+    assert "from your network" in alert(sign_in(visitor, login="student2"))
+    assert sign_in(browsers["student0"], login="student2").status_code == 429
+    for login, browser in browsers.items():
+        assert sign_in(browser, login=login).status_code == 303
+    guesses = [sign_in(browser, login=login, password="guess").status_code for _ in range(10)]
+    assert guesses == [401] * 9 + [429]
+    (late,) = people.invite(site.home, CONSOLE, [people.Invitee(login="late")])
+    assert visitor.submit(f"/join/{late.token}", password=PASSWORD, alias="late").status_code == 303
+
+
+def test_a_change_of_password_needs_the_old_one_and_ends_all_other_sessions(site, student, visitor):
+    def change(current, new="a newer password"):
+        return student.submit("/password", current=current, password=new)
+
+    token = accounts.sign_in(site.home, "student1@example.org", PASSWORD, Kind.COMMAND_LINE)
+    copy = {"cookie": f"arena_session={student.cookies['arena_session']}"}
+    sign_in(visitor)
+    assert "not your current password" in alert(change("a guess"))
+    assert "10 to 256 characters" in alert(change(PASSWORD, "short"))
+    assert visitor.get("/entry").status_code == 200
+
+    assert change(PASSWORD).status_code == 303
+    assert student.get("/entry").status_code == 200
+    assert visitor.get("/entry").status_code == 303
+    assert student.get("/entry", headers=copy).status_code == 303
+    assert accounts.person_with(site.home, token, Kind.COMMAND_LINE) is None
+    assert sign_in(visitor).status_code == 401
+    assert sign_in(visitor, password="a newer password").status_code == 303
+    assert [change("a guess").status_code for _ in range(7)] == [400] * 7
+    assert change("a newer password").status_code == 429
+
+
+@pytest.mark.parametrize(
+    ("referrer", "back"),
+    [
+        ("{site}/organiser/log?before=9", "/organiser/log?before=9&unsent"),
+        ("{site}/rules?unsent", "/rules?unsent"),
+        ("{site}//example.org", "/entry?unsent"),
+        ("{site}/\\example.org", "/entry?unsent"),
+        ("https://example.org/rules", "/entry?unsent"),
+        ("http://[", "/entry?unsent"),
+    ],
+)
+def test_a_stale_form_leads_back_to_a_page_of_this_site_only(visitor, referrer, back):
+    headers = AS_A_BROWSER | {"referer": referrer.format(site=str(visitor.base_url).rstrip("/"))}
+    assert visitor.post("/entry/final", headers=headers).headers["location"] == back
+
+
+def test_a_browser_gets_a_way_on_even_from_a_server_that_cannot_serve_it(student, monkeypatch):
+    def refusal():
+        headers = AS_A_BROWSER | {"referer": str(student.base_url.join("/entry"))}
+        answer = student.post("/entry/final", headers=headers | {"connection": "close"})
+        assert '<a href="/entry">Go back' in answer.text and "Sign in" not in answer.text
+        return answer.status_code
+
+    failures = [DatabaseError("It is down."), KeyError("a mistake of ours")]
+    monkeypatch.setattr(accounts, "person_with", mock.Mock(side_effect=failures))
+    monkeypatch.setattr(limits, "WRITES", limits.WRITES._replace(times=2))
+    assert [refusal() for _ in range(3)] == [503, 500, 429]
 
 
 def test_an_allowance_comes_back_one_period_after_its_first_use(monkeypatch):
