@@ -45,6 +45,7 @@ def test_rankings_as_csv_hold_what_the_json_holds(cup, cli, more):
     ranked = json.loads(cli("rankings", "--json", *more).stdout)
     for each in ranked:
         each |= {f"faults_{why}": count for why, count in each.pop("faults_by_reason").items()}
+        each["place"] = each["rank"]
     assert rows == [
         {key: "" if value is None else str(value) for key, value in each.items()} for each in ranked
     ]

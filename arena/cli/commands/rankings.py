@@ -6,7 +6,7 @@ import csv
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import typer
 
@@ -19,12 +19,16 @@ from arena.cli.show.standings import (
     show_benched,
     show_conclusion,
     show_details,
+    show_remarks,
     show_standings,
     warn_of_faults,
 )
 from arena.cli.show.terminal import note, say_json
 from arena.durak import Reason, Rules
 from arena.user_files.spreadsheet import as_text
+
+if TYPE_CHECKING:
+    from arena.cli.remote.server import Server
 
 app = Commands()
 
@@ -74,6 +78,7 @@ def ladder(
         )
     if standings := contest.rankings(options.home, rules=settings.rules):
         show_standings(standings, command("rankings", "--rules", str(settings.rules), "--all"))
+        show_remarks([_of_every_version(settings.rules)])
     why = "there is nothing left to learn" if result.is_settled else "its budget is spent"
     note(f"\nThe ladder played {result.series:,} series, and rests: {why}.")
 
@@ -88,6 +93,9 @@ def rankings(
         Literal["fit", "classic"] | None,
         typer.Option(help="Fit all results at once (the default), or update round by round."),
     ] = None,
+    site: Annotated[
+        bool, typer.Option("--site", help="Rank as the site does: only the current versions.")
+    ] = False,
     details: Annotated[
         bool,
         typer.Option("--details", help="Add answer times, faults by reason and the versions."),
@@ -104,11 +112,21 @@ def rankings(
     for flag in GAME:
         if tournament is not None and getattr(options, flag):
             raise typer.BadParameter(f"Choose one of --tournament and --{flag}.")
+    if site and (tournament is not None or method or any(getattr(options, it) for it in GAME)):
+        raise typer.BadParameter(
+            "--site ranks by the contest's own rules and method. Leave out --tournament, --method,"
+            " --rules, --players and --teams, or leave out --site."
+        )
     if server := options.server(method=method, players=options.players, teams=options.teams):
-        standings = server.rankings(tournament)
+        ranking = _from_server(server, tournament)
+    elif tournament is not None:
+        standings = contest.rankings(options.home, tournament, method=method)
+        ranking = _Ranking(standings, [_of_tournament(tournament)])
+    elif site:
+        ranking = _as_on_the_site(options.home)
     else:
-        rules = _rules_asked_for(options)
-        standings = contest.rankings(options.home, tournament, rules=rules, method=method)
+        ranking = _overall(options.home, _rules_asked_for(options), method)
+    standings = ranking.standings
     # Times differ from run to run, and the same seed must otherwise give the same output.
     keys = [it.name for it in fields(contest.Standing) if details or it.compare]
     if as_json:
@@ -117,12 +135,84 @@ def rankings(
         _say_as_csv(standings, keys)
     elif standings:
         show_standings(standings, None if everyone else "add --all, --csv or --json")
+        show_remarks(ranking.remarks)
         if details:
             show_details(standings if everyone else standings[:MOST_LISTED])
-    if server and not standings:
-        note("Nothing is rated yet.")
-    elif tournament is None and not server:
-        _mention_other_rules(options.home, rules)
+    for hint in ranking.hints:
+        note(hint)
+
+
+class _Ranking(NamedTuple):
+    standings: list[contest.Standing]
+    remarks: Sequence[str]
+    """These go below the table. The first says which rounds count."""
+    hints: Sequence[str] = ()
+    """These go to standard error, whatever form the ranking takes."""
+
+
+def _of_tournament(name: str) -> str:
+    return f"This ranks the versions that played in {name}, by its rounds alone."
+
+
+def _of_every_version(rules: Rules) -> str:
+    return f"This ranks every version that has played, by all rated rounds under {rules} rules."
+
+
+def _from_server(server: Server, tournament: str | None) -> _Ranking:
+    from arena.contest.ranking.current import what_counts
+
+    standings = server.rankings(tournament)
+    remark = what_counts(None) if tournament is None else _of_tournament(tournament)
+    return _Ranking(standings, [remark], [] if standings else ["Nothing is rated yet."])
+
+
+def _as_on_the_site(home: contest.Home) -> _Ranking:
+    from arena.contest.ranking.current import current_ranking, listed_entrants, what_counts
+    from arena.contest.roster.status import statuses
+
+    rules = contest.default_settings(home).rules
+    standings, why_unrated, *_ = current_ranking(
+        home, rules, listed_entrants(statuses(home, rules))
+    )
+    remarks = [what_counts(rules), *(f"{name}: {why}" for name, why in why_unrated.items())]
+    empty = f"The site lists no bot yet. Enter one with: {command('submit', 'PATH')}"
+    return _Ranking(standings, remarks, [] if standings else [empty])
+
+
+def _overall(home: contest.Home, asked: Rules | None, method: str | None) -> _Ranking:
+    played = [each.rules for each in contest.tournaments(home) if each.is_rated]
+    if not played:
+        return _Ranking(
+            [], [], [f"Nothing is rated yet. Play with: {command('tournament', 'run')}"]
+        )
+    rules, hints = asked or played[-1], []
+    standings = contest.rankings(home, rules=rules, method=method)
+    if others := sorted({str(each) for each in played if each != rules}):
+        opening = "This ranks" if rules in played else "Nothing is rated for"
+        hints = [f"{opening} the rules {rules}. Choose others with --rules: {' or '.join(others)}"]
+    if standings and _site_would_differ(home, standings, rules, method):
+        hints.append(
+            "The site fits all rounds under the rules in force and lists only current versions, so"
+            f" its places may differ. See them with: {command('rankings', '--site')}"
+        )
+    return _Ranking(standings, [_of_every_version(rules)], hints)
+
+
+def _site_would_differ(
+    home: contest.Home, standings: Sequence[contest.Standing], rules: Rules, method: str | None
+) -> bool:
+    """Return whether the site has a ranking, and it is not the one shown."""
+    from arena.contest.ranking.current import listed_entrants
+    from arena.contest.roster.status import statuses
+
+    try:
+        in_force = contest.default_settings(home).rules
+    except contest.ArenaError:
+        return False  # there is no site until arena.toml is mended, and this ranking needs neither
+    listed = sorted((it.name, it.version, "") for it in listed_entrants(statuses(home, in_force)))
+    shown = sorted((it.name, it.version, it.parameters) for it in standings)
+    is_classic = method == "classic" or rules.players > 2
+    return bool(listed) and (shown != listed or rules != in_force or is_classic)
 
 
 def _rules_asked_for(options: Options) -> Rules | None:
@@ -143,23 +233,13 @@ def _rules_asked_for(options: Options) -> Rules | None:
 
 def _say_as_csv(standings: Sequence[contest.Standing], keys: Sequence[str]) -> None:
     plain = [key for key in keys if key != "faults_by_reason"]
-    columns = [*plain, *(f"faults_{reason}" for reason in Reason)]
+    columns = [*plain, *(f"faults_{reason}" for reason in Reason), "place"]
     writer = csv.DictWriter(sys.stdout, columns, lineterminator="\n")
     writer.writeheader()
     for standing in standings:
         cells = {key: getattr(standing, key) for key in plain}
         cells |= {f"faults_{reason}": count for reason, count in standing.faults_by_reason.items()}
+        cells["place"] = None if standing.place == "-" else standing.rank
         writer.writerow(
             {key: as_text(cell) if isinstance(cell, str) else cell for key, cell in cells.items()}
         )
-
-
-def _mention_other_rules(home: contest.Home, asked: Rules | None) -> None:
-    played = [each.rules for each in contest.tournaments(home) if each.is_rated]
-    if not played:
-        note(f"Nothing is rated yet. Play with: {command('tournament', 'run')}")
-        return
-    shown = asked or played[-1]
-    if others := sorted({str(rules) for rules in played if rules != shown}):
-        opening = "This ranks" if shown in played else "Nothing is rated for"
-        note(f"{opening} the rules {shown}. Choose others with --rules: {' or '.join(others)}")

@@ -72,6 +72,13 @@ def show_standings(everyone: Sequence[contest.Standing], for_all: str | None = N
         say(textwrap.fill(_what_is_settled(groups), _WIDTH, break_on_hyphens=False))
 
 
+def show_remarks(remarks: Sequence[str]) -> None:
+    """Note what goes below a ranking, such as which rounds count."""
+    note("")
+    for remark in remarks:
+        note(textwrap.fill(remark, _WIDTH, break_on_hyphens=False))
+
+
 def _span(first: int, last: int) -> str:
     return str(first) if first == last else f"{first}-{last}"
 

@@ -105,6 +105,21 @@ class Counts:
         rows: list[list[int]] = ahead.tolist()
         return rows
 
+    def records(self, bots: Sequence[int], columns: Sequence[int]) -> list[list[list[int]]]:
+        """Return the rounds ahead, and those behind, of each of these bots against each column.
+
+        `columns` gives each bot of the tally its column, which it may share with others.
+        """
+        seated, scores, _ = self.encounters()
+        row_of = np.full(self._bots, len(bots))  # the last row takes the bots that are not wanted
+        row_of[list(bots)] = range(len(bots))
+        rows, against = row_of[seated], np.array(columns, np.int64)[seated]
+        sums = np.zeros((len(bots) + 1, max(columns, default=-1) + 1, 2), np.int64)
+        np.add.at(sums, (rows[:, 0], against[:, 1]), scores[:, [0, 2]])
+        np.add.at(sums, (rows[:, 1], against[:, 0]), scores[:, [2, 0]])
+        by_bot: list[list[list[int]]] = sums[:-1].transpose(0, 2, 1).tolist()
+        return by_bot
+
     def _head_to_head(self, pairs: list[tuple[int, int]]) -> Integers:
         """Return each meeting's rounds ahead, level and behind, for each pair of positions."""
         rounds = self._distinct

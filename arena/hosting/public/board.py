@@ -1,34 +1,26 @@
-"""Works out the public figures of a contest, and keeps their history. A server caches them."""
+"""Works out the public figures of a contest: its ranking and its bots. A server caches them."""
 
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-from sqlalchemy import delete
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session
 
-from arena.contest.ranking.standings import Standing, standings
-from arena.contest.ranking.tally import overall_tally, rated_tournaments
-from arena.contest.roster.entrants import Entrant
-from arena.contest.roster.submitted import roster_stamp
+from arena.contest.ranking.current import current_ranking, listed_entrants, what_counts
+from arena.contest.ranking.standings import Standing
+from arena.contest.ranking.tally import Tally, rated_tournaments
+from arena.contest.roster.entrants import Entrant, labels
+from arena.contest.roster.status import BotStatus, statuses
 from arena.contest.rounds.records import lost_rounds
-from arena.contest.settings import environment_for
 from arena.contest.tournament import catalog
 from arena.durak import Rules
 from arena.hosting.contestant.entries import Version, versions_of
 from arena.hosting.public import sparring
+from arena.hosting.public.history import RatingPoint, rating_history
 from arena.hosting.terms import Terms, terms
 from arena.names import key_of
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import RatingPointRow
-from arena.store.tables import BotRow, TournamentRow, VersionRow
-
-MAX_POINTS = 100
-"""A bot keeps this many points. Beyond that, every other one is forgotten."""
-_GROWTH = 1.05
-"""A new point needs this many times the rounds of the last, unless it is a new version's."""
 
 RECENT_LOSSES = 8
 _LOSSES_TO_ONE = 3
@@ -36,19 +28,10 @@ _LOSSES_TO_ONE = 3
 _MEETINGS_SEARCHED = 10_000
 
 
-class RatingPoint(NamedTuple):
-    id: int
-    version: int
-    at: float
-    rounds: int
-    mu: float
-    mu_low: float
-    mu_high: float
-
-
 @dataclass(frozen=True, kw_only=True)
 class Opponent:
     name: str
+    has_page: bool
     rounds_ahead: int
     rounds_behind: int
 
@@ -60,29 +43,43 @@ class Loss:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BotFigures:
-    name: str
-    standing: Standing | None
-    """It is None if the bot is withdrawn or disqualified."""
-    is_staff: bool
-    disqualified: bool
-    versions: list[Version]
-    history: list[RatingPoint]
-    field: list[str]
-    """These are the ranked bots, best first, in which order the next two count rounds."""
+class Record:
+    """A Record holds what one version has done under the rules in force, ranked or not."""
+
+    rounds_won: int
+    rounds_drawn: int
+    rounds_lost: int
+    faults: dict[str, int]
+    field: list[tuple[str, bool]]
+    """These are all opponents, each with whether it has a page. The next two go in this order."""
     rounds_ahead: list[int]
     rounds_behind: list[int]
-    losses: list[Loss]
 
     @property
     def opponents(self) -> list[Opponent]:
-        """Return its record against each bot that it has met, the best opponent first."""
-        records = zip(self.field, self.rounds_ahead, self.rounds_behind, strict=False)
+        """Return its rounds against each bot that it has met, the best opponent first."""
+        records = zip(self.field, self.rounds_ahead, self.rounds_behind, strict=True)
         return [
-            Opponent(name=name, rounds_ahead=ahead, rounds_behind=behind)
-            for name, ahead, behind in records
+            Opponent(name=name, has_page=has_page, rounds_ahead=ahead, rounds_behind=behind)
+            for (name, has_page), ahead, behind in records
             if ahead or behind
         ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BotFigures:
+    name: str
+    status: BotStatus
+    standing: Standing | None
+    """It is None unless the ranking lists the bot."""
+    why_unrated: str | None
+    other_rules: list[str]
+    """Its current version has played under these too."""
+    record: Record | None
+    """It is the current version's, and None if that is neither listed nor in a tournament."""
+    versions: list[Version]
+    history: list[RatingPoint]
+    losses: list[Loss]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,11 +89,24 @@ class Board:
     at: float
     terms: Terms
     standings: list[Standing]
-    """These rank the current versions, on their rounds against each other."""
+    """These rank the current versions."""
     bots: dict[str, BotFigures]
     """The keys are `key_of` the bots' names."""
     playable: list[str]
     """A guest may play these bots."""
+
+    @property
+    def what_counts(self) -> str:
+        return what_counts(self.terms.settings.rules)
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Return whether all that the bots have played was under other rules."""
+        is_empty = not any(each.group for each in self.standings)
+        return is_empty and any(bot.other_rules for bot in self.bots.values())
+
+    def bot(self, name: str) -> BotFigures:
+        return self.bots[key_of(name)]
 
     def with_history(self, history: Mapping[str, list[RatingPoint]]) -> "Board":
         """Return a copy in which each bot has its rating history from `history`."""
@@ -104,105 +114,68 @@ class Board:
         return replace(self, bots=bots)
 
 
-class Stamp(NamedTuple):
-    """A Stamp changes whenever the board, or a tournament's report, would."""
-
-    in_play: object
-    """This part changes each time that a running tournament stores results."""
-    settled: object
-    """This part changes with all else, such as the start or the end of play."""
-
-
-def change_stamp(home: Home, tournament: str | None = None) -> Stamp:
-    """Return the stamp of this tournament's report, or of the board. It is cheap."""
-    query = select(func.count(), func.sum(TournamentRow.seconds_played))
-    query = query.where(col(TournamentRow.rated))
-    query = query.where(TournamentRow.name == tournament) if tournament else query
-    at_rest = col(TournamentRow.heard_at).is_(None)
-    with database_of(home).reading() as session:
-        playing, resting, closed, queued = (
-            tuple(session.exec(query.where(flag)).one())
-            for flag in (~at_rest, at_rest, col(TournamentRow.closed), col(TournamentRow.queued))
-        )
-        roster = roster_stamp(session)
-    return Stamp((playing, queued), (resting, closed, playing[0], queued[0], roster, terms(home)))
-
-
 def board(home: Home) -> Board:
     """Return the contest's ranking and bots as they stand. It writes nothing."""
     in_force = terms(home)
     rules = in_force.settings.rules
-    current = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
+    bots = statuses(home, rules)
+    ranking = current_ranking(home, rules, listed_entrants(bots))
     with database_of(home).reading() as session:
-        bots = session.exec(current.order_by(col(BotRow.id))).all()
-        field = [
-            Entrant(bot.name, version.number, version.digest)
-            for bot, version in bots
-            if not (bot.withdrawn or bot.disqualified)
-        ]
-        tally = overall_tally(session, rules, only=field)
-        losses = _recent_losses(session, rules, {bot.name: bot.current for bot, _ in bots})
-        versions = {bot.name: versions_of(session, bot.name) for bot, _ in bots}
-    ranked = standings(tally, "fit", environment_for(rules)) if field else {}
-    best_first = list(ranked.values())
-    ahead = tally.counts.rounds_ahead(list(ranked)) if field else []
-    names = [each.name for each in best_first]
-    history, places = rating_history(home), {it.name: at for at, it in enumerate(best_first)}
-
-    def figures(bot: BotRow) -> BotFigures:
-        own = places.get(bot.name)
-        return BotFigures(
-            name=bot.name,
-            standing=None if own is None else best_first[own],
-            is_staff=bot.is_staff,
-            disqualified=bot.disqualified,
-            versions=versions[bot.name],
-            history=history[bot.name],
-            field=names,
-            rounds_ahead=[] if own is None else ahead[own],
-            rounds_behind=[] if own is None else [row[own] for row in ahead],
-            losses=losses[bot.name],
+        losses = _recent_losses(session, rules, {name: it.version for name, it in bots.items()})
+        versions = {name: versions_of(session, name) for name in bots}
+    ranked = {each.name: each for each in ranking.standings}
+    history, records = rating_history(home), _records(ranking.tally, bots, list(ranked))
+    figures = {
+        key_of(name): BotFigures(
+            name=name,
+            status=status,
+            standing=ranked.get(name),
+            why_unrated=ranking.why_unrated.get(name),
+            other_rules=ranking.other_rules.get(name, []),
+            record=records.get(name),
+            versions=versions[name],
+            history=history[name],
+            losses=losses[name],
         )
-
-    by_key = {key_of(bot.name): figures(bot) for bot, _ in bots}
+        for name, status in bots.items()
+    }
     return Board(
         at=time.time(),
         terms=in_force,
-        standings=best_first,
-        bots=by_key,
+        standings=ranking.standings,
+        bots=figures,
         playable=sparring.opponents(home),
     )
 
 
-def rating_history(home: Home) -> dict[str, list[RatingPoint]]:
-    """Return the points of each bot by its name, the oldest first."""
-    history: dict[str, list[RatingPoint]] = defaultdict(list)
-    columns = [getattr(RatingPointRow, name) for name in ("bot", *RatingPoint._fields)]
-    query = select(*columns).order_by(col(RatingPointRow.id))
-    with database_of(home).reading() as session:
-        for bot, *point in session.connection().execute(query):
-            history[bot].append(RatingPoint(*point))
-    return history
-
-
-def record_ratings(home: Home, standings: Sequence[Standing]) -> dict[str, list[RatingPoint]]:
-    """Add a point for each bot that has a new version or enough new rounds. Return the history."""
-    history = rating_history(home)
-    with database_of(home).writing() as session:
-        for each in standings:
-            points = history[each.name]
-            rounds = each.rounds_won + each.rounds_drawn + each.rounds_lost
-            is_same = points and points[-1].version == each.version
-            if each.group is None or (
-                is_same and points[-1].rounds / _GROWTH < rounds < points[-1].rounds * _GROWTH
-            ):
-                continue
-            if len(points) >= MAX_POINTS:
-                forgotten = col(RatingPointRow.id).in_([point.id for point in points[1::2]])
-                session.connection().execute(delete(RatingPointRow).where(forgotten))
-            rating = {name: getattr(each, name) for name in ("version", "mu", "mu_low", "mu_high")}
-            session.add(RatingPointRow(bot=each.name, at=time.time(), rounds=rounds, **rating))
-    return rating_history(home)
+def _records(
+    tally: Tally, bots: Mapping[str, BotStatus], best_first: Sequence[str]
+) -> dict[str, Record]:
+    """Return the current versions' records by name. An opponent's versions count as one."""
+    current = {Entrant(it.name, it.version, it.digest) for it in bots.values()}
+    wanted = [bot for bot, entrant in enumerate(tally.entrants) if entrant in current]
+    if not wanted:
+        return {}
+    opponents = [
+        (it.name, True) if it.version else (label, False)
+        for it, label in zip(tally.entrants, labels(tally.entrants), strict=True)
+    ]
+    field = list(dict.fromkeys([*((name, True) for name in best_first), *opponents]))
+    columns = {opponent: column for column, opponent in enumerate(field)}
+    against = tally.counts.records(wanted, [columns[each] for each in opponents])
+    scores, faults = tally.counts.scores(), tally.counts.faults()
+    return {
+        tally.entrants[bot].name: Record(
+            rounds_won=scores[bot].rounds_won,
+            rounds_drawn=scores[bot].rounds_drawn,
+            rounds_lost=scores[bot].rounds_lost,
+            faults={str(reason): count for reason, count in faults[bot].items()},
+            field=field,
+            rounds_ahead=ahead,
+            rounds_behind=behind,
+        )
+        for bot, (ahead, behind) in zip(wanted, against, strict=True)
+    }
 
 
 def _recent_losses(

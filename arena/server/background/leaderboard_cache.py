@@ -1,9 +1,9 @@
-"""Caches the board and the reports, and refreshes them in a side process so no page waits."""
+"""Caches the board and the reports, and refreshes them in a side process."""
 
 import logging
 import math
 import threading
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
@@ -13,7 +13,10 @@ from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Home
 from arena.errors import DatabaseError
+from arena.hosting.access import NotFoundError
 from arena.hosting.public import board, tournaments, viewing
+from arena.hosting.public.history import record_ratings
+from arena.hosting.public.stamps import Stamp, change_stamp
 from arena.server.background.side_process import SideProcess
 
 LEAST_AGE_SECONDS = 1.0
@@ -21,6 +24,8 @@ REST_FACTOR = 4
 """A value rests this many times as long as it took to compute, so that play goes on."""
 PLAY_AGE_SECONDS = 10.0
 """Results come twice a second, and alone renew no value that is younger than this."""
+PATIENCE_SECONDS = 2.0
+"""The first reader after a pause waits so long for a refresh, since the value may be hours old."""
 MAX_REPORTS = 32
 
 T = TypeVar("T")
@@ -39,7 +44,7 @@ class _Refreshing:
     """A _Refreshing holds the latest value of the board or a report, and when to renew it."""
 
     cached: Cached[Any] | None = None
-    stamp: board.Stamp | None = None
+    stamp: Stamp | None = None
     computed_at: float = -math.inf
     due: float = 0.0
     """It may be refreshed from this time on, which is never while a refresh is under way."""
@@ -77,16 +82,27 @@ class LeaderboardCache:
     async def latest(self, tournament: str | None) -> Cached[Any]:
         """Return a tournament's report, or with None the board. It takes a thread only to wait."""
         with self._lock:
-            at_hand = self._touch(tournament).cached if tournament in self._kept else None
+            is_fresh = tournament in self._kept and monotonic() < self._kept[tournament].due
+            at_hand = self._touch(tournament).cached if is_fresh else None
         return at_hand or await run_in_threadpool(self.wait_for, tournament)
 
     def wait_for(self, tournament: str | None) -> Cached[Any]:
-        """Return what `latest` does, in a thread that may wait for the first value."""
+        """Return what `latest` does, in a thread that may wait.
+
+        Every reader waits for the first value. While readers keep coming, none waits again.
+        """
         if tournament is not None and tournament not in self._kept:
             tournament = viewing.visible_name(self._home, tournament)
-        kept = self._touch(tournament)
+        with self._lock:
+            kept = self._touch(tournament)
+            overdue = monotonic() - kept.due
+            if overdue >= 0:
+                self._refresh(kept, tournament)
+            refreshed = kept.refreshed
+        if overdue >= LEAST_AGE_SECONDS:
+            wait([refreshed], PATIENCE_SECONDS)
         if kept.cached is None:
-            kept.refreshed.result()
+            refreshed.result()
         assert kept.cached is not None
         return kept.cached
 
@@ -104,8 +120,6 @@ class LeaderboardCache:
             kept = self._kept[tournament] = self._kept.pop(tournament, _Refreshing())
             for name in [name for name in self._kept if name is not None][:-MAX_REPORTS]:
                 del self._kept[name]
-            if monotonic() >= kept.due:
-                self._refresh(kept, tournament)
         return kept
 
     def _refresh(self, kept: _Refreshing, tournament: str | None) -> None:
@@ -122,7 +136,9 @@ class LeaderboardCache:
                 kept.due = _due_after(seconds)
                 refreshed.set_result(None)
             except BaseException as error:
-                if isinstance(error, DatabaseError):
+                if isinstance(error, NotFoundError):  # it has been cancelled
+                    kept.stamp = kept.cached = None
+                elif isinstance(error, DatabaseError):
                     _log.error("%s", error)
                 elif not work.cancelled():
                     _log.error("The rankings could not be refreshed.", exc_info=error)
@@ -137,18 +153,18 @@ def _due_after(seconds_of_work: float) -> float:
 
 
 def _compute(
-    home: Home, tournament: str | None, known: board.Stamp | None, is_young: bool
-) -> tuple[board.Stamp, Any, float]:
+    home: Home, tournament: str | None, known: Stamp | None, is_young: bool
+) -> tuple[Stamp, Any, float]:
     """Return the stamp, the value unless the `known` one will do, and the seconds that it took.
 
     A new board's ratings go into the history here, so the history is what the site showed.
     """
     begun = monotonic()
-    stamp = board.change_stamp(home, tournament)
+    stamp = change_stamp(home, tournament)
     if known and (stamp.settled == known.settled if is_young else stamp == known):
         return known, None, 0.0
     if tournament is not None:
         return stamp, tournaments.public_report(home, tournament), monotonic() - begun
     current = board.board(home)
-    history = board.record_ratings(home, current.standings)
+    history = record_ratings(home, current.standings, current.terms.settings.rules)
     return stamp, current.with_history(history), monotonic() - begun

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from arena.contest import HeadToHead, Report, Standing
 from arena.contest.ranking.cross_table import Corner
-from arena.hosting.public.board import RatingPoint
+from arena.hosting.public.history import RatingPoint
 from arena.server.html.links import Links
 
 DETAILED_UP_TO = 16

@@ -13,7 +13,7 @@ from arena.hosting import terms
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.hosting.public import board, tournaments
-from arena.hosting.public.board import rating_history
+from arena.hosting.public.history import rating_history
 from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.html import bodies
 from tests.in_process import in_process
@@ -193,9 +193,9 @@ def test_an_empty_contest_says_how_to_begin(home):
 def test_a_bot_that_was_never_first_or_last_at_a_large_table_has_a_page(own_home):
     (own_home.path / "arena.toml").write_text("players = 3")
     cup = contest.rankings(own_home, "cup")[0]
-    between = replace(cup, rounds_won=0, rounds_drawn=0, rounds_lost=0)
     now = board.board(own_home)
-    assert "First out <b>0</b>" in bodies.bot(now, replace(now.bots["anvil"], standing=between))
+    assert now.bots["anvil"].record.rounds_won == now.bots["anvil"].record.rounds_lost == 0
+    assert "First out <b>0</b>" in bodies.bot(now, replace(now.bots["anvil"], standing=cup))
 
 
 def test_the_rules_and_a_tournament_show_a_time_bank(server, visitor, own_home):
