@@ -1,5 +1,6 @@
 """Chooses the bots of a knockout or a Swiss tournament, and puts them in the order of seeds."""
 
+import warnings
 from collections.abc import Sequence
 
 from arena.contest.formats.interface import Bots
@@ -33,6 +34,13 @@ def seeded_entrants(
     if seeding == OVERALL:
         rated = [it for it in rankings(home, rules=settings.rules) if it.group is not None]
         placed = [Entrant(it.name, it.version, "", parameters=it.parameters) for it in rated]
+    names = {each.name for each in placed}
+    unplaced = dict.fromkeys(it.name for it in field if it.name not in names)
+    if seeding is not None and unplaced:
+        warnings.warn(
+            f"Seeded last, since they have no place in the ranking: {', '.join(unplaced)}.",
+            stacklevel=1,
+        )
     return _in_order(field, placed)[: choice.top]
 
 

@@ -10,6 +10,8 @@ from arena.contest.ties.umpire import Umpire
 from arena.store.results import Lineup
 
 _NOISE_BITS = 24
+_REACH = 32
+"""An opponent is first sought within so many places of the ideal, which keeps wide fields quick."""
 
 
 def play_swiss(umpire: Umpire) -> Course:
@@ -75,21 +77,27 @@ def _match(
     Above all the points of opponents are close. Next, among bots of equal points the upper half
     meets the lower in order. Last, fixed noise leaves one best pairing, whatever finds it.
     """
-    import rustworkx  # it is slow to import, and only this needs it
-
     count, noise = len(order), Random(0)
     level = Counter(points[bot] for bot in order)
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(order)
-    for (high, one), (low, other) in combinations(enumerate(order), 2):
-        if frozenset((one, other)) not in had:
+    for reach in (_REACH, count):
+        costs = {}
+        for (high, one), (low, other) in combinations(enumerate(order), 2):
             gap = round(2 * (points[one] - points[other]))
             astray = low - high - (0 if gap else level[points[one]] // 2)
-            cost = (gap**2 * count**3 + astray**2) * count << _NOISE_BITS
-            graph.add_edge(high, low, cost + noise.getrandbits(_NOISE_BITS))
-    dearest = max(graph.edges(), default=0)
-    matching = rustworkx.max_weight_matching(
-        graph, max_cardinality=True, weight_fn=lambda cost: dearest + 1 - cost
-    )
-    pairings = [(order[high], order[low]) for high, low in sorted(map(sorted, matching))]
-    return list(pairings) if 2 * len(pairings) == count else []
+            if abs(astray) <= reach and frozenset((one, other)) not in had:
+                cost = (gap**2 * count**3 + astray**2) * count << _NOISE_BITS
+                costs[high, low] = cost + noise.getrandbits(_NOISE_BITS)
+        if 2 * len(matching := _cheapest_matching(costs)) == count:
+            return [(order[high], order[low]) for high, low in matching]
+    return []
+
+
+def _cheapest_matching(costs: Mapping[tuple[int, int], int]) -> list[list[int]]:
+    """Return as many of these pairs as share no member, at the least cost, in order."""
+    import rustworkx  # it is slow to import, and only this needs it
+
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    dearest = max(costs.values(), default=0)
+    graph.extend_from_weighted_edge_list([(*it, dearest + 1 - cost) for it, cost in costs.items()])
+    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return sorted(map(sorted, matching))

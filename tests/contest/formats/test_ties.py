@@ -86,7 +86,8 @@ def test_seeds_follow_the_order_given_or_a_ranking(cup):
     ranked = [each.name for each in contest.rankings(cup, "cup")]
     given = ["thrifty", *reversed(ranked)]
     assert seeds(cup, given, Knockout(top=3)) == given[:3]
-    assert seeds(cup, given, Swiss(seeding="overall")) == [*ranked, "thrifty"]
+    with pytest.warns(UserWarning, match="no place in the ranking: thrifty."):
+        assert seeds(cup, given, Swiss(seeding="overall")) == [*ranked, "thrifty"]
     assert seeds(cup, [], Knockout(seeding="cup", top=2)) == ranked[:2]
     contest.withdraw(cup, "mine")
     assert seeds(cup, [], Knockout(seeding="cup")) == ["lowest", "random"]
