@@ -20,6 +20,11 @@ class Evidence(NamedTuple):
     sides: int = 2
     """How many sat at a table."""
 
+    @property
+    def overlap(self) -> float:
+        """A side's results against the others are correlated, which multiplies variance by this."""
+        return (self.sides + 1) / 3
+
     @classmethod
     def of(cls, rows: Sequence[tuple[int, int, int, int, int]]) -> "Evidence":
         """Return the evidence in rows of a bot, its opponent, and rounds won, drawn and lost."""

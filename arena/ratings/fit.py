@@ -54,9 +54,8 @@ def fit(evidence: Evidence, bots: int, environment: Environment) -> Fit:
     unexplained = np.maximum(0, 1 - stiffness / pairs * graph.doubts(naive))
     even_pair = counts.sum(1) / pairs * (2 / math.pi) / graph.luck
     dependence = _dependence(scatter, stiffness * unexplained, PRIOR_PAIRS * even_pair)
-    # A side's results against each of the others at its table are correlated, by a third.
-    overlap = (evidence.sides + 1) / 3
-    return Fit(mu, sigma, naive @ graph.precision(stiffness * dependence * overlap) @ naive)
+    scattered = graph.precision(stiffness * dependence * evidence.overlap)
+    return Fit(mu, sigma, naive @ scattered @ naive)
 
 
 def between(matrix: Floats) -> Floats:

@@ -39,6 +39,7 @@ FIGURES = {
     "order": accuracy.order,
     "duel": accuracy.duel,
     "ladder": ladder.ladder,
+    "ladder-tables": ladder.ladder_tables,
     "real-bots": real_bots.real,
     "rankings": speed.rankings,
     "wide": wide.wide,

@@ -63,7 +63,7 @@ def duel(
     warn_of_faults(report)
 
 
-@app.add("budget", *CLUSTER, *LIMITS, "rules", "require_sandbox")
+@app.add("budget", *CLUSTER, *LIMITS, *GAME, "require_sandbox")
 def ladder(
     options: Options,
     bots: Bots = None,

@@ -13,6 +13,7 @@ from arena.contest.play.runner import Run
 from arena.contest.settings import Settings
 from arena.contest.tournament.catalog import describe, find
 from arena.contest.tournament.stop_rules import PassEnds, StopRule, TimeBudget
+from arena.errors import ArenaError
 from arena.store.home import Home, database_of, lock
 
 
@@ -41,15 +42,22 @@ def ladder(
     It also rests after `max_series`, or when `settings.budget` is spent.
     """
     settings = settings or default_settings(home)
+    unit, players = settings.series_unit, settings.rules.players
+    if players > 2 and max_series and max_series < unit:
+        raise ArenaError(
+            f"A group of {players} plays {unit} series at a time, so that its seats are fair. Raise"
+            f" --max-series to {unit} or more."
+        )
     begun, budget = monotonic(), settings.budget
     # The budget is this command's, and so binds a rung that an earlier one left unfinished.
     settings = replace(settings, budget=None)
+    group_ends = PassEnds(unit // players)
     rungs: list[str] = []
     series = 0
     database_of(home)
     with lock(home, "ladder", "The ladder is already being played by another command."):
         waiting = open_rungs(home, settings.rules)
-        while (most := (max_series - series) // 2 if max_series else 10**9) > 0:
+        while (most := (max_series - series) // unit if max_series else 10**9) > 0:
             if budget and monotonic() - begun >= budget:
                 break
             if not waiting:
@@ -62,7 +70,7 @@ def ladder(
             with database_of(home).reading() as session:
                 row = find(session, rungs[-1])
                 before = describe(session, row)
-            rule = TimeBudget(budget, monotonic() - begun, PassEnds()) if budget else StopRule()
+            rule = TimeBudget(budget, monotonic() - begun, group_ends) if budget else StopRule()
             runner.play(home, row, run or Run(), rule)
             with database_of(home).reading() as session:
                 after = describe(session, find(session, row.name))

@@ -102,11 +102,15 @@ def rankings(
 
 
 def standings(tally: Tally, method: str, environment: Environment) -> dict[int, Standing]:
-    """Return each bot's standing, best first. Tables of three or more are rated as classic."""
+    """Return each bot's standing, best first.
+
+    Tables of three or more are rated as classic, unless the ladder has played. It goes by the fit,
+    and plays far more rounds than the classic method can rate in good time.
+    """
     from arena.ratings.places import estimate  # NumPy is slow to import
 
     bots = len(tally.entrants)
-    is_classic = method == "classic" or tally.rules.players > 2
+    is_classic = method == "classic" or (tally.rules.players > 2 and not tally.has_rungs)
     classic = rate_in_order(tally.games(), bots, environment) if is_classic else None
     estimates = estimate(tally.counts.evidence(), bots, environment, classic)
     return standings_of_first(bots, tally, estimates)

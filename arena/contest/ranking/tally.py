@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from sqlmodel import Session, col, func, select
 
 from arena.contest.roster.entrants import Entrant
+from arena.contest.roster.status import LADDER_FORMAT
 from arena.contest.tournament.catalog import entrants_of
 from arena.durak import Rules
 from arena.ratings.model import RatedRound
@@ -68,6 +69,8 @@ class Tally:
     staff: set[int] = field(default_factory=set)
     """They are rated, but take no place."""
     times: dict[int, AnswerTimes] = field(default_factory=lambda: defaultdict(AnswerTimes))
+    has_rungs: bool = False
+    """Some of the results are the ladder's."""
 
     @classmethod
     def of(
@@ -149,7 +152,8 @@ def gather(
     """Return the tally of these tournaments. The same bots on the same decks count once."""
     from arena.contest.ranking.played import Played, Source  # NumPy is slow to import
 
-    tally = Tally(rules, list(only or ()))
+    has_rungs = any(each.format == LADDER_FORMAT for each in tournaments)
+    tally = Tally(rules, list(only or ()), has_rungs=has_rungs)
     numbers: dict[object, int] = {entrant: bot for bot, entrant in enumerate(tally.entrants)}
     in_good_standing: set[int] = set()
     sources = []

@@ -18,7 +18,7 @@ from arena.store.home import Home, database_of, files_of
 from arena.store.hosting_tables import EntryRow
 from arena.store.tables import BotRow, EntrantRow, IncidentRow, TournamentRow, VersionRow
 
-_LADDER = "ladder"
+LADDER_FORMAT = "ladder"
 
 
 class State(StrEnum):
@@ -187,7 +187,7 @@ def _benched(session: Session, rules: Rules, only: str | None = None) -> dict[En
 
     benched = {}
     for row, format_ in session.exec(entered.where(is_benched)).all():
-        if format_ == _LADDER or not has_lasted_elsewhere(Entrant.of(row)):
+        if format_ == LADDER_FORMAT or not has_lasted_elsewhere(Entrant.of(row)):
             logged = select(IncidentRow.reason).filter_by(tournament_id=row.tournament_id)
             reasons = Counter(session.exec(logged.filter_by(entrant=row.number))).most_common(1)
             mostly = "".join(f", mostly by {it.replace('_', ' ')}" for it, _ in reasons)

@@ -39,7 +39,8 @@ class PlayQueue:
             elif self._wants_practice():
                 self._practise()
             elif self._wants_ladder() and (field := self._field()) != self._settled_field:
-                if len(active_bots(self._home, terms(self._home).settings.rules)) >= 2:
+                rules = terms(self._home).settings.rules
+                if len(active_bots(self._home, rules)) >= rules.players:
                     ladder(self._home, run=self._run(self._wants_ladder))
                 self._settled_field = field
             else:
@@ -81,9 +82,8 @@ class PlayQueue:
             return session.exec(query.order_by(col(TournamentRow.id))).first()
 
     def _wants_ladder(self) -> bool:
-        now = terms(self._home)
-        is_possible = now.settings.rules.players == 2 and not is_low_on_disk(self._home)
-        return now.ladder_on and is_possible and not (self._queued() or self._wants_practice())
+        is_on = terms(self._home).ladder_on and not is_low_on_disk(self._home)
+        return is_on and not (self._queued() or self._wants_practice())
 
     def _field(self) -> object:
         with database_of(self._home).reading() as session:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from arena.contest.settings import SEATINGS
 from arena.ratings.evidence import Evidence
 from arena.ratings.model import Environment
 
@@ -58,8 +59,25 @@ def round_robin(rng, skills, rounds_a_pairing, **options):
     return Evidence(bots[kept], played[kept])
 
 
+def play_groups(rng, skills, groups, rules):
+    """Each group plays a unit of series at a larger table, in which no luck is mirrored."""
+    seats = rules.players
+    orders = np.array(SEATINGS[seats] * 2)
+    lineups = np.asarray(groups, np.int64).reshape(-1, seats)[:, orders].reshape(-1, seats)
+    shape = len(lineups), 30 if rules.teams else 4 * seats**2, seats
+    performances = rng.normal(skills[lineups][:, None], ENVIRONMENT.beta, shape)
+    if rules.teams:
+        leads = performances @ [1, -1, 1, -1]
+        return Evidence(lineups[:, [0, 2, 1, 3]], scores(np.sign(leads)[:, None]))
+    opponents = list(combinations(range(seats), 2))
+    leads = np.vstack([performances[..., one] - performances[..., two] for one, two in opponents])
+    bots = np.vstack([lineups[:, pair] for pair in opponents])
+    return Evidence(bots, scores(np.sign(leads)[:, None]), seats)
+
+
 def joined(one, other):
-    return Evidence(np.vstack([one.bots, other.bots]), np.vstack([one.scores, other.scores]))
+    bots, played = np.vstack([one.bots, other.bots]), np.vstack([one.scores, other.scores])
+    return Evidence(bots, played, one.sides)
 
 
 def true_places(skills):

@@ -1,4 +1,4 @@
-"""The gauntlet, extending, budgets, the duel and the ladder, with real bots."""
+"""The gauntlet, extending, budgets and the duel, with real bots."""
 
 import json
 from collections import Counter
@@ -12,8 +12,6 @@ from arena.contest.lifecycle import changing
 from arena.contest.tournament import catalog
 from arena.contest.tournament.stop_rules import PassEnds, TimeBudget
 from arena.contest.tournament.stored_settings import stored_settings
-from arena.hosting.access import CONSOLE
-from arena.hosting.organiser import organising
 from arena.store.home import database_of
 from tests.in_process import in_process
 
@@ -160,23 +158,6 @@ def test_a_tournament_that_is_closed_while_a_late_entrant_is_built_gets_no_more(
         changing.add_to(cup, "cup", ["thrifty"], series=0, budget=None)
 
 
-def test_the_ladder_does_not_try_to_place_a_disqualified_bot(cup):
-    organising.set_disqualified(cup, CONSOLE, "mine", True)
-    result = contest.ladder(cup, ["mine", "lowest"], run=Run(on_progress=pytest.fail))
-    assert (result.rungs, result.is_settled) == ([], True)
-
-
-def test_the_ladder_keeps_to_its_budget_in_a_rung_that_was_left_unfinished(home, tmp_path):
-    slow = tmp_path / "slow.py"
-    slow.write_text("import time\ndef play(v):\n    time.sleep(0.05)\n    return v.legal_moves[0]")
-    bots, settings = [str(slow), "lowest"], replace(QUICK, seed=None)
-    with pytest.raises(KeyboardInterrupt):
-        contest.ladder(home, bots, settings=settings, run=Run(on_progress=interrupt))
-    result = contest.ladder(home, bots, settings=replace(settings, budget=1))
-    assert (result.rungs, result.is_settled) == (["ladder-1"], False)
-    assert result.series <= 2
-
-
 @in_process
 def test_an_unfinished_tournament_keeps_its_seed_until_it_is_wrapped_up(home, monkeypatch):
     def stop(progress):
@@ -241,17 +222,3 @@ def test_a_bot_that_is_benched_loses_its_duel(home, tmp_path):
     test = contest.Sprt(margin=0.001)
     result = contest.duel(home, "lowest", tmp_path / "broken.py", test=test)
     assert (result.verdict, result.ended_by) == ("stronger", "benching")
-
-
-@in_process
-def test_the_ladder_rests_when_settled_and_places_a_newcomer_within_its_budget(home):
-    settings = Settings(limits=Limits(move_time=30))
-    first = contest.ladder(home, ["lowest", "random"], settings=settings)
-    assert first.is_settled
-    assert contest.ladder(home, ["lowest", "random"], settings=settings).rungs == []
-
-    later = contest.ladder(home, ["lowest", "random", "thrifty"], max_series=4, settings=settings)
-    assert (later.series, later.is_settled) == (4, False)
-    assert all("thrifty" in stored.bots for stored in contest.export(home, later.rungs[0]))
-    rungs = contest.tournaments(home)
-    assert len({rung.seed for rung in rungs} - {None}) == len(rungs) > 1
