@@ -17,6 +17,7 @@ from limits.strategies import FixedWindowRateLimiter
 
 from arena.hosting.access import OverLimitError
 from arena.hosting.identity.people import login_key
+from arena.text import counted
 
 
 class Rate(NamedTuple):
@@ -40,6 +41,11 @@ SIGN_INS_AS_LOGIN = Rate("attempts to sign in", 10, 600)
 PASSWORD_CHANGES = Rate("attempts to change your password", 10, 600)
 UPLOADS = Rate("uploads", 60, 600)
 COSTLY = Rate("downloads, reviews and games", 60, 600)
+GAMES = Rate("games", 60, 600)
+GAMES_FROM_ADDRESS = Rate("games from your address", 300, 600)
+
+GAMES_EACH = 2
+"""A person, or a visitor's browser, may have this many games open."""
 
 
 class Timeouts(NamedTuple):
@@ -121,6 +127,11 @@ class Slots:
 
         return free
 
+    def has_none_for(self, who: str) -> bool:
+        """Tell whether others hold every slot."""
+        with self._lock:
+            return len(self._holders) >= self.in_all and who not in self._holders.values()
+
     @contextmanager
     def holding(self, who: str) -> Iterator[None]:
         """Hold a slot until the block ends, or raise `OverLimitError` if none is free."""
@@ -133,6 +144,7 @@ class Slots:
 
 def guest_tables(games: int) -> Slots:
     """Return the slots that games in browsers and sparring bots share. Each holds a worker."""
-    too_many = "You already have 2 games open. End one first."
-    full = "All the tables for guests are in use. Try again in a while."
-    return Slots("games", games, 2, too_many, full)
+    too_many = f"You already have {GAMES_EACH} games open, counting any sparring. End one first."
+    tables = counted(games, "table")
+    full = f"The server is full: it has {tables} for guests, and none is free. Try again soon."
+    return Slots("games", games, GAMES_EACH, too_many, full)

@@ -1,130 +1,85 @@
-"""Keeps the games that people are playing in their browsers."""
+"""Keeps the games that people are playing in their browsers, and shares out their tables."""
 
 import asyncio
-import math
-import secrets
 import threading
-from collections.abc import Callable
+from collections import Counter, deque
 from contextlib import ExitStack
-from dataclasses import replace
 from time import monotonic
 from typing import Any
 
+from anyio import CapacityLimiter
+
 from arena.contest import ArenaError, Game, Home
-from arena.durak import DECK, IllegalMove, RoundResult, View
-from arena.durak.rules import HAND_SIZE
+from arena.durak import IllegalMove
 from arena.hosting.access import NotFoundError
 from arena.hosting.public import sparring
-from arena.server.html.frames import ANSWERS, Frame, ended, frames_between, seat_frame
-from arena.server.limits import Slots
-from arena.text import seat_names
+from arena.server import limits
+from arena.server.open_game import OpenGame
 
 _SWEEP_SECONDS = 10
 IDLE_SECONDS = 300
 LONGEST_SECONDS = 2 * 3600
 """A game ends after this long, so that nobody keeps a table by moving now and then."""
+_DEALT_AT_ONCE = 8
+_ENDINGS_KEPT = 1000
 
-
-class OpenGame:
-    """An OpenGame is one series in a browser. It tells only what the person's views hold."""
-
-    def __init__(self, game: Game, owner: str, free_table: Callable[[], object]) -> None:
-        self.id = secrets.token_urlsafe(12)
-        self.owner = owner
-        self.names = seat_names(["You", *game.opponents])
-        self.begun = self.touched = monotonic()
-        self._game = game
-        self._free_table = free_table
-        self._lock = threading.Lock()
-        self._frame: Frame | None = None
-        self._events_told = self._rounds_told = self._turn = 0
-        self.state = self._next_state()
-        """`game.js` is given this: the frames since the person's last move, and their choices."""
-
-    @property
-    def is_over(self) -> bool:
-        return not self.state["legal"]
-
-    def play(self, move: str, turn: str) -> dict[str, Any]:
-        """Play a move and return the new state. A move for an earlier turn is dropped."""
-        with self._lock:
-            if turn == str(self._turn):
-                self._game.play(move)
-                self._turn, self.touched = self._turn + 1, monotonic()
-                self.state = self._next_state()
-            return self.state
-
-    def close(self) -> None:
-        self._game.close()
-        self._free_table()
-
-    def _next_state(self) -> dict[str, Any]:
-        view, results = self._game.view, self._game.results
-        rounds = [self._end_of_round(result) for result in results[self._rounds_told :]]
-        self._rounds_told = len(results)
-        if view is None:
-            self.close()
-            prompt = "You won the series." if results[-1].won else "You lost the series."
-        else:
-            rounds.append(_round_json(view.round_number, view.score, self._frames_up_to(view)))
-            prompt = _prompt(view)
-        legal = view.legal_moves if view else ()
-        return {
-            "turn": self._turn,
-            "names": self.names,
-            "rounds": rounds,
-            "legal": [{"move": it, "card": it.card, "transfer": it.is_transfer} for it in legal],
-            "prompt": prompt,
-        }
-
-    def _frames_up_to(self, view: View) -> list[Frame]:
-        now, frames = seat_frame(view), []
-        if self._frame is None:
-            frames.append(_dealt(view))
-        before = self._frame or frames[0]
-        frames += frames_between(before, view.history[self._events_told :], now, self.names)
-        self._frame, self._events_told = now, len(view.history)
-        return frames
-
-    def _end_of_round(self, result: RoundResult) -> dict[str, Any]:
-        """Return the end of a round, with no frames if it came before the person's first turn."""
-        frames: list[Frame] = []
-        if before := self._frame:
-            events = result.history[self._events_told :]
-            *frames, last = frames_between(before, events, None, self.names) or [before]
-            faults = [f"{self.names[seat]} forfeited by a fault." for seat in result.faulted_seats]
-            last = replace(last, words=" ".join([last.words, *faults]))
-            frames.append(ended(last, result.outcome, self.names))
-        self._frame, self._events_told = None, 0
-        return _round_json(result.round_number, result.score, frames)
+_UNKNOWN = "The server does not know this game. A restart of the server ends every game."
+_STOPPED = "This game ended because the server was stopped."
+_NOT_YOURS = "This game was begun in another browser, or before you signed in or out."
+_IDLE = f"This game ended after {IDLE_SECONDS // 60} minutes without a move."
+_TOO_LONG = f"This game ended because it had lasted {LONGEST_SECONDS // 3600} hours."
+_GAVE_WAY = (
+    "This game ended to make room for someone else: every table was in use, and your address had"
+    " the most. That never happens to someone who is signed in."
+)
 
 
 class OpenGames:
-    def __init__(self, home: Home, tables: Slots) -> None:
+    """An `owner` is a person or a visitor's browser, and `who` a person or a visitor's address."""
+
+    def __init__(self, home: Home, tables: limits.Slots) -> None:
+        self.dealers = CapacityLimiter(_DEALT_AT_ONCE)
+        """Games begin in these threads, so that a class that deals at once holds up no page."""
         self._home = home
         self._tables = tables
+        self._rates = limits.RateLimiter()
+        self._lock = threading.Lock()
         self._open: dict[str, OpenGame] = {}
+        self._endings: deque[tuple[str, str]] = deque(maxlen=_ENDINGS_KEPT)
 
     def begin(self, opponent: str, owner: str, who: str) -> OpenGame:
-        """Start a game. `owner` tells browsers apart, and the table is counted against `who`."""
+        """Start a game. An attempt that finds no table is not counted against the rates."""
         settings = sparring.guest_settings(self._home, [opponent])
+        self.make_room(who)
         with ExitStack() as unless_begun:
-            unless_begun.callback(free_table := self._tables.take(who))
+            unless_begun.callback(free_table := self._tables.take(owner))
+            self._rates.count(limits.GAMES, owner)
+            self._rates.count(limits.GAMES_FROM_ADDRESS, who)
             game = unless_begun.enter_context(Game(self._home, [opponent], settings=settings))
-            begun = OpenGame(game, owner, free_table)
+            begun = OpenGame(game, owner, who, free_table)
             unless_begun.pop_all()
         self._open[begun.id] = begun
         return begun
+
+    def make_room(self, who: str) -> None:
+        """If `who` has no table and none is free, end the idlest game of a crowded address.
+
+        A class may take every table, but so could one visitor who keeps clearing their cookies.
+        """
+        playing = [game for game in list(self._open.values()) if not game.is_over]
+        held = Counter(game.who for game in playing)
+        crowded = [game for game in playing if held[game.who] > limits.GAMES_EACH]
+        if crowded and not held[who] and self._tables.has_none_for(who):
+            self.end(min(crowded, key=lambda game: (-held[game.who], game.touched)), _GAVE_WAY)
 
     def of(self, owner: str) -> list[OpenGame]:
         return [game for game in list(self._open.values()) if game.owner == owner]
 
     def find(self, game_id: str, owner: str) -> OpenGame:
+        """Return the owner's game, or raise a `NotFoundError` that says what became of it."""
         game = self._open.get(game_id)
         if game is None or game.owner != owner:
-            raise NotFoundError(
-                f"You have no such game. One that is left for {IDLE_SECONDS // 60} minutes ends."
-            )
+            raise NotFoundError(_NOT_YOURS if game else self._ending_of(game_id))
         return game
 
     def play(self, game: OpenGame, move: str, turn: str) -> dict[str, Any]:
@@ -132,18 +87,23 @@ class OpenGames:
             return game.play(move, turn)
         except IllegalMove as error:
             raise ArenaError(f"{error!s:.200}.") from None
-        except ArenaError:  # its worker is gone
-            self.end(game)
-            raise
+        except ArenaError as error:  # its worker is gone, perhaps because the game was just ended
+            self.end(game, f"This game ended by a fault of the server: {error}")
+            raise NotFoundError(self._ending_of(game.id)) from None
 
-    def end(self, game: OpenGame) -> None:
-        if self._open.pop(game.id, None):
-            game.close()
+    def end(self, game: OpenGame, why: str = "You ended this game.") -> None:
+        with self._lock:
+            if self._open.pop(game.id, None) is None:
+                return
+            self._endings.append((game.id, "This game is over." if game.is_over else why))
+        game.close()
 
     def end_stale(self, now: float) -> None:
         for game in list(self._open.values()):
-            if now - game.touched > IDLE_SECONDS or now - game.begun > LONGEST_SECONDS:
-                self.end(game)
+            if now - game.touched > IDLE_SECONDS:
+                self.end(game, _IDLE)
+            elif now - game.begun > LONGEST_SECONDS:
+                self.end(game, _TOO_LONG)
 
     async def sweep(self) -> None:
         """End the stale games now and then, until cancelled."""
@@ -152,30 +112,9 @@ class OpenGames:
             await asyncio.to_thread(self.end_stale, monotonic())
 
     def close(self) -> None:
-        self.end_stale(math.inf)
+        for game in list(self._open.values()):
+            self.end(game, _STOPPED)
 
-
-def _dealt(view: View) -> Frame:
-    """Return the table before the first move. At its first turn a seat holds what it was dealt."""
-    seats = range(view.rules.players)
-    defenders = (event.seat for event in view.history if event.kind in ANSWERS)
-    return Frame(
-        hands=tuple(view.hand if seat == view.seat else (None,) * HAND_SIZE for seat in seats),
-        trump=view.trump_card,
-        stock=len(DECK) - HAND_SIZE * len(seats),
-        attacker=view.history[0].seat if view.history else view.attacker,
-        defender=next(defenders, view.defender),
-        words=f"Round {view.round_number} was dealt.",
-    )
-
-
-def _round_json(number: int, score: tuple[int, ...], frames: list[Frame]) -> dict[str, Any]:
-    return {"number": number, "score": score, "frames": [vars(frame) for frame in frames]}
-
-
-def _prompt(view: View) -> str:
-    if view.is_defending:
-        return "Beat the card, or take." if len(view.legal_moves) > 1 else "You can only take."
-    if not view.table:
-        return "Attack with any card."
-    return "Add a card, or pass." if len(view.legal_moves) > 1 else "You can only pass."
+    def _ending_of(self, game_id: str) -> str:
+        with self._lock:
+            return dict(self._endings).get(game_id, _UNKNOWN)

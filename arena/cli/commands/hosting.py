@@ -46,7 +46,7 @@ def serve(
     ] = None,
     key: Annotated[Path | None, typer.Option(help="The certificate's key.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Default: all cores but one.")] = None,
-    games: Annotated[int, typer.Option(min=0, max=64, help="The most guests' games at once.")] = 4,
+    games: Annotated[int, typer.Option(min=0, max=64, help="The most guests' games at once.")] = 40,
 ) -> None:
     """Host a contest: a site where people sign in, submit, climb the ladder and watch."""
     from arena.server.serve import serve

@@ -21,6 +21,7 @@ def play(call: Call, first: pb.BotMessage) -> None:
     opponents, series = _opponents(call), _series(call)
     call.count_costly()
     call.timeouts = limits.SPARRING
+    call.site.games.make_room(call.who)
     with (
         call.site.guest_tables.holding(call.who),
         closing(sparring.spar(call.home, call.person, opponents, series)) as game,

@@ -5,16 +5,25 @@ const stage = byId("game");
 const firstState = JSON.parse(stage.dataset.state);
 const table = new CardTable(byId("own"), firstState.names);
 const FRAME_MS = 650;
+const RETRY_MS = 2000;
+const BUSY_STATUSES = [429, 503];
 const OWN_SEAT = 0;
 
-let toldTurn = null;
-
-const linger = () => new Promise((go) => setTimeout(go, wantsStillness() ? 0 : FRAME_MS));
+const sleep = (ms) => new Promise((go) => setTimeout(go, ms));
+const linger = () => sleep(wantsStillness() ? 0 : FRAME_MS);
 
 function button(words, action) {
   const made = element("button", "", words);
   made.addEventListener("click", action);
   return made;
+}
+
+function newGameLink(words) {
+  return Object.assign(element("a", "button", words), { href: stage.dataset.lobby });
+}
+
+function showProblem(words) {
+  Object.assign(byId("problem"), { textContent: words, hidden: !words });
 }
 
 function ask(prompt, ...buttons) {
@@ -28,23 +37,20 @@ function showScore(round) {
   byId("score").textContent = `Round ${round.number} · ${points.join(" · ")}`;
 }
 
-function log(words) {
+function log(...lines) {
   const list = byId("moves");
-  list.append(element("li", "", element("span", "", words)));
+  list.append(...lines.map((words) => element("li", "", element("span", "", words))));
   list.scrollTop = list.scrollHeight;
 }
 
+/** Plays what has happened since the person's last move, frame by frame. */
 async function tell(state) {
-  if (state.turn !== toldTurn) {
-    toldTurn = state.turn;
-    for (const round of state.rounds) await tellRound(round, round === state.rounds.at(-1));
-  }
+  for (const round of state.rounds) await tellRound(round, round === state.rounds.at(-1));
   offer(state);
 }
 
 async function tellRound(round, isLatest) {
   if (isLatest && !round.frames.at(-1)?.results.length) showScore(round);
-  if (!round.frames.length) log(`Round ${round.number} ended before your first turn.`);
   for (const frame of round.frames) {
     if (frame !== round.frames[0]) await linger();
     table.draw(frame, { viewer: OWN_SEAT });
@@ -57,8 +63,9 @@ async function tellRound(round, isLatest) {
   }
 }
 
+/** Shows the game as it stands, whatever the page showed before. */
 function offer(state) {
-  const frame = state.rounds.at(-1).frames.at(-1);
+  const frame = state.rounds.flatMap((round) => round.frames).at(-1);
   const actions = new Map();
   const buttons = [];
   for (const { move, card, transfer } of state.legal) {
@@ -67,30 +74,40 @@ function offer(state) {
     else if (card) actions.set(card, action);
     else buttons.push(button(move[0].toUpperCase() + move.slice(1), action));
   }
-  if (state.legal.length) {
-    table.draw(frame, { viewer: OWN_SEAT, actions });
-  } else {
-    buttons.push(Object.assign(element("a", "button", "Play again"), { href: "/play" }));
-  }
+  if (!state.legal.length) buttons.push(newGameLink("Play again"));
+  if (frame) table.draw(frame, { viewer: OWN_SEAT, actions });
+  showScore(state.rounds.at(-1));
+  byId("moves").replaceChildren();
+  log(...state.story);
   ask(state.prompt, ...buttons);
 }
 
 async function send(state, frame, move) {
   table.draw(frame, { viewer: OWN_SEAT });
   ask("…");
-  byId("problem").hidden = true;
+  let answer;
   try {
-    const response = await fetch(stage.dataset.moves, {
-      method: "POST",
-      headers: { accept: "application/json", "x-csrf": stage.dataset.csrf },
-      body: new URLSearchParams({ move, turn: state.turn }),
-    });
-    const answer = await response.json();
-    if (!response.ok) throw new Error(answer.error);
-    await tell(answer);
-  } catch (error) {
-    Object.assign(byId("problem"), { textContent: error.message, hidden: false });
-    offer(state);
+    answer = await deliver(move, state.turn);
+  } catch (refusal) {
+    showProblem(refusal.message);
+    return refusal.status === 400 ? offer(state) : ask("", newGameLink("Start a new game"));
+  }
+  showProblem("");
+  if (answer.turn === state.turn + 1) await tell(answer);
+  else offer(answer); // another tab has played on
+}
+
+/** Tries until the arena takes or refuses the move. It plays only one for each turn. */
+async function deliver(move, turn) {
+  const request = { method: "POST", headers: { "x-csrf": stage.dataset.csrf }, body: new URLSearchParams({ move, turn }) };
+  for (;;) {
+    try {
+      return await fetchAnswer(stage.dataset.moves, request);
+    } catch (error) {
+      if (error.status && !BUSY_STATUSES.includes(error.status)) throw error;
+      showProblem(`${error.message} This page keeps trying to send your move.`);
+      await sleep(RETRY_MS);
+    }
   }
 }
 
@@ -101,4 +118,5 @@ document.addEventListener("keydown", (event) => {
   buttons.at((buttons.indexOf(document.activeElement) + way) % buttons.length)?.focus();
 });
 
-tell(firstState);
+if (firstState.turn === 0) tell(firstState);
+else offer(firstState);

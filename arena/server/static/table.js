@@ -44,7 +44,7 @@ async function fetchAnswer(address, { headers, ...request } = {}) {
     response = await fetch(address, { ...request, signal, headers: { ...headers, accept: "application/json" } });
     answer = await response.json();
   } catch {
-    throw new Error("The server cannot be reached.");
+    throw new Error("The connection to the server is lost.");
   }
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;

@@ -276,17 +276,18 @@ def test_a_form_that_is_sent_again_acts_once_and_gets_the_same_answer(walk, rout
     with Client(walk.site.serving.port, member) as client, ThreadPoolExecutor() as pool:
         page = client.get("/sign-in").text
         form |= dict(re.findall(r'name="(csrf|once)" value="(\w+)"', page)) | {"confirmed": "yes"}
+        owner = f"person {member and member.person.id}"
         if route.startswith("/play"):
             form["bot"] = "lowest"
         if "{game_id}" in route:
-            game = walk.site.games.begin("lowest", owner=form["csrf"], who=name)
+            game = walk.site.games.begin("lowest", owner, owner)
             path = route.format(game_id=game.id)
             form |= {"move": game.state["legal"][0]["move"], "turn": "0"}
 
         def state():
             with database_of(home).reading() as session:
                 tokens = set(session.exec(select(TokenRow.sha256)))
-            games = [it.state["turn"] for it in walk.site.games.of(form["csrf"])]
+            games = [it.state["turn"] for it in walk.site.games.of(owner)]
             return tokens, games, *traces(home)
 
         before = state()
