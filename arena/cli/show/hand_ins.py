@@ -34,7 +34,7 @@ def remarks(owned: Owned) -> list[str]:
 
 def warn_of_open(found: Sequence[Owned]) -> None:
     """Warn of the hand-ins that are nobody's, and of those that only a name ties to someone."""
-    if senders := {it.hand_in.sender for it in found if it.hand_in.match.by == "name"}:
+    if senders := {it.hand_in.sender for it in found if it.hand_in.match.is_by_name}:
         note(
             f"Warning: the class list matches {counted(len(senders), 'sender')} by name alone.\n"
             f"Check them: {command('contest', 'hand-ins', '--open')}\n"

@@ -7,7 +7,12 @@ from sqlmodel import Session, select
 
 from arena.contest.submission.filing import file_hand_ins
 from arena.contest.submission.holdings import Holdings, stored_hand_ins
-from arena.contest.submission.owners import is_anonymous, tell_groups_apart, with_listed_namesakes
+from arena.contest.submission.owners import (
+    Sender,
+    is_anonymous,
+    tell_groups_apart,
+    with_listed_namesakes,
+)
 from arena.intake import Platform
 from arena.names import key_of, name_from
 from arena.store.hosting_tables import UploadRow
@@ -57,7 +62,7 @@ class _Arrivals(Holdings):
             return None
         if bot.withdrawn and any(it.digest in self.versions[key] for it in self.rows):
             return None  # filing has emptied it, and its versions are another sender's
-        if row.sender.startswith(Platform.FILE):
+        if Sender.of(row.sender).platform is Platform.FILE:
             is_contestant = isinstance(self.owners[row.sender], int)
             return None if bot.is_staff and is_contestant else name_from(row.author)
         is_theirs = not is_shared or row.digest in self.versions[key]

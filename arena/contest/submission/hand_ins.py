@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, select
 
 from arena.contest.submission.holdings import stored_hand_ins
-from arena.contest.submission.owners import Match, matches
+from arena.contest.submission.owners import Match, Sender, matches
 from arena.intake import Label, Platform
 from arena.names import key_of, name_from
 from arena.store.hosting_tables import ContestRow, PersonRow, UploadRow
@@ -92,7 +92,7 @@ def takeovers(session: Session, hand_ins: Sequence[HandIn]) -> set[int]:
         first.id
         for first in {it.bot: it for it in accepted}.values()
         if first.bot in older
-        and not first.sender.startswith(Platform.FILE)
+        and Sender.of(first.sender).platform is not Platform.FILE
         and key_of(first.bot) == key_of(name_from(first.author))
         and stored[first.bot][first.version or 0] >= first.received_at
     }

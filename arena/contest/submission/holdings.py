@@ -7,7 +7,7 @@ from itertools import chain, count
 from sqlmodel import Session, col, select
 
 from arena.contest.shipped import SAMPLES
-from arena.contest.submission.owners import matches
+from arena.contest.submission.owners import Sender, matches
 from arena.intake import Platform
 from arena.names import MAX_NAME_LENGTH, key_of, name_from
 from arena.store.hosting_tables import EntryRow
@@ -59,9 +59,9 @@ class Holdings:
 
     def new_name(self, row: HandInRow, is_shared: bool = False) -> str:
         name = name_from(row.author)
-        if row.sender.startswith(Platform.FILE):
+        if Sender.of(row.sender).platform is Platform.FILE:
             return self.free(name)
-        with_id = f"{name:.40}-{name_from(row.sender.partition(':')[2])}"
+        with_id = f"{name:.40}-{name_from(Sender.of(row.sender).id)}"
         is_taken = is_shared or self._is_taken(name) or key_of(name) in SAMPLES
         return self.free(with_id[:MAX_NAME_LENGTH] if is_taken else name)
 

@@ -34,6 +34,18 @@ _CURES = {
 }
 
 
+class Sender(NamedTuple):
+    """A Sender is a platform and its id for an author, which are stored as in `canvas:1234`."""
+
+    platform: Platform
+    id: str
+
+    @classmethod
+    def of(cls, stored: str) -> "Sender":
+        platform, _, id_ = stored.partition(":")
+        return cls(Platform(platform), id_)
+
+
 class Match(NamedTuple):
     """A Match says whose the hand-ins of one sender are, or why that is not known."""
 
@@ -43,6 +55,11 @@ class Match(NamedTuple):
     doubt: str = ""
     namesakes: tuple[str, ...] = ()
     """If only its name is known, these are the logins of those who have that name."""
+
+    @property
+    def is_by_name(self) -> bool:
+        """Return whether it rests on a name alone, so that an organiser should confirm it."""
+        return self.by == "name"
 
 
 def matches(session: Session, rows: Sequence[HandInRow]) -> dict[str, Match]:
@@ -73,7 +90,8 @@ def sole_namesakes(session: Session, rows: Sequence[HandInRow]) -> dict[str, str
     for row in rows:
         if found[row.sender].by != SET_ASIDE:
             # Only in Moodle does one person have another id in each download.
-            named[_name_of(row), row.download * (_platform(row) is Platform.MOODLE)].add(row.sender)
+            is_moodle = Sender.of(row.sender).platform is Platform.MOODLE
+            named[_name_of(row), row.download * is_moodle].add(row.sender)
     rivals = {sender for senders in named.values() if len(senders) > 1 for sender in senders}
     return {
         sender: match.namesakes[0]
@@ -93,10 +111,11 @@ def tell_groups_apart(session: Session, rows: Sequence[HandInRow]) -> None:
     listed = _ClassList(session, rows)
     for row in rows:
         if (listed.surely(row) or Match()).by == "team":
-            if _platform(row) is Platform.MOODLE:
-                row.sender = f"{Platform.MOODLE_GROUP}:{_id(row)}"
-            elif _platform(row) is Platform.CANVAS:
-                row.sender = f"{Platform.CANVAS_GROUP}:{_id(row)}/{_letters(row.author)}"
+            platform, id_ = Sender.of(row.sender)
+            if platform is Platform.MOODLE:
+                row.sender = f"{Platform.MOODLE_GROUP}:{id_}"
+            elif platform is Platform.CANVAS:
+                row.sender = f"{Platform.CANVAS_GROUP}:{id_}/{_letters(row.author)}"
 
 
 def is_anonymous(author: str) -> bool:
@@ -128,7 +147,7 @@ class _ClassList:
 
     def surely(self, row: HandInRow) -> Match | None:
         """Return the match by the organiser's word, a team or an id. None leaves it to the name."""
-        platform = _platform(row)
+        platform, id_ = Sender.of(row.sender)
         if row.sender in self._assigned:
             return Match(self._assigned[row.sender], "organiser")
         if row.sender in self._set_aside:
@@ -137,7 +156,7 @@ class _ClassList:
         entries = {person.entry_id for person in people}
         teams = self._teams.get(_letters(row.author) or row.author, set())
         if platform is Platform.GRADESCOPE:
-            emails = _id(row).split()
+            emails = id_.split()
             if unknown := [it for it in emails if not self._having(platform, it)]:
                 return Match(doubt=f"{unknown[0]} is not in the class list.")
         logins = " and ".join(sorted({person.login for person in people}))
@@ -164,7 +183,7 @@ class _ClassList:
         return Match(people[0].entry_id, "id")
 
     def by_name(self, row: HandInRow, is_alone: bool) -> Match:
-        platform, people = _platform(row), self.called(row.author)
+        platform, people = Sender.of(row.sender).platform, self.called(row.author)
         cure = _CURES.get(platform, "")
         if platform is Platform.FILE and (
             entry := self._aliases.get(key_of(name_from(row.author)))
@@ -184,7 +203,7 @@ class _ClassList:
         return Match(person.entry_id, "name", namesakes=logins)
 
     def _with_id(self, row: HandInRow) -> list[PersonRow]:
-        platform, given = _platform(row), _id(row)
+        platform, given = Sender.of(row.sender)
         given = given.partition("/")[0] if platform is Platform.CANVAS_GROUP else given
         ids = given.split() if platform is Platform.GRADESCOPE else [given]
         ids = [row.author] if platform is Platform.FILE else ids
@@ -195,17 +214,9 @@ class _ClassList:
         return [person for kind in kinds for person in self._by_id.get((kind, key_of(given)), [])]
 
 
-def _platform(row: HandInRow) -> Platform:
-    return Platform(row.sender.partition(":")[0])
-
-
-def _id(row: HandInRow) -> str:
-    return row.sender.partition(":")[2]
-
-
 def _name_of(row: HandInRow) -> tuple[Platform, str]:
     """Return what is the same for two senders whose names could be one listed person's."""
-    return _platform(row), min(_spellings(row.author), default="")
+    return Sender.of(row.sender).platform, min(_spellings(row.author), default="")
 
 
 def _is_called(people: Iterable[PersonRow], author: str) -> bool:

@@ -30,7 +30,7 @@ def credited(session: Session) -> Credits:
     whose = {row.sender: f"the hand-ins of {row.author} ({row.sender})" for row in rows}
     return {
         (sender, person.id): Credit(
-            person.login, whose[sender] + ", by name alone" * (match.by == "name")
+            person.login, whose[sender] + ", by name alone" * match.is_by_name
         )
         for sender, match in matches(session, rows).items()
         for person in members[match.entry_id]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from arena.contest.submission.hand_ins import HandIn
+from arena.contest.submission.owners import Sender
 from arena.hosting.course.attempts import Attempt
 from arena.hosting.milestone import Milestone
 from arena.intake import Platform
@@ -26,7 +27,7 @@ def doubts_of(
     twin = next((o for o in alike if (o.file_name, o.digest) == (it.file_name, it.digest)), it)
     said = {
         it.match.doubt: it.match.doubt,
-        "It was matched by name alone.": it.match.by == "name",
+        "It was matched by name alone.": it.match.is_by_name,
         "Another sender handed in other files for this entry.": owned.has_rival,
         f"It is identical to {', '.join(owned.identical_to)}.": owned.identical_to,
         "It replaced a hand-in after the next deadline. Is it for that milestone?": (
@@ -37,7 +38,7 @@ def doubts_of(
         ),
         "It was read earlier, and the download no longer has it.": counts.is_gone,
         f"The same hand-in is in {Path(twin.download).name}. Is this the right download?": (
-            twin is not it and not it.sender.startswith(Platform.FILE)
+            twin is not it and Sender.of(it.sender).platform is not Platform.FILE
         ),
         "It may be late, but no worksheet of Moodle's has its id.": (
             milestone.late_penalty and _lacks_late_mark(it, members)
@@ -48,7 +49,7 @@ def doubts_of(
 
 def _lacks_late_mark(it: HandIn, members: Sequence[PersonRow]) -> bool:
     """Tell whether no worksheet has its id. A group is cleared if no member was ever late."""
-    platform, _, id_ = it.sender.partition(":")
+    platform, id_ = Sender.of(it.sender)
     if platform not in (Platform.MOODLE, Platform.MOODLE_GROUP):
         return False
     listed = [each for person in members for each in person.ids.get("moodle", "").split()]

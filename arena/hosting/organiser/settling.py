@@ -39,7 +39,7 @@ class Owned(NamedTuple):
     @property
     def needs_settling(self) -> bool:
         """Tell whether it is nobody's, or only a name ties it to someone."""
-        return self.is_open or self.hand_in.match.by == "name"
+        return self.is_open or self.hand_in.match.is_by_name
 
     def is_in(self, folder: str) -> bool:
         return Path(self.hand_in.download).is_relative_to(folder)
