@@ -1,8 +1,14 @@
-"""Shortens the trial of each hand-in, which other tests cover, since a course has many."""
+"""Gives a course, and shortens the trials of its many hand-ins, which other tests cover."""
 
 import pytest
 
 from arena.contest.submission import trials
+from tests.hosting.course.making import Course
+
+
+@pytest.fixture
+def course(home, tmp_path):
+    return Course(home, tmp_path)
 
 
 @pytest.fixture(autouse=True)
