@@ -8,6 +8,7 @@ import pytest
 from arena import contest
 from arena.cli.show.progress import showing_progress
 from arena.contest.play.progress import Reporter
+from arena.contest.play.runner import running
 from arena.contest.tournament import catalog
 from arena.store.home import database_of
 from tests.in_process import in_process
@@ -82,13 +83,16 @@ def test_another_shell_sees_it_playing_and_is_not_told_to_resume(cup, cli):
             catalog.find(session, "cup").sqlmodel_update(values)
 
     with database_of(cup).writing() as session:
-        catalog.add_meetings(session, catalog.find(session, "cup"), [(0, 1)] * 14, first=37)
+        catalog.add_meetings(session, row := catalog.find(session, "cup"), [(0, 1)] * 14, first=37)
     publish(heard_at=time.time() + 600, series_in_play=6, seconds_left=150)
-    for done in (cli("tournament", "show", "cup"), cli("tournament", "list")):
+    with running(cup, row):
+        shown = cli("tournament", "show", "cup"), cli("tournament", "list")
+    for done in shown:
         assert "laying now: 72 of 100 series, 6 more in play, about 2.5 min left." in done.stdout
         assert "resume" not in done.stderr and "unfinished" not in done.stdout
-    publish(heard_at=None)
+    # The lock is now free, as after kill -9.
     assert "Go on with: arena tournament resume cup" in cli("tournament", "show", "cup").stderr
+    publish(heard_at=time.time() + 600)
     assert "unfinished" in cli("tournament", "list").stdout
     publish(queued=True)
     assert "waits for the server" in cli("tournament", "show", "cup").stderr

@@ -191,6 +191,7 @@ def close(options: Options, name: TournamentName) -> None:
 @app.add()
 def show(options: Options, name: TournamentName, as_json: Json = False) -> None:
     """Show a tournament's ranking and cross table, or its ties."""
+    _forget_killed_play(options.home)
     report = contest.report(options.home, name)
     ties = _ties(options.home, report)
     if as_json:
@@ -236,6 +237,12 @@ def _show(home: contest.Home, report: contest.Report, cross_table: bool = False)
         note(f"\nNot finished. {why}: {command('tournament', 'resume', it.name)}")
 
 
+def _forget_killed_play(home: contest.Home) -> None:
+    from arena.contest.play.runner import forget_killed_play
+
+    forget_killed_play(home)
+
+
 def _series_text(it: contest.Tournament) -> str:
     outlook = outlook_text(it.series_in_play, it.seconds_left)
     return f"{it.series_done:,} of {it.series:,} series{outlook}"
@@ -256,6 +263,7 @@ def _show_seed(tournament: contest.Tournament) -> None:
 @app.add(name="list")
 def list_all(options: Options, as_json: Json = False) -> None:
     """List the tournaments and matches."""
+    _forget_killed_play(options.home)
     found = contest.tournaments(options.home)
     if as_json:
         say_json([asdict(each) | {"is_finished": each.is_finished} for each in found])

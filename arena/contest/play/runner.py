@@ -1,13 +1,13 @@
 """Plays whatever a stored tournament still lacks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from arena.contest.capacity import workers_that_fit
 from arena.contest.configuration import UNCONFINED, confinement, host_of, sandbox_choice
@@ -57,6 +57,23 @@ def running(home: Home, row: TournamentRow) -> AbstractContextManager[None]:
     """Return the lock that is held while a tournament is played or its schedule is changed."""
     refusal = f"{row.name} is already being played by another command."
     return lock(home, f"tournament-{row.id}", refusal)
+
+
+def forget_killed_play(home: Home) -> None:
+    """Mark as stopped each tournament that was heard of just now, but whose lock is free.
+
+    A killed command cannot say that it has stopped, and silence takes some seconds to show it.
+    """
+    is_heard = col(TournamentRow.heard_at) > time() - catalog.SILENCE_SECONDS
+    with database_of(home).reading() as session:
+        rows = session.exec(select(TournamentRow).where(is_heard)).all()
+    for row in rows:
+        with (
+            suppress(ArenaError, OSError),  # it is playing, or this user may only read the home
+            running(home, row),
+            database_of(home).writing() as session,
+        ):
+            session.get_one(TournamentRow, row.id).heard_at = None
 
 
 def require_executor(run: Run, entrants: Sequence[Entrant] = ()) -> None:
