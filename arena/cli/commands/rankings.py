@@ -188,12 +188,14 @@ def _overall(home: contest.Home, asked: Rules | None, method: str | None) -> _Ra
     rules, hints = asked or played[-1], []
     standings = contest.rankings(home, rules=rules, method=method)
     if others := sorted({str(each) for each in played if each != rules}):
-        opening = "This ranks" if rules in played else "Nothing is rated for"
-        hints = [f"{opening} the rules {rules}. Choose others with --rules: {' or '.join(others)}"]
+        opening = (
+            f"Only {rules} rules count" if standings else f"Nothing is rated for {rules} rules"
+        )
+        hints = [f"{opening}. Choose others with --rules: {' or '.join(others)}"]
     if standings and _site_would_differ(home, standings, rules, method):
         hints.append(
-            "The site fits all rounds under the rules in force and lists only current versions, so"
-            f" its places may differ. See them with: {command('rankings', '--site')}"
+            "The site lists only current versions, under the rules in force, so its places may"
+            f" differ. See them with: {command('rankings', '--site')}"
         )
     return _Ranking(standings, [_of_every_version(rules)], hints)
 

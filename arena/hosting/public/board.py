@@ -90,6 +90,8 @@ class Board:
     terms: Terms
     standings: list[Standing]
     """These rank the current versions."""
+    starts_afresh: bool
+    """Its bots have played, but only under other rules."""
     bots: dict[str, BotFigures]
     """The keys are `key_of` the bots' names."""
     playable: list[str]
@@ -98,12 +100,6 @@ class Board:
     @property
     def what_counts(self) -> str:
         return what_counts(self.terms.settings.rules)
-
-    @property
-    def starts_afresh(self) -> bool:
-        """Return whether all that the bots have played was under other rules."""
-        is_empty = not any(each.group for each in self.standings)
-        return is_empty and any(bot.other_rules for bot in self.bots.values())
 
     def bot(self, name: str) -> BotFigures:
         return self.bots[key_of(name)]
@@ -143,6 +139,7 @@ def board(home: Home) -> Board:
         at=time.time(),
         terms=in_force,
         standings=ranking.standings,
+        starts_afresh=bool(ranking.other_rules) and not len(ranking.tally.played.numbers),
         bots=figures,
         playable=sparring.opponents(home),
     )
