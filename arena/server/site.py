@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +53,7 @@ class Site:
         self.leaderboard = LeaderboardCache(home)
         self.side_process = SideProcess()  # its own, so that no download holds up the ranking
         self.analyst = Analyst()
+        self.deciding_rounds: dict[str, Future[object]] = {}  # by id, and one for a tie at most
         self.rates = limits.RateLimiter()
         self.sent_forms = SentForms()
         self.guest_tables = limits.guest_tables(serving.games)

@@ -1,7 +1,6 @@
 """Carries out what an organiser does to entries and to play, and logs each act."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,29 +9,39 @@ from sqlmodel import Session, col, select
 
 from arena.contest.configuration import default_settings
 from arena.contest.formats import RUNG_FORMATS
-from arena.contest.formats.round_robin import RoundRobin
 from arena.contest.lifecycle.creating import add_tournament
+from arena.contest.lifecycle.starting import tournament_format
 from arena.contest.roster import submitted
 from arena.contest.roster.preflight import active_bots
+from arena.contest.roster.status import statuses
 from arena.contest.shipped import SAMPLES
 from arena.contest.submission.submitting import submit
+from arena.contest.ties.options import OVERALL, Knockout, Swiss
+from arena.contest.ties.stored import terms_of
 from arena.contest.tournament import catalog
+from arena.durak import Rules
 from arena.errors import ArenaError
 from arena.hosting.access import NotFoundError, Person, log_act, require_organiser
 from arena.hosting.changes.questions import Consent, unattended
 from arena.hosting.changes.recording import changing
-from arena.hosting.contestant import entries, uploads
+from arena.hosting.contestant import uploads
 from arena.hosting.identity.people import people, person_called
 from arena.hosting.milestone import milestones_in, store_milestones
 from arena.hosting.organiser.log import earlier_final
-from arena.hosting.public.viewing import tournament_called
-from arena.hosting.terms import contest_row
+from arena.hosting.public.viewing import (
+    IS_LISTED,
+    is_revealed,
+    listed_tournament,
+    tournament_called,
+)
+from arena.hosting.terms import contest_row, terms
 from arena.hosting.times import read_time
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import ContestRow, EntryRow
+from arena.store.hosting_tables import EntryRow
 from arena.store.tables import BotRow, TournamentRow
 
 SEED_LENGTH = 32
+_NOT_GRADED = "The grades cannot go by a knockout or a Swiss. Make a round robin the final."
 
 
 class BotWithMembers(NamedTuple):
@@ -116,9 +125,9 @@ def set_ladder(home: Home, by: Person | None, on: bool) -> None:
 
 
 def tournaments(home: Home, by: Person | None) -> list[catalog.Tournament]:
-    """Return the rated tournaments, the latest first, without the ladder's."""
+    """Return the site's tournaments, the latest first, without the ladder's."""
     require_organiser(by)
-    query = select(TournamentRow).where(col(TournamentRow.rated))
+    query = select(TournamentRow).where(IS_LISTED)
     query = query.where(col(TournamentRow.format).not_in(RUNG_FORMATS))
     with database_of(home).reading() as session:
         rows = session.exec(query.order_by(col(TournamentRow.id).desc())).all()
@@ -134,17 +143,18 @@ def start_tournament(
     budget: float | None = None,
     seed: str | None = None,
     is_final: bool = False,
+    ties: Knockout | Swiss | None = None,
     consent: Consent = unattended,
 ) -> str:
-    """Queue a round robin of all the bots. The final takes each entry's final version."""
+    """Queue a round robin of all the bots, or a format with `ties`."""
     require_organiser(by)
+    if ties and is_final:
+        raise ArenaError(_NOT_GRADED)
     settings = replace(default_settings(home), series=series, budget=budget, seed=seed)
     field = active_bots(home, settings.rules)
     with database_of(home).reading() as session:
         if seed is not None:
             require_secret(session, seed)
-        if is_final:
-            field = _finalists(session, field)
         if name and tournament_called(session, name):
             raise ArenaError(f"There is already a tournament called {name}. Choose another name.")
     if len(field) < settings.rules.players:
@@ -152,7 +162,11 @@ def start_tournament(
             f"A tournament needs {settings.rules.players} bots, and there are {len(field)}."
             " Add a staff bot, or wait for entries."
         )
-    plan = RoundRobin().plan(home, field, settings)
+    if ties:
+        field = _bots_to_seed(home, ties, settings.rules)
+    elif is_final:
+        field = _finalists(home, settings.rules, with_staff=True)
+    plan = tournament_format((), ties).plan(home, field, settings)
     with changing(home, by, consent) as change:
         row = add_tournament(change.session, plan, name)
         change.what = f"started the {'final' if is_final else 'tournament'} {row.name}"
@@ -173,6 +187,8 @@ def choose_final(home: Home, by: Person | None, name: str, consent: Consent = un
         row = _own_tournament(change.session, name)
         if not catalog.describe(change.session, row).is_finished:
             raise ArenaError(f"{row.name} is not finished.")
+        if terms_of(row):
+            raise ArenaError(_NOT_GRADED)
         names = [entrant.name for entrant in catalog.entrants_of(change.session, row)]
         if len(set(names)) < len(names):
             raise ArenaError(f"In {row.name} a bot plays more than once, so it has no one place.")
@@ -215,6 +231,8 @@ def close_tournament(
         change.remark(f"The seed of {row.name} is published. This cannot be undone.")
         if not catalog.describe(session, row).is_finished:
             raise ArenaError(f"{row.name} is not finished, and its seed would give away its deals.")
+        if not is_revealed(row):
+            raise ArenaError(f"{row.name} is not all revealed. Close it after the show.")
         row.closed = True
 
 
@@ -238,8 +256,8 @@ def _is_guessable(seed: str) -> bool:
 
 def _own_tournament(session: Session, name: str) -> TournamentRow:
     """Return a tournament that organisers control, which is neither the ladder's nor a match."""
-    row = tournament_called(session, name)
-    if row is None or not row.rated or row.format in RUNG_FORMATS:
+    row = listed_tournament(session, name)
+    if row.format in RUNG_FORMATS:
         raise NotFoundError(f"There is no tournament called {name!r:.80}.")
     return row
 
@@ -254,15 +272,24 @@ def _servers_tournament(session: Session, name: str) -> TournamentRow:
     return row
 
 
-def _finalists(session: Session, field: Sequence[str]) -> list[str]:
-    if not (session.get(ContestRow, 1) or ContestRow()).frozen:
+def _bots_to_seed(home: Home, ties: Knockout | Swiss, rules: Rules) -> list[str]:
+    """Return the final versions once the entries are frozen. With none, the seeding chooses."""
+    if ties.seeding not in (None, OVERALL):
+        with database_of(home).reading() as session:
+            if not _own_tournament(session, str(ties.seeding)).rated:
+                raise ArenaError(f"Seeds from {ties.seeding} would give away its results.")
+        return []
+    return _finalists(home, rules, with_staff=False) if terms(home).frozen else []
+
+
+def _finalists(home: Home, rules: Rules, with_staff: bool) -> list[str]:
+    if not terms(home).frozen:
         raise ArenaError("Freeze the entries before the final.")
-    if queued := uploads.waiting(session):
-        raise ArenaError(f"The final waits for the queue to be empty. It still holds {queued}.")
-    chosen = ((name, entries.entry_called(session, name)) for name in field)
-    return [
-        f"{name}@{it.final_version}" if it and it.final_version else name for name, it in chosen
-    ]
+    with database_of(home).reading() as session:
+        if queued := uploads.waiting(session):
+            raise ArenaError(f"The final waits for the queue to be empty. It still holds {queued}.")
+    entered = [it for it in statuses(home, rules).values() if with_staff or not it.is_staff]
+    return [f"{it.name}@{it.final}" for it in entered if it.final]
 
 
 def _bot(session: Session, name: str) -> BotRow:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col
 
 from arena.contest.roster.entrants import Entrant, labels
@@ -10,7 +11,6 @@ from arena.contest.rounds import records
 from arena.contest.rounds.records import StoredRound, round_id
 from arena.contest.tournament import catalog
 from arena.durak import Outcome
-from arena.errors import ArenaError
 from arena.hosting.access import NotFoundError
 from arena.hosting.public import viewing
 from arena.store.home import Home, database_of
@@ -47,10 +47,7 @@ class Replay:
 
 def replay(home: Home, of_round: str, or_unrated: bool = False) -> Replay:
     """Return a round with its series and mirrors, or raise `NotFoundError`."""
-    try:
-        tournament, series, number = records.read_round_id(of_round)
-    except ArenaError as error:
-        raise NotFoundError(str(error)) from None
+    tournament, series, number = viewing.public_round(home, of_round, or_unrated)
     players = viewing.require_public_rounds(home, tournament, or_unrated).players
     first = series - (series - 1) % players
     meeting = list(records.export(home, tournament, series=range(first, first + players)))
@@ -68,11 +65,13 @@ def played_series(
     home: Home, tournament: str, bots: Sequence[str] = (), first: int = 1
 ) -> tuple[list[PlayedSeries], int | None]:
     """Return a page of the series from `first` on with all of `bots`, and the next `first`."""
-    players = viewing.require_public_rounds(home, tournament).players
+    players, last = viewing.require_public_rounds(home, tournament)
     with database_of(home).reading() as session:
         row = catalog.find(session, tournament)
         names = labels([Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)])
-        only = [col(MeetingRow.number) > (first - 1) // players]
+        only: list[ColumnElement[bool]] = [
+            col(MeetingRow.number).between((first - 1) // players + 1, last // players)
+        ]
         for bot in bots:
             if bot not in names:
                 raise NotFoundError(f"No bot called {bot:.80} played in {row.name}.")
@@ -93,10 +92,10 @@ def played_series(
 
 
 def last_series(home: Home, tournament: str, or_unrated: bool = False) -> int:
-    """Return the number of the latest series in the schedule that has been played."""
-    players = viewing.require_public_rounds(home, tournament, or_unrated).players
+    """Return the number of the latest series in the schedule that is played and public."""
+    players, last = viewing.require_public_rounds(home, tournament, or_unrated)
     with database_of(home).reading() as session:
-        return catalog.last_played(session, catalog.find(session, tournament)) * players
+        return min(last, catalog.last_played(session, catalog.find(session, tournament)) * players)
 
 
 def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> list[str]:

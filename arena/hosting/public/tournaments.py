@@ -6,8 +6,10 @@ from sqlmodel import Session, col, select
 
 from arena.contest.formats import RUNG_FORMATS
 from arena.contest.reports.reporting import Report, report
+from arena.contest.reports.tie_reports import TieReport, tie_report
+from arena.contest.ties.stored import terms_of
 from arena.contest.tournament import catalog
-from arena.hosting.public.viewing import shares_an_open_seed, visible_name
+from arena.hosting.public.viewing import IS_LISTED, public_facts, visible_name
 from arena.hosting.terms import Terms, terms
 from arena.store.home import Home, database_of
 from arena.store.tables import TournamentRow
@@ -29,6 +31,12 @@ class Listing:
         return [each for each in self.tournaments if each.format in RUNG_FORMATS]
 
 
+@dataclass(frozen=True, kw_only=True)
+class PublicReport(Report):
+    ties: TieReport | None
+    """Only a knockout or a Swiss tournament has them."""
+
+
 def listing(home: Home) -> Listing:
     """Return the public tournaments as they stand."""
     in_force = terms(home)
@@ -36,23 +44,20 @@ def listing(home: Home) -> Listing:
         return Listing(terms=in_force, tournaments=_tournaments(session))
 
 
-def public_report(home: Home, name: str, or_unrated: bool = False) -> Report:
+def public_report(home: Home, name: str, or_unrated: bool = False) -> PublicReport:
     """Return a tournament's report without the logs of faults, which are for owners."""
     whole = report(home, name if or_unrated else visible_name(home, name))
     with database_of(home).reading() as session:
-        return replace(whole, tournament=_public(session, whole.tournament), faults=[])
-
-
-def _public(session: Session, tournament: catalog.Tournament) -> catalog.Tournament:
-    if tournament.seed and shares_an_open_seed(session, catalog.find(session, tournament.name)):
-        tournament = replace(tournament, seed=None)
-    return replace(tournament, problem=None)
+        row = catalog.find(session, name)
+        facts = public_facts(session, row, whole.tournament, or_unrated)
+    ties = tie_report(home, name) if terms_of(row) else None
+    return PublicReport(**vars(replace(whole, tournament=facts, faults=[])), ties=ties)
 
 
 def _tournaments(session: Session) -> list[catalog.Tournament]:
-    query = select(TournamentRow).where(col(TournamentRow.rated))
+    query = select(TournamentRow).where(IS_LISTED)
     query = query.order_by(col(TournamentRow.id).desc())
     is_rung = col(TournamentRow.format).in_(RUNG_FORMATS)
     rungs = session.exec(query.where(is_rung).limit(RECENT_RUNGS)).all()
     rows = sorted([*rungs, *session.exec(query.where(~is_rung))], key=lambda row: -row.id)
-    return [_public(session, catalog.describe(session, row)) for row in rows]
+    return [public_facts(session, row, catalog.describe(session, row)) for row in rows]

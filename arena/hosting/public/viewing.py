@@ -1,16 +1,22 @@
-"""Decides who may see what of tournaments, rounds and logs."""
+"""Decides who may see what of tournaments, rounds and logs.
+
+A knockout is a show. Whatever would tell its results is refused here until they are revealed.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
+from arena.contest.formats import FORMATS
 from arena.contest.reports import fault_logs
 from arena.contest.rounds import records
 from arena.contest.rounds.notes import notes_on
 from arena.contest.rounds.records import StoredRound
 from arena.contest.tournament import catalog
+from arena.contest.tournament.catalog import Tournament
 from arena.durak import Rules
 from arena.errors import ArenaError, DatabaseError
 from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_signed_in
@@ -20,18 +26,35 @@ from arena.names import key_of
 from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow, EntryRow
-from arena.store.tables import EntrantRow, MeetingRow, TournamentRow
+from arena.store.tables import MAX_INTEGER, EntrantRow, MeetingRow, TournamentRow
+
+SHOW_FORMATS = [name for name, each in FORMATS.items() if each.is_show]
+_IS_SHOW = col(TournamentRow.format).in_(SHOW_FORMATS)
+IS_LISTED = col(TournamentRow.rated) | (_IS_SHOW & ~col(TournamentRow.cancelled))
+"""The site lists these tournaments. Matches, duels and cancelled tournaments are private."""
+EVERY_SERIES = MAX_INTEGER
+"""A show has this for its `revealed_series` once its last tie is revealed."""
+_NOT_REVEALED = "That stays secret until the organisers reveal more of the knockout."
+
+
+class PublicRounds(NamedTuple):
+    players: int
+    last_series: int
+    """Later series are secret, and so is whether there are any."""
 
 
 def visible_name(home: Home, name: str) -> str:
-    """Return the proper name of a rated tournament, or raise `NotFoundError` for any other."""
+    """Return the proper name of a tournament whose results are all public, or raise."""
     with database_of(home).reading() as session:
-        return _visible(session, name).name
+        row = listed_tournament(session, name)
+    if not is_revealed(row):
+        raise ForbiddenError(_NOT_REVEALED)
+    return row.name
 
 
 def visible_round(home: Home, person: Person | None, round_id: str) -> StoredRound:
     """Return a round without the bots' prints, and with one's own seeds and notes alone."""
-    require_public_rounds(home, round_id.rsplit(":", 2)[0])
+    public_round(home, round_id)
     try:
         stored = records.find_round(home, round_id)
     except DatabaseError:
@@ -53,7 +76,7 @@ def own_notes(home: Home, person: Person | None, round_id: str) -> dict[int, str
         return {}
     name, series, number = records.read_round_id(round_id)
     with database_of(home).reading() as session:
-        return notes_on(session, _visible(session, name), series, number, _is_own(person))
+        return notes_on(session, listed_tournament(session, name), series, number, _is_own(person))
 
 
 def seats_to_analyse(home: Home, person: Person | None, round_id: str) -> list[int]:
@@ -62,7 +85,7 @@ def seats_to_analyse(home: Home, person: Person | None, round_id: str) -> list[i
         return []
     name, series, _ = records.read_round_id(round_id)
     with database_of(home).reading() as session:
-        row, contest = _visible(session, name), session.get(ContestRow, 1) or ContestRow()
+        row, contest = listed_tournament(session, name), session.get(ContestRow, 1) or ContestRow()
         before, rotation = divmod(series - 1, Rules.parse(row.rules).players)
         meeting = session.get(MeetingRow, (row.id, before + 1))
         if meeting is None or not contest.analysis_share:
@@ -96,28 +119,44 @@ def _is_own(person: Person) -> ColumnElement[bool]:
 
 
 def export(home: Home, name: str, series: range | None = None) -> Iterator[StoredRound]:
-    require_public_rounds(home, name)
-    return (replace(stored, prints={}) for stored in records.export(home, name, series=series))
+    last, asked = require_public_rounds(home, name).last_series, series or range(MAX_INTEGER)
+    public = range(asked.start, min(asked.stop, last + 1))
+    return (replace(stored, prints={}) for stored in records.export(home, name, series=public))
 
 
 def logs(
     home: Home, person: Person | None, bot: str, tournament: str | None = None, limit: int = 10
 ) -> fault_logs.Logs:
     entries.require_owner(home, person, bot)
-    if tournament is not None and not require_signed_in(person).is_organiser:
-        tournament = visible_name(home, tournament)
-    return fault_logs.logs(home, bot, tournament, limit=min(limit, 100))
+    hidden: list[int] = []
+    if not require_signed_in(person).is_organiser:
+        tournament = None if tournament is None else visible_name(home, tournament)
+        with database_of(home).reading() as session:
+            shows = session.exec(select(TournamentRow).where(_IS_SHOW))
+            hidden = [row.id for row in shows if not is_revealed(row)]
+    return fault_logs.logs_without(home, bot, tournament, min(limit, 100), hidden)
+
+
+def public_facts(
+    session: Session, row: TournamentRow, facts: Tournament, or_unrated: bool = False
+) -> Tournament:
+    """Return what anyone may know of these. A show's length would tell of level ties or a reset."""
+    facts = replace(facts, problem=None)
+    if not (or_unrated or is_revealed(row)):
+        at_rest = replace(facts, is_playing=False, queued=False, seconds_left=None)
+        return replace(at_rest, seed=None, series=0, series_done=0, series_in_play=0)
+    return replace(facts, seed=None) if facts.seed and shares_an_open_seed(session, row) else facts
 
 
 def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
     """Tell whether another tournament with the same deals may still be played.
 
-    An author's matches often share a seed, so for an unrated one only rated tournaments count.
+    An author's matches often share a seed, so for one of those only listed tournaments count.
     """
     others = select(TournamentRow.id).where(
         TournamentRow.seed == row.seed, TournamentRow.id != row.id
     )
-    others = others if row.rated else others.where(col(TournamentRow.rated))
+    others = others if _is_listed(row) else others.where(IS_LISTED)
     return session.exec(others.where(~col(TournamentRow.closed))).first() is not None
 
 
@@ -126,23 +165,49 @@ def tournament_called(session: Session, name: str) -> TournamentRow | None:
     return session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
 
 
-def _visible(session: Session, name: str) -> TournamentRow:
+def listed_tournament(session: Session, name: str) -> TournamentRow:
+    """Return a tournament that the site lists, or raise `NotFoundError` for any other."""
     row = tournament_called(session, name)
-    if row is None or not row.rated:
+    if row is None or not _is_listed(row):
         raise NotFoundError(f"There is no tournament called {name:.80}.")
     return row
 
 
-def require_public_rounds(home: Home, name: str, or_unrated: bool = False) -> Rules:
-    """Return a tournament's rules, or raise if its rounds could give away deals to come.
+def is_revealed(row: TournamentRow) -> bool:
+    """Tell whether all of a tournament's results may be told. Only a show keeps any back."""
+    return _last_revealed(row) == EVERY_SERIES
 
-    A deck is stored only with all its mirrors, so only a shared seed can do that. Matches and
-    duels are private, unless the home's owner publishes one, and so asks `or_unrated`.
+
+def public_round(home: Home, round_id: str, or_unrated: bool = False) -> tuple[str, int, int]:
+    """Return the parts of a round's id, or raise if it is secret, whether or not it was played."""
+    try:
+        name, series, number = records.read_round_id(round_id)
+    except ArenaError as error:
+        raise NotFoundError(str(error)) from None
+    if series > require_public_rounds(home, name, or_unrated).last_series:
+        raise ForbiddenError(_NOT_REVEALED)
+    return name, series, number
+
+
+def require_public_rounds(home: Home, name: str, or_unrated: bool = False) -> PublicRounds:
+    """Say which rounds of a tournament are public, or raise if they could give away deals to come.
+
+    A deck is stored only with all its mirrors, so only a shared seed can do that. The home's owner
+    asks `or_unrated` to publish a match, a duel, or the whole of a show.
     """
     with database_of(home).reading() as session:
-        row = catalog.find(session, name) if or_unrated else _visible(session, name)
+        row = catalog.find(session, name) if or_unrated else listed_tournament(session, name)
         if shares_an_open_seed(session, row):
             raise ForbiddenError(
                 "These rounds are hidden until another with the same seed is closed."
             )
-        return Rules.parse(row.rules)
+    last = EVERY_SERIES if or_unrated else _last_revealed(row)
+    return PublicRounds(Rules.parse(row.rules).players, last)
+
+
+def _is_listed(row: TournamentRow) -> bool:
+    return row.rated or (row.format in SHOW_FORMATS and not row.cancelled)
+
+
+def _last_revealed(row: TournamentRow) -> int:
+    return row.revealed_series if row.format in SHOW_FORMATS else EVERY_SERIES

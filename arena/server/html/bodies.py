@@ -9,8 +9,11 @@ from markupsafe import Markup
 
 from arena import contest
 from arena.contest import EndgameReview, Report, StoredRound, Tournament
+from arena.contest.formats import FORMATS
+from arena.contest.formats.knockout import A_SHOW
 from arena.contest.ranking.cross_table import corner
 from arena.hosting.public.board import Board, BotFigures
+from arena.hosting.public.brackets import Bracket
 from arena.hosting.public.replays import Replay
 from arena.hosting.public.tournaments import Listing
 from arena.server.html import charts
@@ -46,6 +49,10 @@ def tournament(report: Report, links: Links = SITE, verdict: Sequence[str] = ())
     return _body(
         "tournament", links, report=report, rows=rows, columns=shown.columns, verdict=verdict
     )
+
+
+def knockout(bracket: Bracket, links: Links = SITE) -> str:
+    return _body("knockout", links, bracket=bracket, A_SHOW=A_SHOW)
 
 
 def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = None) -> str:
@@ -93,4 +100,4 @@ def as_attribute(data: object) -> Markup:
 
 def _body(name: str, links: Links, **values: Any) -> str:
     shared: dict[str, Any] = {"links": links, "Scale": charts.Scale, "PROGRESS": PROGRESS}
-    return render(f"public/{name}.html", **shared | values)
+    return render(f"public/{name}.html", FORMATS=FORMATS, **shared | values)

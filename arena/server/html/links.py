@@ -16,6 +16,9 @@ class Links:
     def tournament(self, name: str) -> str:
         return f"/tournaments/{quote(name)}"
 
+    def projector(self, tournament: str) -> str:
+        return f"{self.tournament(tournament)}/projector"
+
     def series(self, tournament: str) -> str:
         return f"{self.tournament(tournament)}/series"
 
@@ -49,6 +52,9 @@ class ReportLinks(Links):
 
     def tournament(self, name: str) -> str:
         return "index.html"
+
+    def projector(self, tournament: str) -> str:
+        return "projector.html"
 
     def series(self, tournament: str) -> str:
         return "series.html"

@@ -6,14 +6,14 @@ from functools import partial
 
 from fastapi.responses import Response
 
-from arena.contest import ArenaError
+from arena.contest import ArenaError, Knockout, Swiss
 from arena.contest.settings import DEFAULT_SERIES
 from arena.contest.shipped import SAMPLES
 from arena.hosting.access import require_organiser
 from arena.hosting.contestant import uploads
 from arena.hosting.course.milestones_file import milestones
 from arena.hosting.identity import people
-from arena.hosting.organiser import grading, log, organising
+from arena.hosting.organiser import grading, log, organising, revealing
 from arena.hosting.terms import MAX_UPLOAD_BYTES, is_low_on_disk, set_terms, terms
 from arena.hosting.times import time_zones
 from arena.server.web.downloads import csv_download, zip_download
@@ -133,6 +133,7 @@ def play_page(visit: Visit) -> Response:
     return visit.page(
         "organiser/play.html",
         tournaments=organising.tournaments(visit.home, visit.person),
+        revealed=revealing.how_far_revealed(visit.home, visit.person),
         waiting=organising.queue_length(visit.home, visit.person),
         terms=terms(visit.home),
         is_low_on_disk=is_low_on_disk(visit.home),
@@ -164,6 +165,31 @@ def start_tournament(visit: Visit) -> Response:
         is_final=bool(visit.field("is_final")),
         consent=visit.consent,
     )
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/tournaments/ties", play_page)
+def start_knockout_or_swiss(visit: Visit) -> Response:
+    require_organiser(visit.person)
+    kind, seeding, top = visit.field("format"), visit.field("seeding"), visit.number("top")
+    ties: Knockout | Swiss
+    if kind == "swiss":
+        ties = Swiss(seeding=seeding or "overall", top=top, stages=visit.number("stages"))
+    elif kind not in ("knockout", "double"):
+        raise ArenaError(f"The format is knockout, double or swiss, not {kind!r:.40}.")
+    elif visit.number("stages"):
+        raise ArenaError("A knockout's stages follow from its bots. Leave Stages empty.")
+    else:
+        ties = Knockout(seeding=seeding or "overall", top=top, double=kind == "double")
+    name, series = visit.field("title").strip() or None, visit.number("length")
+    organising.start_tournament(visit.home, visit.person, name=name, series=series, ties=ties)
+    return _changed(visit, "/organiser/play")
+
+
+@router.form("/tournaments/revealed", play_page)
+def set_revealed(visit: Visit) -> Response:
+    name = visit.field("tournament")
+    revealing.set_revealed(visit.home, visit.person, name, visit.switch(), visit.consent)
     return _changed(visit, "/organiser/play")
 
 

@@ -9,13 +9,14 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
+from starlette.concurrency import run_in_threadpool
 
 from arena.contest import Report, Tournament
 from arena.contest.first_run.starters import starter_archive
 from arena.contest.shipped import STARTER_TITLES, STARTERS
 from arena.hosting import terms
 from arena.hosting.access import NotFoundError
-from arena.hosting.public import replays
+from arena.hosting.public import brackets, replays
 from arena.hosting.public.board import Board
 from arena.hosting.public.tournaments import Listing
 from arena.names import key_of
@@ -43,8 +44,13 @@ async def tournaments(visit: Visit) -> Response:
 
 @router.get("/tournaments/{name}")
 async def tournament(visit: Visit, name: str) -> Response:
+    listing = await visit.site.leaderboard.listing()
+    is_rated = any(it.name == name and it.is_rated for it in listing.value.tournaments)
+    if not is_rated and await run_in_threadpool(brackets.is_show, visit.home, name):
+        bracket = Cached(await run_in_threadpool(brackets.bracket, visit.home, name))
+        return _page(visit, bracket.value.tournament.name, "/tournaments", bracket, bodies.knockout)
     report: Cached[Report] = await visit.site.leaderboard.latest(name)
-    it, listing = report.value.tournament, await visit.site.leaderboard.listing()
+    it = report.value.tournament
     progress = _rendered(listing, f"progress {it.name}", partial(_progress_of_one, it))
     return _page(visit, it.name, "/tournaments", report, bodies.tournament, progress)
 

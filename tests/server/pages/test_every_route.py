@@ -48,6 +48,8 @@ PAGES = {
     "/tournaments/{name}": ANYONE,
     "/tournaments/{name}/series": ANYONE,
     "/tournaments/{name}/export": ANYONE,
+    "/tournaments/{name}/projector": ANYONE,
+    "/tournaments/{name}/projector/{tie}": (404, 404, 404, 200),
     "/bots/{name}": ANYONE,
     "/rules": ANYONE,
     "/starters/{language}.zip": ANYONE,
@@ -101,6 +103,9 @@ FORMS = {
     "/organiser/ladder": act(turn="off"),
     "/organiser/frozen": act(turn="off"),
     "/organiser/tournaments": act(series="2"),
+    "/organiser/tournaments/ties": act(format="swiss", length="2"),
+    "/tournaments/{name}/projector": act(204, tie="1"),
+    "/organiser/tournaments/revealed": act(tournament="night", turn="off"),
     "/organiser/tournaments/playing": act(tournament="cup", turn="off"),
     "/organiser/tournaments/close": act(tournament="cup"),
     "/organiser/tournaments/final": act(tournament="cup"),
@@ -125,6 +130,8 @@ def walk(tmp_path_factory):
         settings = contest.Settings(series=2, limits=contest.Limits(move_time=30))
         with playing_in_process():
             contest.run_tournament(home, [], name="cup", settings=settings)
+            show = {"name": "night", "format": contest.Knockout(), "settings": settings}
+            contest.run_tournament(home, ["lowest", "random"], **show)
         (invited,) = people.invite(home, CONSOLE, [people.Invitee(login="newcomer")])
         values = {
             "name": "cup",
@@ -134,6 +141,7 @@ def walk(tmp_path_factory):
             "token": invited.token,
             "bot": "mine",
             "version": 1,
+            "tie": 1,
             "number": members["other"].person.id,
         }
         clients = {role: Client(site.serving.port, members[role]) for role in ROLES}
@@ -142,8 +150,9 @@ def walk(tmp_path_factory):
             client.close()
 
 
-def address(walk, route):
-    return route.replace("/bots/{name}", "/bots/{bot}").format(**walk.values)
+def address(walk, route, **values):
+    route = route.replace("/bots/{name}", "/bots/{bot}")
+    return route.replace("{name}/projector", "night/projector").format(**walk.values | values)
 
 
 def made_ready(walk, route):
@@ -157,7 +166,7 @@ def made_ready(walk, route):
     elif route.endswith("/undo"):
         people.invite(home, CONSOLE, [people.Invitee(login=fresh)])
         form["act"] = log.acts(home, CONSOLE)[0].number
-    return route.format(**walk.values | values), form
+    return address(walk, route, **values), form
 
 
 def outcome(response):
@@ -257,7 +266,7 @@ def test_every_form_of_every_template_has_its_tokens():
 def test_a_form_that_is_sent_again_acts_once_and_gets_the_same_answer(walk, route, monkeypatch):
     monkeypatch.setattr(accounts, "_HASHER", CHEAP_HASHER)
     home, name = walk.home, f"twice{next(walk.numbers)}"
-    member = joined(home, name, None if route.startswith("/organiser") else name)
+    member = joined(home, name, None if FORMS[route][0][1] == 403 else name)
     path, form = made_ready(walk, route)
     if route == "/join/{token}":
         (new,) = people.invite(home, CONSOLE, [people.Invitee(login=f"new-{name}")])
