@@ -13,12 +13,13 @@ from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.settings import Settings
 from arena.contest.ties.course import Terms
 from arena.contest.ties.options import Seeded
-from arena.contest.ties.stored import TERMS, course_by, stored_course, terms_of
+from arena.contest.ties.stored import TERMS, course_by, stored_course
 from arena.contest.ties.umpire import Umpire
 from arena.contest.tournament.catalog import entrants_of, find
 from arena.contest.tournament.groups import Passes
 from arena.contest.tournament.schedule import require_room
 from arena.contest.tournament.stop_rules import StopRule
+from arena.contest.tournament.stored_settings import stored_settings
 from arena.errors import ArenaError
 from arena.referee.job import Meeting
 from arena.store.files import Files
@@ -54,13 +55,14 @@ class FormatOfTies(Format):
             )
         entrants = seeded_entrants(home, bots, self.choice, settings, files)
         terms = self.terms(len(entrants), settings.whole_series // 2)
-        require_room(self.series_expected(terms) // 2, players=2)
+        series = self.series_expected(terms)
+        require_room(series // 2, players=2)
         return Plan(
             format=self,
             entrants=entrants,
             lineups=course_by(Umpire(terms)).wanted,
             settings=settings,
-            extras={TERMS: terms._asdict()},
+            extras={TERMS: terms._asdict(), "expected_series": series},
         )
 
     def next_meetings(self, session: Session, row: TournamentRow) -> Sequence[Lineup]:
@@ -73,9 +75,7 @@ class FormatOfTies(Format):
         )
 
     def stop_rule(self, row: TournamentRow) -> StopRule:
-        terms = terms_of(row)
-        assert terms
-        return _Pace(self.series_expected(terms), row.seconds_played)
+        return _Pace(stored_settings(row).expected_series, row.seconds_played)
 
     def conclusion(self, home: Home, name: str) -> list[str]:
         with database_of(home).reading() as session:

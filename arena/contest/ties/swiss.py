@@ -17,9 +17,10 @@ _REACH = 32
 def play_swiss(umpire: Umpire) -> Course:
     """Return the stages as far as the umpire can decide them. They end if none can be paired."""
     course, everyone = umpire.course, range(umpire.terms.bots)
+    finished: list[Fixture] = []
     for number in range(1, umpire.terms.swiss_stages + 1):
         bots = [bot for bot in everyone if not umpire.is_benched(bot)]
-        pairings = umpire.scheduled_pairings(len(bots) // 2) or _pair(bots, course.fixtures)
+        pairings = umpire.scheduled_pairings(len(bots) // 2) or _pair(bots, finished)
         if not pairings:
             break
         byes = [(bot,) for bot in set(bots).difference(*pairings)]
@@ -27,7 +28,8 @@ def play_swiss(umpire: Umpire) -> Course:
         umpire.play([course.add(stage, "swiss", *map(Slot, each)) for each in pairings + byes])
         if not course.is_over:
             break
-    course.lines = _table(everyone, course.fixtures, set(filter(umpire.is_benched, everyone)))
+        finished = [*course.fixtures]
+    course.lines = _table(everyone, finished, set(filter(umpire.is_benched, everyone)))
     return course
 
 
@@ -47,7 +49,7 @@ def _table(bots: Sequence[int], fixtures: Sequence[Fixture], benched: Container[
     points = _points(fixtures)
     buchholz, sonneborn_berger = dict.fromkeys(bots, 0.0), dict.fromkeys(bots, 0.0)
     lead = dict.fromkeys(bots, 0)
-    for fixture in (it for it in fixtures if it.decided_by):
+    for fixture in fixtures:
         # With a bye, the bot stands in for its own opponent.
         for bot, other in zip(fixture.bots, reversed(fixture.bots), strict=True):
             buchholz[bot] += points[other]

@@ -50,7 +50,7 @@ class Tournament:
     created_at: datetime
     entrants: int
     series: int
-    """The whole schedule has so many series."""
+    """The whole schedule has so many series. An unfinished knockout may need more, or fewer."""
     series_done: int
     """So many are played, or were dropped because a bot was benched."""
     is_playing: bool = field(default=False, compare=False)
@@ -103,7 +103,7 @@ def describe(session: Session, row: TournamentRow) -> Tournament:
         problem=row.problem,
         created_at=datetime.fromtimestamp(row.created_at, UTC),
         entrants=session.exec(entrants).one(),
-        series=scheduled * rules.players,
+        series=max(scheduled * rules.players, stored.expected_series if done < scheduled else 0),
         series_done=done * rules.players,
         is_playing=is_playing,
         series_in_play=(row.series_in_play or 0) if is_playing else 0,

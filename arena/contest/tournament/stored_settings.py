@@ -30,6 +30,8 @@ class StoredSettings(BaseModel):
     pass_offset: int = 0
     same_deals: list[SameDeals] = []
     """All other meetings have decks of their own."""
+    expected_series: int = 0
+    """A schedule that is made stage by stage should come to so many series."""
 
     @property
     def pass_ends(self) -> PassEnds:

@@ -45,8 +45,10 @@ def test_a_knockout_of_twins_goes_to_the_better_seed_and_is_rated_nowhere(cup, c
 
 
 @in_process
-@pytest.mark.parametrize("choice", [Knockout(double=True, extra_pairs=1), Swiss()])
-def test_a_stopped_run_goes_on_to_the_same_end_on_other_workers(home, cli, choice):
+@pytest.mark.parametrize(
+    ("choice", "series"), [(Knockout(double=True, extra_pairs=0), 8), (Swiss(), 4)]
+)
+def test_a_stopped_run_goes_on_to_the_same_end_on_other_workers(home, cli, choice, series):
     def stop(progress):
         if progress.series_done:
             raise StopError
@@ -58,7 +60,8 @@ def test_a_stopped_run_goes_on_to_the_same_end_on_other_workers(home, cli, choic
     run("whole", workers=1)
     with pytest.raises(StopError):
         run("parts", on_progress=stop)
-    assert "parts has no winner yet" in cli("tournament", "show", "parts").stdout
+    said = cli("tournament", "show", "parts").stdout
+    assert f"2 of {series} series" in said and "parts has no winner yet" in said
     assert "until its end" in cli("tournament", "resume", "parts", "--wrap-up", exits=1).stderr
     contest.resume(home, "parts", run=Run(workers=3))
 

@@ -8,7 +8,7 @@ import pytest
 
 from arena.contest.ties.course import Terms
 from arena.contest.ties.stored import course_by
-from arena.contest.ties.umpire import Umpire
+from arena.contest.ties.umpire import Forecaster, Umpire
 from arena.contest.tournament.benching import Bench
 from arena.referee.job import Meeting
 from arena.store.results import read_results
@@ -83,7 +83,7 @@ def test_a_bracket_of_any_size_puts_out_all_but_one(double):
 @pytest.mark.parametrize("double", [False, True])
 def test_with_no_upset_the_places_follow_the_seeds(double):
     for bots in SIZES:
-        lines = played(Terms(bots, 1, double=double), by_seed).lines
+        lines = course_by(Forecaster(Terms(bots, 1, double=double), is_longest=False)).lines
         assert [it.bot for it in lines[:4]] == list(range(bots))[:4]
 
 
@@ -170,6 +170,12 @@ def test_a_swiss_pairs_like_scores_and_breaks_ties_by_the_opponents():
         (2, 0.5, 2.5, 0.25, -4),
         (4, 0.5, 2.5, 0.25, -4),
     ]
+
+
+def test_a_swiss_table_counts_only_whole_stages():
+    course = course_by(Umpire(Terms(3, 1, swiss_stages=2)))
+    assert [it.decided_by for it in course.fixtures] == [None, "bye"]
+    assert [it.points for it in course.lines] == [0, 0, 0]
 
 
 def test_a_swiss_ends_when_every_pairing_would_be_a_repeat():
