@@ -76,7 +76,7 @@ class Rules:
 
 
 def rules_for(seats: int, rules: Rules | str) -> Rules:
-    """Return the rules for so many seats. Raise ValueError if they ask for another number."""
+    """Return the rules for a number of seats. Raise ValueError if they ask for another number."""
     if isinstance(rules, str):
         # The count goes in before parsing, since `teams` is refused without it.
         rules = Rules.parse(rules if "players" in rules.lower() else f"{rules},players={seats}")

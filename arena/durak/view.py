@@ -59,7 +59,7 @@ class View:
     deadline: float = field(default=math.inf, repr=False, compare=False)
     """When the move is due, on the clock of `time.perf_counter`."""
     time_bank: float = field(default=0.0, repr=False, compare=False)
-    """The last so many seconds of `time_left` are the round's bank. What is not used is kept."""
+    """The seconds of `time_left` that are the round's bank. They are used last, or else kept."""
     time_increment: float = field(default=0.0, repr=False, compare=False)
     """The seconds that the bank gains after each move."""
     _note = ""

@@ -24,7 +24,7 @@ REVIEW_NODES = 120_000
 """Searching this many nodes takes some hundredths of a second, or seconds if interpreted."""
 
 _NODES_BETWEEN_CHECKS = 64 if why_interpreted() else 2048
-"""The clock is read after so many nodes, which take well under 5 ms."""
+"""The nodes between two readings of the clock, which take well under 5 ms."""
 
 
 class _OutOfAllowanceError(Exception):

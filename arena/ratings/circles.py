@@ -12,7 +12,7 @@ MOST_CIRCLES = 20
 
 
 def clearly_beats(share: Share, bots: int) -> bool:
-    """Return whether a share is clearly above one half, in a field of so many bots.
+    """Return whether a share is clearly above one half, in a field of this many bots.
 
     The bar rises with the size of the field, or chance alone would make circles in a large one.
     """

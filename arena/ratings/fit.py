@@ -22,11 +22,11 @@ _MOST_PASSES = 200
 _SETTLED = 1e-9
 _DAMPING = 0.8
 _UNDAMPED_FROM_PAIRINGS, _UNDAMPED_PASSES = 65_536, 10
-"""Among so many pairings one message moves little, so the first passes need no damping."""
+"""Among this many pairings one message moves little, so the first passes need no damping."""
 _SMALLEST_MARGIN = 1e-3
 """A draw that the environment calls impossible is taken as a dead heat."""
 _BLOCK = 8192
-"""So many pairings are worked on at once, which keeps the arrays in the processor's cache."""
+"""The number of pairings worked on at once, which keeps the arrays in the processor's cache."""
 _WON, _DRAWN, _LOST = range(3)
 
 

@@ -35,7 +35,7 @@ class RatedRound(NamedTuple):
 
 
 def draw_margin(environment: Environment, seats: int) -> float:
-    """Return the gap in performance within which two sides, of so many seats in all, draw."""
+    """Return the gap in performance within which two sides, with `seats` in all, draw."""
     model = trueskill.TrueSkill(**asdict(environment))
     return float(trueskill.calc_draw_margin(environment.draw_probability, seats, model))
 

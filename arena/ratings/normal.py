@@ -13,7 +13,7 @@ from arena.ratings.evidence import Floats
 _FAR = 30.0
 """Standard deviations beyond which the tail underflows."""
 _STEPS = 2048
-"""The table of v has so many points in a standard deviation."""
+"""The number of points that the table of v has in a standard deviation."""
 
 
 def pdf(x: Floats) -> Floats:

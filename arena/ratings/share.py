@@ -12,7 +12,7 @@ PRIOR_PAIRS = 8
 A handful of pairs may agree by chance, and must not then claim a variance of zero."""
 
 Pair = tuple[int, int, int]
-"""A bot has won, drawn and lost so many rounds in a mirrored pair."""
+"""The rounds that a bot has won, drawn and lost in a mirrored pair."""
 
 
 @dataclass(slots=True)

@@ -22,20 +22,20 @@ class Limits:
     move_time: float = 0.5
     startup_time: float = 10.0
     tables: int = MAX_TABLES
-    """One process plays at most so many series at once."""
+    """The most series that one process plays at once."""
     memory: int = 2**30
-    """The bot's whole process tree may take so many bytes."""
+    """The bytes that the bot's whole process tree may take."""
     processes: int = 256
     """Threads count too."""
     scratch: int = 64 * 2**20
-    """In the sandbox it may write so many bytes."""
+    """The bytes that it may write in the sandbox."""
     build_time: float = 900.0
-    """Fetching packages may take so long, and so may the build command."""
+    """The limit for fetching packages, and again for the build command."""
     build_size: int = 4 * 2**30
     time_bank: float = 0.0
-    """In each round its moves may together take so much longer than `move_time`."""
+    """The time that its moves in a round may together take beyond `move_time`."""
     time_increment: float = 0.0
-    """Each move adds so much to the bank."""
+    """The time that each move adds to the bank."""
 
     @property
     def has_time_bank(self) -> bool:
@@ -139,7 +139,7 @@ class Effort:
     rounds: int = 0
     series: int = 0
     rounds_of_series: int = 0
-    """So many of the rounds were in series that have ended."""
+    """The number of the rounds that were in series that have ended."""
 
     def __add__(self, other: "Effort") -> "Effort":
         return Effort(*map(add, vars(self).values(), vars(other).values()))
@@ -163,13 +163,13 @@ class MeetingsJob(NamedTuple):
     setup: Setup
     meetings: list[Meeting]
     seconds: float = math.inf
-    """Meetings that would not fit in so much play are handed back. At least one is played."""
+    """Meetings that would not fit in this much play are handed back. At least one is played."""
     efforts: Mapping[int, Effort] = {}
     """This is what the bots have taken so far, by entrant. The job measures the others itself."""
     longest: float = 0.0
-    """It may play so long instead, if starting its bots takes much of its time."""
+    """It may play this long instead, if starting its bots takes much of its time."""
     spare_memory: float = math.inf
-    """Bots that have never played start only while they fit in so many bytes together."""
+    """The bytes in which bots that have never played must fit together, or they do not start."""
 
     def without(self, handed_back: Container[Meeting]) -> "MeetingsJob":
         """Return the job as it is tried again, after it has handed these meetings back."""

@@ -42,7 +42,7 @@ class Manifest:
     protocol: str | None = None
     """This is "lines" for a bot that reads standard input. Any other speaks gRPC."""
     tables: int | None = None
-    """A bot that reads lines plays at most so many series at once. With none, it plays one."""
+    """The most series that a bot that reads lines plays at once. With None, it plays one."""
 
     @property
     def reads_lines(self) -> bool:

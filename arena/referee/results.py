@@ -32,7 +32,7 @@ class Incident(NamedTuple):
     """It is None if no round was charged, because several turns were open, or none."""
     round: int | None = None
     move: int | None = None
-    """So many moves had been made."""
+    """The number of moves that had been made."""
 
 
 @dataclass
@@ -72,11 +72,11 @@ class JobResult:
     conduct: dict[int, Conduct] = field(default_factory=dict)
     efforts: dict[int, Effort] = field(default_factory=dict)
     start_seconds: float = 0.0
-    """So long went on starting and stopping bots."""
+    """The time that went on starting and stopping bots."""
     handed_back: list[Meeting] = field(default_factory=list)
     """The job will not play these."""
     series_in_play: float = 0.0
-    """About so many series have been played in meetings that are not whole yet."""
+    """About how many series have been played in meetings that are not whole yet."""
 
     def add(self, later: "JobResult") -> None:
         """Take in the meetings and the conduct of a later result."""

@@ -25,7 +25,7 @@ class ContestRow(Row, table=True):
     final: str | None = None
     """The name of the final's tournament."""
     analysis_share: int = Field(default=10, sa_column_kwargs={"server_default": "10"})
-    """Analysis may take so many percent of one core. With 0 it is off."""
+    """The percentage of one core that analysis may take. With 0 it is off."""
     milestones: list[Any] = Field(default_factory=list, sa_type=JSON)
     """`arena.hosting.milestone` describes them."""
 

@@ -18,11 +18,11 @@ LEVEL = parameter("level", 5)
 SHARPNESS = {1: 0.105, 2: 0.14, 3: 0.2, 4: 8.0}
 """Below level 5 it does not search, and draws a move by the network's chances to this power."""
 NODES = parameter("nodes", 0)
-"""So many positions are searched for a move, whatever the clock says. With 0 it goes by time."""
+"""The positions that are searched for a move, whatever the clock says. With 0 it goes by time."""
 NODES_WITH_NO_CLOCK = 25_000
 """This is too few to play guesses on, so that an environment with the champion stays quick."""
 NODES_A_GUESS = 5000
-"""Playing on from one guess takes about as long as the solver takes for so many positions."""
+"""Playing on from one guess takes about as long as the solver takes for this many positions."""
 SHARE_OF_TIME, SHARE_OF_BANK = 0.75, 0.15
 DEEP_STOCK, EARLY_EFFORT = 10, 0.35
 """While the stock is deeper, search gains a tenth as much, and gets this share of the effort."""

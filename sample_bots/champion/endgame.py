@@ -14,7 +14,7 @@ LAST_CARDS = 2
 """With no more cards than this in the stock, a round for two is solved for each guess."""
 GUESSES = 64
 NODES_A_STEP = 100
-"""A step of the search for a trap takes about as long as so many nodes of the solver."""
+"""A step of the search for a trap takes about as long as this many nodes of the solver."""
 
 
 def endgame_of(view: View) -> Position | None:

@@ -31,7 +31,7 @@ INSTINCT, FEW_GUESSES = 0.003, 80
 """A move that the network finds e times less likely must seem to earn `INSTINCT` more. With only
 `FEW_GUESSES` that margin is doubled, and with fewer it is greater still."""
 SURE = 2.0
-"""A move is dropped once it trails the best by so many standard errors."""
+"""A move is dropped once it trails the best by this many standard errors."""
 STOCK = 483
 """This number of an observation is the stock's size."""
 

@@ -32,7 +32,7 @@ OTHER_RULES = (
 RULES = (*OTHER_RULES, *["basic"] * 52)
 """The tables take these rules in turn."""
 STEPS = 32
-"""Each table makes so many moves between two lessons."""
+"""The moves that each table makes between two lessons."""
 RATE = 1.2e-3
 CLIP = 0.2
 """A lesson stops pushing a move once its chance has changed by this share."""

@@ -23,7 +23,7 @@ class CostlyMove:
     played: Move
     better: Move
     cost: float
-    """The chance of winning is lower by so many points in a hundred."""
+    """How much lower it makes the chance of winning, in percentage points."""
     is_exact: bool
     hand: tuple[Card, ...]
     table: tuple[Pair, ...]

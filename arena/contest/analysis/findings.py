@@ -15,9 +15,9 @@ from arena.ratings.share import Z_95
 from arena.referee.system.processes import usable_cores
 
 SURE = 3.0
-"""A finding is so many standard errors above nothing, since some thirty kinds are tried at once."""
+"""The standard errors by which a finding's cost exceeds 0. Some thirty kinds are tried at once."""
 LEAST_ROUNDS, LEAST_COST = 8, 0.5
-"""It also shows in so many rounds, and costs so many in a hundred."""
+"""The fewest rounds in which a finding shows, and its least cost in rounds per hundred."""
 EXAMPLES, SHORTLIST = 3, 12
 _ROUNDS_A_WORKER = 20
 """Fewer rounds do not repay the start of one more process."""
@@ -31,7 +31,7 @@ class Habit:
     """These words follow the bot's name, as `led high` does."""
     count: int
     cost: float
-    """It costs so many rounds in a hundred."""
+    """The cost is in rounds per hundred."""
     cost_low: float
     """The 95% interval of the cost begins here."""
     cost_high: float
@@ -46,10 +46,10 @@ class Analysis:
     tournament: str
     bot: str
     rounds: int
-    """So many were analysed. A bot that plays itself has a round for each seat."""
+    """The number analysed. A bot that plays itself has a round for each seat."""
     rounds_lost: int
     forfeits: int
-    """A fault ended so many of the bot's rounds. The moves before it are analysed."""
+    """The number of the bot's rounds that a fault ended. The moves before it are analysed."""
     decisions: int
     kinds: list[Habit]
     """These are the findings, costliest first."""

@@ -3,7 +3,7 @@
 from arena.durak import Card, Move, View
 
 DEEP_STOCK = 8
-"""A stock of at least so many cards is deep."""
+"""The fewest cards in a stock that is called deep."""
 HIGHEST_CHEAP_RANK = 11
 
 

@@ -23,19 +23,19 @@ from arena.kit.solver import WIN
 from arena.samples import SAMPLES
 
 QUICK_GUESSES, CLOSE_GUESSES = 8, 96
-"""Each set has so many guesses: few when costs are to be summed, and many for one on its own."""
+"""The guesses in a set: few when costs are to be summed, and many for one on its own."""
 CHOICES = 2
-"""A guess is played on until the seat has so many more choices, and is valued there."""
+"""The number of the seat's further choices for which a guess is played on before it is valued."""
 QUICK_NODES, CLOSE_NODES = 60_000, 2_000_000
-"""The solver has so many nodes for a seat's whole endgame."""
+"""The solver's allowance for a seat's whole endgame."""
 LEAST_COST = 0.03
 """A move that costs a smaller share of a round is never called costly."""
 SURE = 2.5
-"""A move is costly only if its cost is so many standard errors above nothing."""
+"""The standard errors by which a costly move's cost must exceed 0."""
 _MOST_RIVALS, _LEAST_ODDS = 3, 0.3
-"""The played move is compared with so many, if they are this likely beside the favourite."""
+"""The most moves to compare with the played one, and their least odds against the likeliest."""
 _INSTINCT = 0.5
-"""A move that the network finds e times less likely must earn so much more over all guesses."""
+"""The weight of the log of the network's chance for a move, beside what it won in all guesses."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,12 +50,12 @@ class Decision:
     rivals: dict[Move, float]
     """These moves may be better. The network would play them by these chances."""
     exact_cost: float | None = None
-    """If the solver has valued the position, the one rival is better by so much."""
+    """How much better the one rival is, if the solver has valued the position."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Loss:
-    """A loss is what a move cost beside the champion's. An estimate may be below nothing."""
+    """A loss is what a move cost beside the champion's. An estimate may be negative."""
 
     better: Move
     kind: str

@@ -24,7 +24,7 @@ _ROLES = ("client", "scheduler", "worker")
 
 
 class Address:
-    """Dask runs whatever code it is sent, so only loopback may do without mutual TLS.
+    """An Address is where a scheduler listens. Off loopback it needs TLS, as Dask runs any code.
 
     `tls` is a PEM file with a key, its certificate, and the authority that all others must have.
     """

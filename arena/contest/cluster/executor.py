@@ -22,7 +22,7 @@ from arena.referee.results import JobResult, Listener
 from arena.units import duration_text
 
 ABSENCE_SECONDS = 120.0
-"""A run waits so long for its scheduler to come back."""
+"""How long a run waits for its scheduler to come back."""
 _POLL_SECONDS = 0.5
 _CLOSING_SECONDS = 2.0
 

@@ -20,7 +20,7 @@ from arena.referee.results import JobResult, Listener
 MAX_LOSSES = 5
 """A job whose worker goes this often may be the cause."""
 UNFIT_SECONDS = 30.0
-"""A run waits so long for a fit worker, when it has only unfit ones."""
+"""How long a run waits for a fit worker, when it has only unfit ones."""
 
 
 @dataclass

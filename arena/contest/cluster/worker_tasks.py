@@ -40,7 +40,7 @@ class Offer(NamedTuple):
     confinement: str
     why_interpreted: str | None
     memory: int
-    """It has so many bytes for bots."""
+    """The bytes that it has for bots."""
     lacks: set[str]
     """It must be sent the bots with these hashes."""
 

@@ -18,10 +18,10 @@ class Agenda:
         self.unplayed: dict[int, Meeting] = {}
         """They are kept by number, in order."""
         self.meetings_by_entrant: Counter[int] = Counter()
-        """Each entrant is in so many of the unplayed meetings."""
+        """Only the unplayed meetings are counted."""
         self.scheduled = 0
         self.dropped = 0
-        """So many meetings will not be played, because a bot was benched."""
+        """The number of meetings that will not be played, because a bot was benched."""
         self.last_played = 0
         """No later meeting has been played, but some before it may be unplayed."""
         for meeting, results in meetings:

@@ -20,9 +20,9 @@ from arena.referee.workers.pool import Executor
 
 _WAIT_SECONDS = 0.5
 _IN_SIGHT = 3 * MAX_SIZE
-"""A job is chosen from at most so many of the meetings that no job has."""
+"""The most untaken meetings among which a job's are chosen."""
 _SMALL_REST_SECONDS = 3.0
-"""So little play is not worth a job of its own, and goes with the one before."""
+"""Less play than this is not worth a job of its own, and goes with the one before."""
 
 
 @dataclass(eq=False)
@@ -152,7 +152,7 @@ class Dispatcher:
         return list(firsts.values())
 
     def _allowed(self, elapsed: float) -> float:
-        """Return how long a job may play, when the run has lasted so long."""
+        """Return how long a job may play, once the run has lasted `elapsed` seconds."""
         # A job that the deadline cuts off loses all that it has not stored.
         time_left = self._agenda.rule.deadline - monotonic()
         return min(job_seconds(self.setup.rules.players, elapsed), time_left / 2)

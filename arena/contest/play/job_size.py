@@ -11,17 +11,17 @@ MAX_SIZE = 4096
 MAX_BOTS = 40
 """With more bots to a job, a wide field starts each bot less often. Each takes some open files."""
 UNSTORED_SECONDS = 26.0
-"""A job plays at most so long before its last rotation, in which its meetings become whole."""
+"""The longest that a job plays before its last rotation, in which its meetings become whole."""
 FIRST_SECONDS = 16.0
 """The first jobs are short, so that a run soon has something to show."""
 FILL = 0.88
 """A job is cut a little short of its time, so that it seldom has to hand a meeting back."""
 LOOK_AHEAD = 6
-"""A job may choose among so many times the meetings that it would take in schedule order."""
+"""A job chooses among this multiple of the meetings that it would take in schedule order."""
 
 
 def job_seconds(players: int, elapsed: float) -> float:
-    """Return the longest that a job may play, when the run has lasted so long."""
+    """Return the longest that a job may play, once the run has lasted `elapsed` seconds."""
     return min(max(FIRST_SECONDS, 2 * elapsed), UNSTORED_SECONDS * players / (players - 1))
 
 
@@ -34,7 +34,7 @@ class JobCutter:
         self._memory = memory
 
     def in_order(self, free: Sequence[Meeting], seconds: float) -> list[Meeting]:
-        """Return the first meetings, for about so many seconds of play, and at least one."""
+        """Return the first meetings, for about `seconds` of play, and at least one."""
         chosen: list[Meeting] = []
         bots: set[int] = set()
         for meeting in free[: self._count_in(free, seconds)]:
@@ -46,7 +46,7 @@ class JobCutter:
         return chosen
 
     def among_few_bots(self, free: Sequence[Meeting], seconds: float) -> list[Meeting]:
-        """Return the first meeting and nearby ones that need few more bots, for so many seconds."""
+        """Return the first meeting and nearby ones that need few more bots, to fill `seconds`."""
         waiting: dict[Lineup, list[Meeting]] = defaultdict(list)
         for meeting in free[: min(LOOK_AHEAD * self._count_in(free, seconds), MAX_SIZE)]:
             waiting[meeting.lineup].append(meeting)
@@ -72,7 +72,7 @@ class JobCutter:
         return self._memory - self._needed_by(self._speeds.measured.keys() & bots)
 
     def _count_in(self, meetings: Sequence[Meeting], seconds: float) -> int:
-        """Return how many of the first meetings come nearest to so many seconds, at least one."""
+        """Return how many of the first meetings come nearest to `seconds` of play, at least one."""
         for count, meeting in enumerate(meetings[:MAX_SIZE]):
             cost = self._speeds.seconds_of(meeting.lineup)
             if count and cost / 2 > seconds:

@@ -24,18 +24,18 @@ class Progress:
 
     tournament: str
     series_done: int
-    """So many series are stored, or dropped."""
+    """The number of series that are stored, or dropped."""
     series_dropped: int = 0
-    """So many will not be played, because a bot was benched."""
+    """The number that will not be played, because a bot was benched."""
     series_in_flight: float
-    """About so many more have been played, but would be lost if the run stopped now."""
+    """About how many more have been played, but would be lost if the run stopped now."""
     series: int
     seed_hash: str | None
     """It is None unless the tournament is rated."""
     status: tuple[float, str] | None
     """A run that may stop early says here how far it is, from 0 to 1 and in words."""
     seconds_left: float | None = None
-    """The run should end in so long. It is None until that can be told."""
+    """How long the run should still take. It is None until that can be told."""
 
 
 class Reporter:

@@ -36,7 +36,7 @@ class Run:
     """A run says where and how a tournament is played. None of it changes the result."""
 
     workers: int | None = None
-    """So many jobs run at once. The default is one for each core, as far as memory allows."""
+    """How many jobs run at once. The default is one for each core, as far as memory allows."""
     scheduler: str | None = None
     """Play on the cluster of this Dask scheduler, and not on this machine."""
     tls: str | Path | None = None

@@ -9,7 +9,7 @@ from arena.referee.job import Effort
 from arena.referee.results import JobResult
 
 _QUICKEST_MEETING = 0.0075
-"""Until any bot is measured each is taken to need so long in a meeting, as the quickest do."""
+"""The seconds that the quickest bots take in a meeting. It stands for all until one is measured."""
 _HALF_LIFE_SECONDS = 60.0
 
 
@@ -20,7 +20,7 @@ class Speeds:
         self.efforts: dict[int, Effort] = defaultdict(Effort)
         self.peak_memory: Counter[int] = Counter()
         self.measured: dict[int, float] = {}
-        """Each bot that has finished a round takes so many seconds in a meeting."""
+        """The seconds that each bot takes in a meeting, once it has finished a round."""
         self._rules = rules
         self._typical = _QUICKEST_MEETING
         self._play_seconds = self._start_seconds = 0.0
@@ -45,9 +45,9 @@ class Speeds:
         return sum(self.measured.get(entrant, self._typical) for entrant in lineup)
 
     def seconds_of_all(self, meetings_by_entrant: Mapping[int, int]) -> float:
-        """Return the seconds of play in which each entrant has so many meetings."""
+        """Return the seconds of play in some meetings, given how many each entrant is in."""
         return sum(self.seconds_of((at,)) * count for at, count in meetings_by_entrant.items())
 
     def seconds_with_starts(self, play_seconds: float) -> float:
-        """Return a worker's time for so much play, with bots started as often as of late."""
+        """Return a worker's time for this play, with bots started as often as of late."""
         return play_seconds * (1 + self._start_seconds / (self._play_seconds or 1))

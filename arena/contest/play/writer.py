@@ -16,7 +16,7 @@ from arena.store.results import Results, RoundSummary
 from arena.store.tables import EntrantRow, IncidentRow, MeetingRow, NoteRow, RoundRow, TournamentRow
 
 MAX_INCIDENTS = 100
-"""So many are kept for each entrant of a tournament. Later faults are only counted."""
+"""The most that are kept for each entrant of a tournament. Later faults are only counted."""
 
 
 class Writer:

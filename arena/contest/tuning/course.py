@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 
 DEFAULT_SERIES = 2000
 _SEARCH_SHARE = 0.75
-"""So much of the budget goes on the search, and the rest on the confirmation."""
+"""This share of the budget goes on the search, and the rest on the confirmation."""
 _LEAST_POPULATION, _USUAL_POPULATION, _MAX_POPULATION = 4, 12, 48
 _ENOUGH_GENERATIONS, _MAX_GENERATIONS = 13, 50
 _SECONDS_PER_CANDIDATE = 5
-"""A budget of time allows a generation one candidate for so many of its seconds."""
+"""A generation has at most one candidate for each such stretch of a budget of time."""
 _TIME_TO_PLAN = 0.85
 """A confirmation is planned for this part of the time that is left, so that it ends within it."""
 
@@ -42,11 +42,11 @@ class Stage:
     candidates: list[dict[str, str]]
     """Each has its values of the tuned parameters. The defaults have none."""
     depth: int
-    """Each candidate plays so many meetings."""
+    """The number of meetings that each candidate plays."""
     points: list[Point] = field(default_factory=list)
     """The optimiser asked for these. Points that mean the same values share a candidate."""
     began_at: float = 0.0
-    """So many seconds had been played before it."""
+    """The seconds that had been played before it."""
 
     @property
     def meetings(self) -> int:
@@ -99,7 +99,7 @@ class Course:
         ]
 
     def continued(self, scores: Sequence[Scores], seconds: float, seed: str) -> "Course | None":
-        """Return the course with one more stage, or None if it is over, after so many seconds."""
+        """Return the course with one more stage, or None if it is over, after `seconds` of play."""
         if self.stages and self.stages[-1].kind == "confirmation":
             stage = self._more_confirmation(seconds)
         else:

@@ -13,7 +13,7 @@ from arena.ratings.share import Share
 _Z_999 = 3.09
 """The shares seldom lie on parabolas, so an effect must be plainer than the usual 95%."""
 _PRIOR_CANDIDATES = 4
-"""The scatter about the fit is blended with that of so many candidates of independent rounds."""
+"""The scatter about the fit is blended with that of this many candidates of independent rounds."""
 
 Floats = NDArray[np.float64]
 

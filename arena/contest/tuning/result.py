@@ -24,7 +24,7 @@ class TuningResult:
     """It was ended by its `budget` or by `faults`, or is `unfinished`."""
     series: int
     candidates: int
-    """The search has tried so many."""
+    """The number that the search has tried."""
     ranges: dict[str, str]
     """Each tuned parameter has its range or choices here, as they were written."""
     effects: dict[str, float]
@@ -35,13 +35,13 @@ class TuningResult:
     entrant: str | None = None
     """This names the bot with the best values, as any command takes it."""
     rounds: int = 0
-    """The winner has played so many on fresh deals. All the shares are from those deals alone."""
+    """The number that the winner has played on fresh deals. All the shares are from those alone."""
     share: float | None = None
     share_low: float | None = None
     share_high: float | None = None
     default_share: float | None = None
     gain: float | None = None
-    """The winner's share is so much greater than that of the defaults."""
+    """The winner's share, less that of the defaults."""
     gain_low: float | None = None
     gain_high: float | None = None
 

@@ -25,7 +25,7 @@ class Range:
     count: int
     is_real: bool
     width = 1
-    """It takes so many of a point's coordinates."""
+    """The number of a point's coordinates that it takes."""
 
     @classmethod
     def read(cls, text: str) -> "Range":

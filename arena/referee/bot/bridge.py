@@ -19,7 +19,7 @@ MAX_LINE_BYTES = 4096
 _REQUEST_SECONDS = 0.005
 """No turn begins later in a request. It is within the clock's grace, so each has its full time."""
 _LOOP_SECONDS = 0.002
-"""A quick bot never makes us wait in the event loop, so its other work is let in so often."""
+"""A quick bot never makes us wait in the event loop, so its other work is let in this often."""
 
 
 class Bridge:

@@ -41,7 +41,7 @@ class Request(NamedTuple):
     turns: int
     data: bytes
     bank: float = 0.0
-    """The reply may take so many seconds beyond the move limit."""
+    """The seconds that the reply may take beyond the move limit."""
     stopwatch: FineStopwatch | None = None
     """With a time bank, this is to time the reply."""
 

@@ -8,7 +8,7 @@ from arena.referee.job import Program
 from arena.seals import has_digest, is_as_sealed, listing_of
 
 BLAME_AGE_SECONDS = 600.0
-"""Before a bot is blamed, its files must have been read and hashed at most so long ago."""
+"""Before a bot is blamed, its files must have been read and hashed at most this long ago."""
 _NAMES_SHOWN = 10
 
 

@@ -44,7 +44,7 @@ class Cell:
     """Runtimes and packages, each at its own path."""
     secrets: Sequence[Path]
     scratch: int | Path
-    """So many bytes of memory; or, for a build, a folder, and then `folder` is writable too."""
+    """A size in bytes of memory; or, for a build, a folder, and then `folder` is writable too."""
     processes: int
     socket: Path | None = None
     network: bool = False

@@ -29,7 +29,7 @@ class Watch:
         self._task: asyncio.Task[None] | None = None
         self._limits = limits
         self._penalty = 0
-        """For so many more intervals the bot is frozen between its turns."""
+        """The number of intervals for which the bot is still to be frozen between its turns."""
         self._next_penalty = _FIRST_PENALTY_INTERVALS
         self._demoted: set[int] = set()
         self._frozen: set[int] = set()

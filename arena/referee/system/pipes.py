@@ -49,10 +49,8 @@ if sys.platform == "win32":
 
         async def until_read(self) -> None:
             self.has_unread_input = True
-            try:
-                await asyncio.to_thread(
-                    os.fsync, self._input
-                )  # for a pipe, it waits for the reader
+            try:  # on a pipe, `fsync` waits for the reader
+                await asyncio.to_thread(os.fsync, self._input)
             except OSError:
                 await asyncio.Event().wait()  # it has exited, and so never will
             self.has_unread_input = False

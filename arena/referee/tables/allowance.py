@@ -13,9 +13,9 @@ from arena.durak import Rules
 from arena.referee.job import Effort
 
 _REQUEST_SECONDS = 0.001
-"""A request costs at most so much, however few turns it has."""
+"""The most that a request costs, apart from the time of its turns."""
 _FULL_REQUEST = 32
-"""So many turns share a request's cost well."""
+"""With this many turns, a request's own cost is small beside theirs."""
 
 
 def play_in(seconds: float, turns: int, max_tables: int) -> float:
@@ -74,7 +74,7 @@ class Allowance(ABC):
 
     @abstractmethod
     def _admits(self, seconds: float) -> bool:
-        """Return whether a table of so many seconds may open."""
+        """Return whether a table that is expected to take `seconds` may open."""
 
     def _expected(self, tables: Mapping[int, int], unmeasured: float = math.inf) -> float:
         total = 0.0

@@ -34,6 +34,6 @@ class Bank:
         return request._replace(data=data, bank=bank_ms / 1000, stopwatch=FineStopwatch())
 
     def settle(self, seconds: float) -> None:
-        """Take out what an answer of so many seconds took over the limit, and add the increment."""
+        """Take out what an answer's `seconds` were over the move limit, and add the increment."""
         over = max(seconds - self._limits.move_time, 0.0)
         self._seconds = max(self._seconds - over, 0.0) + self._limits.time_increment

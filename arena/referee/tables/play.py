@@ -18,7 +18,7 @@ from arena.referee.tables.player import Player
 from arena.referee.tables.rotation import Rotation
 
 _OPENING_SECONDS = 8.0
-"""The last rotation begins with tables for so much play, so that meetings end one by one."""
+"""The last rotation begins with tables for this much play, so that meetings end one by one."""
 _MANY_TABLES = 10
 _RESULT_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 10.0

@@ -56,7 +56,7 @@ class Player:
         """These ends of rounds are still to be told."""
         self.max_tables = 1
         self.pace = 1
-        """So many turns are sent at once: twice as many as were last answered."""
+        """How many turns are sent at once: twice as many as were last answered."""
         self.bank = Bank(setup.limits) if setup.limits.has_time_bank else None
         self._new_process = new_process
         self._setup = setup

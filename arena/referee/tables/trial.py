@@ -20,7 +20,7 @@ SECONDS = 20.0
 """A slow bot's trial ends after this long, once it has played two rounds."""
 _CROWD_SECONDS = 10.0
 _REQUEST_SECONDS = 0.005
-"""A bot is expected to work so long on one request. The SDK stops then."""
+"""How long a bot is taken to work on one request, in judging how many tables it can play."""
 
 
 async def play_trial(job: TrialJob) -> JobResult:
