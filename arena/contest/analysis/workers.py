@@ -16,12 +16,10 @@ from queue import SimpleQueue
 from typing import Self, TypeVar
 
 from arena.errors import ArenaError
+from arena.referee.system.processes import ONE_THREAD
 
 Given = TypeVar("Given")
 Found = TypeVar("Found")
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 
 
 class Workers:
@@ -30,7 +28,7 @@ class Workers:
     def __init__(self, count: int) -> None:
         command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
         self._processes = [
-            subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | _ONE_THREAD)
+            subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | ONE_THREAD)
             for _ in range(count)
         ]
         self._threads = ThreadPoolExecutor(count)

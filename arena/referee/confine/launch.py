@@ -15,13 +15,11 @@ from arena.referee.confine.sandbox import Cell
 from arena.referee.host import Host
 from arena.referee.job import Limits
 from arena.referee.manifest import Manifest
-from arena.referee.system.processes import INHERITED_VARIABLES
+from arena.referee.system.processes import INHERITED_VARIABLES, ONE_THREAD
 
 GO_CACHE = "go-cache"
 """Go keeps what it compiles in this folder of the scratch folder."""
 
-# Two NumPy processes with a thread for each core slow each other tenfold.
-_THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON")
 _FIXED_VARIABLES = {
     "LANG": "C.UTF-8",
     "PYTHONHASHSEED": "0",
@@ -29,9 +27,8 @@ _FIXED_VARIABLES = {
     "PYTHONUTF8": "1",
     "GRPC_ENABLE_FORK_SUPPORT": "0",
     "GRPC_VERBOSITY": "ERROR",
-    "VECLIB_MAXIMUM_THREADS": "1",
     "GOMAXPROCS": "1",
-    **{f"{library}_NUM_THREADS": "1" for library in _THREAD_COUNTS},
+    **ONE_THREAD,
 }
 _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
 

@@ -17,6 +17,9 @@ from arena.referee.system.usage import family, threads_of
 HAS_UNIX_SOCKETS = sys.platform != "win32"
 
 INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "SYSTEMROOT", "PATHEXT", "COMSPEC", "USERNAME")
+_THREADED = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON")
+ONE_THREAD = {f"{it}_NUM_THREADS": "1" for it in _THREADED} | {"VECLIB_MAXIMUM_THREADS": "1"}
+"""These variables keep NumPy and its kin to one thread. With more, processes slow each other."""
 
 # A process that waits for the end of standard input, which comes however the arena dies, and then
 # kills its process group. It is no child of the bot's, so that it is never frozen with it.
