@@ -40,7 +40,7 @@ FAILED_SIGN_INS = Rate("wrong passwords from your network", 200, 600)
 SIGN_INS_AS_LOGIN = Rate("attempts to sign in", 10, 600)
 PASSWORD_CHANGES = Rate("attempts to change your password", 10, 600)
 UPLOADS = Rate("uploads", 60, 600)
-COSTLY = Rate("downloads, reviews and games", 60, 600)
+COSTLY = Rate("downloads, reviews and sparring games", 60, 600)
 GAMES = Rate("games", 60, 600)
 GAMES_FROM_ADDRESS = Rate("games from your address", 300, 600)
 

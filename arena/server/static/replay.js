@@ -201,7 +201,7 @@ addEventListener("hashchange", () => location.hash.startsWith("#move=") && follo
 
 // A browser will not save a file that lies on the disk, so a report's page holds the record itself.
 const { record } = byId("download").dataset;
-if (record) byId("download").href = URL.createObjectURL(new Blob([record], { type: "application/json" }));
+if (record) byId("download").href = `data:application/json,${encodeURIComponent(record)}`;
 
 listMoves();
 followAddress();
