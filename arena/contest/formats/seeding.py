@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from arena.contest.formats.interface import Bots
 from arena.contest.ranking.standings import rankings
-from arena.contest.roster import submitted
 from arena.contest.roster.entrants import Entrant, enter, labels, variant_count
 from arena.contest.roster.preflight import active_bots, require_bots
+from arena.contest.roster.status import statuses
 from arena.contest.settings import Settings
 from arena.contest.ties.options import OVERALL, Seeded
 from arena.contest.ties.stored import stored_course, terms_of
@@ -23,7 +23,8 @@ def seeded_entrants(
     """Return the entrants, the best seed first. Raise `ArenaError` if there are fewer than two."""
     seeding = choice.seeding if bots or choice.seeding is not None else OVERALL
     placed = [] if seeding is None or seeding == OVERALL else _placed_in(home, seeding)
-    out = {it.name for it in submitted.bots(home) if it.is_staff or it.withdrawn or it.disqualified}
+    known = statuses(home, settings.rules).values()
+    out = {it.name for it in known if it.is_staff or not it.is_entered}
     if not bots and seeding != OVERALL:
         field = [each for each in placed if not each.is_one_of(out)]
     else:

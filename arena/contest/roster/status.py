@@ -75,9 +75,7 @@ class BotStatus:
             return "No version goes to the final."
         version = f"{self.name}@{self.final}"
         if self.final in self.benched_versions:
-            return (
-                f"The final would take {version}, but it is benched, and is likely to be so there."
-            )
+            return f"The final would take {version}, which is benched and may get no place."
         if self.chosen:
             return f"{version} plays the final, as you chose."
         return f"The current version plays the final. That is now {version}."

@@ -1,7 +1,7 @@
 """Adds versions to the submitted bots, and withdraws and restores them."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sqlmodel import Session, col, func, select
 
@@ -46,25 +46,6 @@ class Submission:
     """Its files have not changed since it was withdrawn, so it stays out."""
     repaired: bool = False
     """The stored copy of these files was damaged, and has been replaced."""
-
-
-def bots(home: Home) -> list[Bot]:
-    """Return every submitted bot, withdrawn ones included, in order of name."""
-    query = select(BotRow, VersionRow).join(VersionRow).where(VersionRow.number == BotRow.current)
-    with database_of(home).reading() as session:
-        rows = sorted(session.exec(query), key=lambda row: row[0].key)
-    return [
-        Bot(
-            name=bot.name,
-            version=version.number,
-            digest=version.digest,
-            submitted_at=datetime.fromtimestamp(version.submitted_at, UTC),
-            withdrawn=bot.withdrawn,
-            is_staff=bot.is_staff,
-            disqualified=bot.disqualified,
-        )
-        for bot, version in rows
-    ]
 
 
 def withdraw(home: Home, name: str) -> None:

@@ -13,7 +13,7 @@ from arena.contest.lifecycle.creating import add_tournament
 from arena.contest.lifecycle.starting import tournament_format
 from arena.contest.roster import submitted
 from arena.contest.roster.preflight import active_bots
-from arena.contest.roster.status import statuses
+from arena.contest.roster.status import BotStatus, statuses
 from arena.contest.shipped import SAMPLES
 from arena.contest.submission.submitting import submit
 from arena.contest.ties.options import OVERALL, Knockout, Swiss
@@ -45,7 +45,7 @@ _NOT_GRADED = "The grades cannot go by a knockout or a Swiss. Make a round robin
 
 
 class BotWithMembers(NamedTuple):
-    bot: submitted.Bot
+    bot: BotStatus
     members: list[str]
     """These are the members' names. A bot with none belongs to the organisers."""
 
@@ -55,7 +55,7 @@ def bots(home: Home, by: Person | None) -> list[BotWithMembers]:
     members = defaultdict(list)
     for each in people(home, by):
         members[each.alias].append(each.person.name)
-    return [BotWithMembers(bot, members[bot.name]) for bot in submitted.bots(home)]
+    return [BotWithMembers(bot, members[bot.name]) for bot in statuses(home).values()]
 
 
 def queue_length(home: Home, by: Person | None) -> int:

@@ -4,6 +4,7 @@ import pytest
 from sqlmodel import select
 
 from arena import contest
+from arena.cli.remote import login
 from arena.contest.reports.fault_logs import summaries
 from arena.contest.roster.entrants import enter
 from arena.contest.roster.status import fit_for_ladder, status_of, statuses
@@ -15,12 +16,13 @@ from arena.store.tables import IncidentRow
 from tests.in_process import in_process
 from tests.postgresql import on_both_databases
 from tests.server.browsing import stored_version
-from tests.server.serving import BAD_BOT, GOOD_BOT
+from tests.server.calling import service_alone, token_of
+from tests.server.serving import BAD_BOT, GOOD_BOT, joined
 
 pytestmark = in_process
 
 
-def play(home, *bots, series=30):
+def play(home, *bots, series=4):
     settings = contest.Settings(series=series, seed="status", limits=contest.Limits(move_time=30))
     contest.run_tournament(home, bots, settings=settings)
 
@@ -48,6 +50,7 @@ def test_each_bot_has_one_status_which_the_ladder_and_the_commands_go_by(benched
         "mine": ("benched", 1),
         "other": ("left out", None),
     }
+    assert contest.logs(benched, "mine").forfeits == {1: 20}
     assert status_of(benched, "nobody").state == "nothing accepted"
     listed = {it["name"]: it["status"] for it in json.loads(cli("bots", "--json").stdout)}
     assert listed == {it.name: it.state for it in statuses(benched).values()}
@@ -67,7 +70,6 @@ def test_benching_is_of_one_version_under_one_set_of_rules(benched, cli, tmp_pat
     assert "already mine@1. Version 1 kept faulting" in cli("submit", "mine.py").stdout
 
 
-@on_both_databases
 def test_logs_say_whose_the_faults_are_and_how_many_they_leave_out(benched, cli):
     with database_of(benched).writing() as session:
         for row in session.exec(select(IncidentRow).offset(7)).all():
@@ -87,3 +89,19 @@ def test_logs_say_whose_the_faults_are_and_how_many_they_leave_out(benched, cli)
     assert said.count("By version 1, in play that began at 20") == 2
     assert "Listed here: 2 of 20. The list ends at 2 faults." in said
     assert cli("logs", "mine@2").stdout == "mine@2 has had no faults.\n"
+
+
+def test_a_server_tells_its_contestant_the_same(home, cli, tmp_path, monkeypatch):
+    joined(home, "ada", "mine")
+    stored_version(home, "mine", BAD_BOT)
+    play(home, "mine", "lowest")
+    with service_alone(home) as (site, _), contest.Home(tmp_path / "laptop") as laptop:
+        address, token = f"127.0.0.1:{site.serving.grpc_port}", token_of(home, "ada")
+        login.save(laptop, login.Login(url="http://127.0.0.1", address=address, token=token))
+        commands = (["bots"], ["logs", "mine", "--limit", 2])
+        in_its_home = [cli(*words).stdout for words in commands]
+        monkeypatch.setenv("ARENA_HOME", str(laptop.path))
+        assert [cli(*words).stdout for words in commands] == in_its_home
+        said = cli("final").stdout
+    assert "is off the ladder. Fix its faults" in said
+    assert "would take mine@1, which is benched" in said

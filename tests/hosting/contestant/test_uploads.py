@@ -1,4 +1,5 @@
 import io
+import re
 import time
 from datetime import UTC, datetime
 
@@ -12,6 +13,7 @@ from arena.hosting.identity import people
 from arena.hosting.organiser import organising
 from arena.hosting.queues.upload_queue import judge_next
 from arena.referee.confine import sandbox
+from tests.in_process import in_process
 from tests.server.serving import GOOD_BOT, joined
 
 DEADLINE = datetime(2020, 3, 1, 16, tzinfo=UTC).timestamp()
@@ -34,6 +36,7 @@ def send(home, person, **options):
     return uploads.receive(home, person, "bot.py", [GOOD_BOT.encode()], **options)
 
 
+@in_process
 def test_what_is_received_in_time_counts_though_it_is_judged_later(home, student):
     set_terms(home, "2020-03-01 17:00")
     (home.path / "arena.toml").write_text('move_time = "30s"\n')
@@ -84,14 +87,16 @@ def test_a_deadline_that_could_mean_two_times_is_refused(home, text):
 def test_the_quota_counts_the_submissions_of_24_hours_and_no_checks(home, student):
     set_terms(home, quota=1)
     send(home, student, received_at=time.time() - 86401)
-    send(home, student)
-    with pytest.raises(OverLimitError, match="its 1 submission of"):
+    sent = send(home, student, received_at=int(time.time()))
+    returns = re.escape(terms.terms(home).local(sent.received_at + 86400))
+    with pytest.raises(OverLimitError, match=f"its 1 submission of .* another at {returns}"):
         send(home, student)
     assert send(home, student, only_check=True).ahead == 2
     with pytest.raises(OverLimitError, match="3 uploads in the queue"):
         send(home, student, only_check=True)
 
 
+@in_process
 def test_a_check_hands_nothing_in(home, student):
     (home.path / "arena.toml").write_text('move_time = "30s"\n')
     number = send(home, student, only_check=True).id
@@ -123,6 +128,7 @@ def test_an_upload_in_the_queue_is_already_work_that_a_newcomer_would_see(home, 
         people.invite(home, CONSOLE, team)
 
 
+@in_process
 def test_the_servers_damage_is_named_as_its_own_and_the_same_upload_repairs_it(home, student):
     def log_of(queued):
         assert judge_next(home)

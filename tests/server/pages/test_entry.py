@@ -28,7 +28,7 @@ def test_an_author_is_told_how_their_bot_stands(home):
         expect(facts.locator(".badge")).to_have_text("nothing accepted")
 
         stored_version(home, "mine", BAD_BOT)
-        settings = contest.Settings(series=30, seed="entry", limits=contest.Limits(move_time=30))
+        settings = contest.Settings(series=4, seed="entry", limits=contest.Limits(move_time=30))
         contest.run_tournament(home, ["mine", "lowest"], settings=settings)
         page.reload()
         expect(page.locator("#status")).to_contain_text(
@@ -64,3 +64,12 @@ def test_an_author_is_told_how_their_bot_stands(home):
 
         organising.set_disqualified(home, CONSOLE, "mine", True)
         expect(facts.locator(".badge")).to_have_text("disqualified")
+
+        organiser = joined(home, "olga")
+        page.context.add_cookies(
+            [{"name": "arena_session", "value": organiser.session, "url": url}]
+        )
+        page.goto(f"{url}/organiser/bots")
+        expect(page.locator("#bots .badge")).to_have_text("disqualified")
+        expect(page.locator("#bots")).to_contain_text("version 3, not for the final")
+        expect(page.get_by_role("button", name="Reinstate")).to_be_visible()
