@@ -20,6 +20,7 @@ PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 NOT_ABOUT_PROCESSES = {
     *("audit", "course", "formats", "hand-ins", "larger-tables", "parameters", "ratings"),
     *("finals", "records", "rules", "site", "storage", "tables", "tournaments", "tuning"),
+    "projector",
 }
 """These pages need only that rounds are played, so their bots play in the test's process."""
 
