@@ -14,17 +14,23 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import grpc
+import httpx
 import pytest
+from playwright.sync_api import expect
 
 from arena.cli.remote import login
 from arena.cli.remote.discovery import discover
 from arena.errors import ArenaError
+from arena.hosting.access import CONSOLE
+from arena.hosting.identity import people
+from arena.hosting.organiser import organising
 from arena.server import limits
 from arena.server.service.grpc_server import key_problem
 from arena.v1 import contest_pb2 as pb
 from arena.wire import CHANNEL_OPTIONS
+from tests.server.browser import chromium
 from tests.server.calling import Client, service_alone
-from tests.server.serving import GOOD_BOT, PASSWORD, eventually, joined, serving
+from tests.server.serving import GOOD_BOT, PASSWORD, age_tokens, eventually, joined, serving
 
 PAGE = Path(__file__).parents[2] / "docs" / "organisers" / "deploying.md"
 
@@ -100,6 +106,7 @@ def proxied(keys, tmp_path_factory):
         nginx(folder, keys, port, pages_port, server.grpc_port),
     ):
         joined(server.home, "ada", "ace")
+        organising.set_ladder(server.home, CONSOLE, False)
         yield server
 
 
@@ -123,6 +130,77 @@ def test_one_port_of_nginx_carries_login_submit_and_spar(
     assert cli("submit", "mine").stdout == "Submitted ace@1.\n"
     assert "against ace: series" in arena("spar", "./mine", "ace").stdout
     assert "no tournament called none" in cli("export", "none", exits=1).stderr
+
+
+def test_a_login_ends_after_180_days_and_says_how_to_go_on(cli, log_in, proxied, keys):
+    log_in(proxied.url, "--ca", keys / "ca.pem")
+    age_tokens(proxied.home, days=179)
+    cli("final")
+    age_tokens(proxied.home, days=1)
+    for command in ("final", "bots"):
+        assert "Sign in again with `arena login`" in cli(command, exits=1).stderr
+    log_in(proxied.url, "--ca", keys / "ca.pem")
+    cli("final")
+
+
+@pytest.fixture
+def with_own_tls(keys, tmp_path):
+    tls = f"--certificate={keys / 'fullchain.pem'}", f"--key={keys / 'key.pem'}"
+    with serving(tmp_path / "served", *tls) as server:
+        yield server
+
+
+@pytest.mark.parametrize("set_up", ["proxied", "with_own_tls"])
+def test_under_tls_a_browser_keeps_secure_cookies_and_is_led_back_after_its_session(
+    set_up, request, tmp_path
+):
+    def send_a_large_file():
+        page.set_input_files("[type=file]", tmp_path / "bot.zip")
+        with page.expect_navigation():
+            page.get_by_role("button", name="Only check").click()
+
+    server = request.getfixturevalue(set_up)
+    (tmp_path / "bot.zip").write_bytes(bytes(8 * 2**20))
+    (invited,) = people.invite(server.home, CONSOLE, [people.Invitee(login="bea")])
+    with chromium() as browser:
+        page = browser.new_page(ignore_https_errors=True)
+        page.goto(people.link(server.url, invited.token))
+        page.fill("[name=alias]", "bee")
+        page.fill("[name=password]", PASSWORD)
+        page.press("[name=password]", "Enter")
+        page.wait_for_url(f"{server.url}/entry")
+        guards = {(it["secure"], it["httpOnly"], it["sameSite"]) for it in page.context.cookies()}
+        assert guards == {(True, True, "Lax")}
+
+        age_tokens(server.home, days=30)
+        send_a_large_file()  # which is refused before it is read
+        expect(page.get_by_role("alert")).to_contain_text("Your session had ended")
+        page.fill("[name=login]", "bea")
+        page.fill("[name=password]", PASSWORD)
+        page.press("[name=password]", "Enter")
+        page.wait_for_url(f"{server.url}/entry")
+        send_a_large_file()
+        expect(page.locator("#uploads details")).to_have_count(1)
+
+        page.goto(f"{server.url}/rules/")  # the redirection must keep the scheme and the port
+        assert page.url == f"{server.url}/rules"
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+        assert "arena_session" not in {it["name"] for it in page.context.cookies()}
+
+
+def test_behind_nginx_the_pages_count_guesses_by_the_real_address(proxied, keys):
+    def guess(client, claimed):
+        client.headers["x-forwarded-for"] = claimed
+        cookie = {"cookie": "arena_visitor=the same"}
+        csrf = re.search(r'"csrf" value="(\w+)', client.get("/sign-in", headers=cookie).text)[1]
+        return client.post("/sign-in", data={"csrf": csrf, "login": "cy"}, headers=cookie)
+
+    joined(proxied.home, "cy", "sea")
+    trust = ssl.create_default_context(cafile=keys / "ca.pem")
+    with httpx.Client(base_url=proxied.url, verify=trust, trust_env=False, timeout=120) as client:
+        statuses = [guess(client, f"192.0.2.{at}").status_code for at in range(11)]
+    assert statuses == [401] * 10 + [429]
 
 
 def test_a_private_authority_is_trusted_only_if_the_system_trusts_it(

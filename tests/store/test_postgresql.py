@@ -1,6 +1,9 @@
 """What only a database server brings: its URL, its outages, and homes that share it."""
 
+import json
 import sys
+import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -9,11 +12,13 @@ import pytest
 from arena import contest
 from arena.contest.play import job_size
 from arena.contest.tournament import catalog
+from arena.durak.records.verify import verify
 from arena.errors import DatabaseError
 from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
 from arena.hosting.organiser import log, organising
 from arena.hosting.queues import play_queue, upload_queue
+from arena.hosting.terms import set_terms
 from arena.referee.confine import sandbox
 from arena.store import database
 from arena.store.home import database_of, lock
@@ -154,6 +159,61 @@ def test_an_outage_neither_refuses_an_upload_nor_unqueues_a_tournament(cup, monk
             step()
     assert uploads.upload(cup, CONSOLE, 1).state in uploads.WAITING
     assert contest.tournaments(cup)[0].queued
+
+
+def test_one_server_with_several_workers_keeps_a_busy_contest_consistent(
+    home, other_home, cli, capfd
+):
+    def read():
+        with Client(port, members["ada"]) as client:
+            while not is_over.wait(0.5):
+                statuses.update(
+                    client.get(it).status_code for it in ("/", "/entry", "/tournaments")
+                )
+
+    def upload(name, number):
+        with Client(port, members[name]) as client:
+            return name, client.submit("/entry/uploads", f"{GOOD_BOT}# {number}\n").status_code
+
+    def latest_have_played():
+        if any(it.state in uploads.WAITING for it in uploads.uploads(home, CONSOLE)):
+            return False
+        played = {(it.name, it.version) for it in contest.rankings(home) if it.rounds_won}
+        return played >= {("ada", 2), ("bea", 2)}
+
+    members = {name: joined(home, name, name) for name in ("ada", "bea")}
+    set_terms(home, CONSOLE, title="Cup", time_zone="UTC", deadline="", quota=1)
+    (home.path / "arena.toml").write_text('move_time = "30s"\nrules = "basic,points_to_win=1"\n')
+    for name in members:
+        stored_version(home, name)  # so the uploads replace bots that are playing
+    statuses, is_over = Counter(), threading.Event()
+    with (
+        serving(home.path, "--workers=3", database_url=home.database_url) as server,
+        ThreadPoolExecutor(12) as threads,
+    ):
+        port = server.url.rpartition(":")[2]
+        readers = [threads.submit(read) for _ in range(2)]
+        try:
+            answers = Counter(threads.map(upload, [*members] * 5, range(10)))
+            for second in (home, other_home):
+                said = cli("serve", "--home", second.path, "--port=0", exits=1).stderr
+                assert "already being served" in said and "Traceback" not in said
+            eventually(latest_have_played)
+        finally:
+            is_over.set()
+        assert [reader.result() for reader in readers] == [None, None]
+    assert "Traceback" not in capfd.readouterr().err
+    assert set(statuses) == {200}
+    assert answers == {("ada", 303): 1, ("ada", 429): 4, ("bea", 303): 1, ("bea", 429): 4}
+    for member in members.values():
+        assert [it.version for it in uploads.uploads(home, member.person)] == [2]
+    for rung in contest.tournaments(home):
+        rounds = [json.loads(line) for line in cli("export", rung.name).stdout.splitlines()]
+        assert all(map(verify, rounds)) and len({it["id"] for it in rounds}) == len(rounds)
+        assert len({it["series"] for it in rounds}) == rung.series_done
+        standings = contest.rankings(home, rung.name)
+        assert sum(it.rounds_won for it in standings) == len(rounds)
+        assert sum(it.faults for it in standings) == 0
 
 
 def test_a_hosted_contest_goes_on_after_an_outage(home, postgresql, capfd):

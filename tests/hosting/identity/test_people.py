@@ -49,10 +49,13 @@ def test_a_link_works_once_and_for_thirty_days(home, monkeypatch):
     accounts.accept(home, used, PASSWORD, alias="mine")
     with pytest.raises(NotFoundError):
         accounts.accept(home, used, "another long password")
+    anyones = people.set_open_invitation(home, CONSOLE, True)
     later = time.time() + 31 * 86400
     monkeypatch.setattr(tokens.time, "time", lambda: later)
-    with pytest.raises(NotFoundError):
-        accounts.invitation(home, late)
+    for token in (late, anyones):
+        with pytest.raises(NotFoundError):
+            accounts.accept(home, token, PASSWORD, alias="late", login="student3")
+    assert not people.has_open_invitation(home, CONSOLE)
 
 
 def test_revoking_shuts_out_until_a_reset_which_keeps_the_entry(home):

@@ -9,7 +9,7 @@ from arena.hosting.contestant import uploads
 from arena.hosting.identity import accounts, people
 from arena.referee.confine import sandbox
 from tests.server.browser import PHONE, chromium
-from tests.server.browsing import site_of
+from tests.server.browsing import Client, site_of
 from tests.server.serving import CHEAP_HASHER, GOOD_BOT, PASSWORD, age_tokens, joined
 from tests.server.watched import fits_its_window
 
@@ -95,6 +95,26 @@ def test_a_student_joins_a_team_and_outlives_a_session_and_two_passwords(site, p
     says(page, "too old. Sign in, or ask an organiser")
     page.goto(f"/join/{people.reset(home, CONSOLE, login)}")
     send(page, "Set the password", password="a third password")
+    expect(page).to_have_url("/entry")
+
+
+def test_a_classmates_guesses_lock_out_only_a_new_browser_and_only_until_a_reset(site, page):
+    def sign_in(in_a_new_browser):
+        page.context.clear_cookies(name=None if in_a_new_browser else "arena_session")
+        page.goto("/sign-in")
+        send(page, "Sign in", login="student3", password=PASSWORD)
+
+    joined(site.home, "student3", "third")
+    sign_in(in_a_new_browser=True)
+    with Client(site.serving.port) as classmate:
+        for _ in range(10):
+            classmate.submit("/sign-in", login="student3", password="a guess")
+    sign_in(in_a_new_browser=False)
+    expect(page).to_have_url("/entry")
+    sign_in(in_a_new_browser=True)
+    says(page, "Too many attempts to sign in")
+    accounts.accept(site.home, people.reset(site.home, CONSOLE, "student3"), PASSWORD)
+    send(page, "Sign in", password=PASSWORD)
     expect(page).to_have_url("/entry")
 
 

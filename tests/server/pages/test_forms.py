@@ -91,13 +91,6 @@ def test_the_eleventh_try_at_a_login_is_refused_even_if_right(student, visitor, 
     assert sign_in(visitor, login="someone else").status_code == 401
 
 
-def test_a_reset_lifts_the_lock_on_a_login(site, student, visitor):
-    assert [sign_in(visitor, password="guess").status_code for _ in range(11)][-1] == 429
-    token = people.reset(site.home, CONSOLE, "student1@example.org")
-    assert student.submit(f"/join/{token}", password=PASSWORD).status_code == 303
-    assert sign_in(visitor).status_code == 303
-
-
 def test_a_class_at_one_address_gets_in_whatever_one_of_them_guesses(site, visitor, monkeypatch):
     monkeypatch.setattr(limits, "FAILED_SIGN_INS", limits.FAILED_SIGN_INS._replace(times=12))
     listed = [people.Invitee(login=f"student{at}") for at in range(3)]
