@@ -30,16 +30,23 @@ function listScenes() {
   return [...listed, { id: "winner", tells: show.ties.at(-1), draw: drawPodium }];
 }
 
-/** A long name is set smaller, since any cut could make two alike. */
-function named(name, className = "") {
-  const made = element("b", `name ${className}`, name);
-  made.style.setProperty("--letters", [...name].length);
-  return made;
+const named = (name) => element("b", "name fit", name);
+
+/** Shrinks each text until it fits its room, since any cut could make two names alike. */
+function fitTexts(texts = document.querySelectorAll(".fit")) {
+  for (const text of texts) {
+    for (let size = 1; size > 0.2; size *= 0.93) {
+      text.style.setProperty("--fit", size);
+      text.classList.toggle("small", size < 0.6);
+      if (text.scrollWidth <= text.clientWidth + 1 && text.scrollHeight <= text.clientHeight + 1) break;
+    }
+  }
 }
 
 function setScene(kind, title, ...parts) {
   byId("scene").className = kind;
   byId("scene").replaceChildren(element("h1", "", ...title), ...parts);
+  fitTexts();
 }
 
 const titleOf = (tie) => [tie.stage, element("small", "", show.name)];
@@ -54,7 +61,7 @@ function drawField() {
   list.style.setProperty("--rows", Math.ceil(items.length / columns));
   list.style.setProperty("--columns", columns);
   const keys = "Space or → goes on · ← goes back · P pauses a round · F fills the screen";
-  setScene("field", [show.name], list, element("p", "keys", keys));
+  setScene("field", [named(show.name)], list, element("p", "keys", keys));
 }
 
 // The bracket
@@ -127,7 +134,7 @@ function faceOff({ sides: [one, other], winner }) {
 
 function verdict({ winner, explanation }) {
   const headline = element("div", "", named(winner), element("i", "", "wins"));
-  return element("div", "banner verdict", headline, element("p", "", explanation));
+  return element("div", "banner verdict", headline, element("p", "fit", explanation));
 }
 
 function drawPodium() {
@@ -135,7 +142,7 @@ function drawPodium() {
   const steps = alone.filter(({ place }) => place === 2 || place === 3);
   const others = steps.map(({ place, bot }) => element("div", "side", element("small", `medal-${place}`, place), named(bot)));
   const champion = element("div", "champion", element("p", "", "The winner is"), named(show.winner));
-  setScene("podium", [show.name], champion, element("div", "runners-up", ...others));
+  setScene("podium", [named(show.name)], champion, element("div", "runners-up", ...others));
 }
 
 // The deciding round
@@ -166,7 +173,7 @@ function chanceGraph({ names, chances, frames }) {
 
 async function playRound(tie) {
   const own = (playing = { isPaused: false });
-  const figure = element("figure", "", element("div", "felt"), element("figcaption", "", "Dealing…"));
+  const figure = element("figure", "", element("div", "felt"), element("figcaption", "fit", "Dealing…"));
   figure.setAttribute("aria-live", "off");
   setScene("round", [`${tie.stage}: the deciding round`, element("small", "", show.name)], figure);
   const round = await roundOf(tie);
@@ -175,14 +182,17 @@ async function playRound(tie) {
   const table = new CardTable(figure, round.names);
   const [graph, drawTo] = chanceGraph(round);
   figure.after(graph);
+  fitTexts();
   for (const frame of round.frames) {
     table.draw(frame);
     drawTo(frame.move);
+    fitTexts([table.caption]);
     do await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
     while (own.isPaused && playing === own);
     if (playing !== own) return;
   }
   figure.append(verdict(tie));
+  fitTexts();
   tellTheSite(tie);
 }
 
@@ -239,4 +249,5 @@ for (const [id, move] of Object.entries({ onward, back })) {
     move();
   });
 }
+addEventListener("resize", () => fitTexts());
 goTo(firstScene());
