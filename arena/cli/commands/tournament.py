@@ -51,7 +51,12 @@ def run(
     ] = None,
     format_: Annotated[
         Literal["round-robin", "knockout", "swiss"] | None,
-        typer.Option("--format", case_sensitive=False, help="Default: round-robin."),
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            metavar="NAME",
+            help="round-robin (default), knockout or swiss.",
+        ),
     ] = None,
     seeding: Annotated[
         str | None, _of_ties("Seed by this tournament's ranking, or by `overall`.", metavar="T")
