@@ -13,6 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from arena import contest
 from arena.cli.remote import login
+from arena.cli.remote.connecting import connect
 from arena.cli.show.hints import typed_home
 from arena.cli.show.terminal import note
 from arena.durak import Rules
@@ -175,7 +176,7 @@ class Options:
         Raise a usage error if the result is not valid.
         """
         if self.as_contest:
-            server = login.required(self.home).connect()
+            server = connect(login.required(self.home))
             note(f"Using the rules and limits of {server.login.url}.", "dim")
             base = server.settings()
         base = base or contest.default_settings(self.home)
@@ -204,7 +205,7 @@ class Options:
                 flag = f"--{name.replace('_', '-')}"
                 raise typer.BadParameter(f"{flag} needs --local, since you are logged in.")
         note(f"Using {current.url}. For this home instead, add --local.", "dim")
-        return current.connect()
+        return connect(current)
 
     def _given(self, *names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(self, name)) is not None}

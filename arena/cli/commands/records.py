@@ -10,6 +10,7 @@ import typer
 from arena import contest
 from arena.cli.options import Bot, Commands, Options, TournamentName
 from arena.cli.remote import login
+from arena.cli.remote.connecting import connect
 from arena.cli.show.analysis import show_chances
 from arena.cli.show.replay import position, show_round
 from arena.cli.show.standings import show_standings
@@ -195,7 +196,7 @@ def _round_named(home: contest.Home, text: str, line: int) -> tuple[contest.Stor
         if (current := login.saved(home)) is None:
             raise
     note(f"That round is not in this home. Using {current.url}.", "dim")
-    return current.connect().find_round(text), False
+    return connect(current).find_round(text), False
 
 
 @app.add()

@@ -11,6 +11,7 @@ import typer
 
 from arena import contest
 from arena.cli.options import Bot, Commands, Options
+from arena.cli.remote.connecting import connect
 from arena.cli.remote.login import forget, required, save, saved
 from arena.cli.show.standings import record
 from arena.cli.show.terminal import note, say
@@ -33,8 +34,8 @@ def login(
     from arena.cli.remote.discovery import discover
 
     found = discover(url, ca)
-    terms = found.connect().terms()  # before the password, so that none is typed in vain
-    save(options.home, found.connect().sign_in(*_credentials()))
+    terms = connect(found).terms()  # before the password, so that none is typed in vain
+    save(options.home, connect(found).sign_in(*_credentials()))
     say(f"Logged in to {terms.title} at {found.url}.")
 
 
@@ -60,7 +61,7 @@ def logout(options: Options) -> None:
         return
     forget(options.home)
     try:
-        current.connect().sign_out()
+        connect(current).sign_out()
     except ArenaError as error:
         note(f"The token is gone from this home, but the server did not end it. {error}", "yellow")
     say(f"Logged out of {current.url}.")
@@ -79,7 +80,7 @@ def final(
     """Show or choose which version of your entry plays the contest's final."""
     if version and current:
         raise typer.BadParameter("Choose one of VERSION and --current.")
-    server = required(options.home).connect()
+    server = connect(required(options.home))
     entry = server.choose_final(version) if version or current else server.entry()
     if entry.status_reason:
         say(f"{entry.alias}: {entry.status_reason}")
@@ -104,7 +105,7 @@ def spar(
     from arena.cli.remote.sparring import Sparring
     from arena.contest.play.local_bots import local_bot
 
-    server = required(options.home).connect()
+    server = connect(required(options.home))
     sparring = Sparring(server, opponents, series)
     note(f"Sparring on {server.login.url}, unrated. {bot} runs here, unconfined.", "dim")
     if (local := local_bot(options.home, bot)) is None:

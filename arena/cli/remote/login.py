@@ -1,19 +1,13 @@
 """Stores, in a home, which server it is logged in to."""
 
-from __future__ import annotations
-
 import json
 import os
 import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from arena import contest
 from arena.errors import ArenaError
-
-if TYPE_CHECKING:
-    from arena.cli.remote.server import Server
 
 _FILE = "login.json"
 
@@ -27,12 +21,6 @@ class Login:
     authorities: str | None = None  # private ones, as PEM; with none, the system's are trusted
     token: str = field(default="", repr=False)
     is_organiser: bool = False
-
-    def connect(self) -> Server:
-        """Return the server. Only this imports gRPC, so a local command never waits for it."""
-        from arena.cli.remote.server import Server
-
-        return Server(self)
 
 
 def saved(home: contest.Home) -> Login | None:
