@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, fields
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
+from arena.contest.roster.console_log import CONSOLE_LOGIN
 from arena.errors import ArenaError
-from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ActRow, PersonRow
 
 
@@ -22,7 +22,7 @@ class Person:
         return cls(**row.model_dump(include={field.name for field in fields(cls)}))
 
 
-CONSOLE = Person(id=0, login="console", name="The console", is_organiser=True, entry_id=None)
+CONSOLE = Person(id=0, login=CONSOLE_LOGIN, name="The console", is_organiser=True, entry_id=None)
 """This person stands for whoever runs a command in the home itself."""
 
 
@@ -70,10 +70,3 @@ def require_owner_or_organiser(person: Person | None, entry_id: int | None) -> P
 def log_act(session: Session, person: Person | None, what: str) -> None:
     """Log an organiser's act in the act's own transaction. Raise for anyone but an organiser."""
     session.add(ActRow(who=require_organiser(person).login, what=what))
-
-
-def log_command(home: Home, what: str) -> None:
-    """Log what a command has done to bots or play, if the home has contestants to grade."""
-    with database_of(home).writing() as session:
-        if session.exec(select(PersonRow.id).where(~col(PersonRow.is_organiser))).first():
-            log_act(session, CONSOLE, what)

@@ -59,7 +59,7 @@ def submit(
 
 
 def _log(home: contest.Home, what: str) -> None:
-    from arena.hosting.access import log_command
+    from arena.contest.roster.console_log import log_command
 
     log_command(home, what)
 

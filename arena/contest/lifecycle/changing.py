@@ -9,6 +9,7 @@ from sqlmodel import Session
 from arena.contest.formats import FORMATS
 from arena.contest.formats.interface import Bots
 from arena.contest.play.runner import running
+from arena.contest.roster.console_log import log_command_in
 from arena.contest.roster.entrants import Entrant, enter, variant_count
 from arena.contest.roster.preflight import make_ready
 from arena.contest.settings import Settings
@@ -17,7 +18,7 @@ from arena.contest.tournament.schedule import pass_size, schedule
 from arena.contest.tournament.stored_settings import change_settings, settings_of, stored_settings
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import ActRow, ContestRow
+from arena.store.hosting_tables import ContestRow
 from arena.store.results import Lineup
 from arena.store.tables import TournamentRow
 
@@ -64,7 +65,7 @@ def add_to(home: Home, name: str, bots: Bots, series: int, budget: float | None)
             catalog.add_entrants(session, row, new, first=len(old))
             catalog.add_meetings(session, row, lineups, first=had.total() + 1)
             if is_final:
-                session.add(ActRow(who="console", what=f"extended the final {row.name}"))
+                log_command_in(session, f"extended the final {row.name}")
 
 
 def close(home: Home, name: str) -> catalog.Tournament:
