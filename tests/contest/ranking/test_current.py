@@ -12,7 +12,9 @@ from arena.contest.roster.status import status_of
 from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.hosting.public.board import board
-from tests.contest.ranking.test_ranking import FIRST_WINS_BOTH, store
+from arena.hosting.public.history import record_ratings
+from arena.server.html import bodies
+from tests.contest.ranking.test_ranking import FIRST_WINS_BOTH, SHORT, store
 from tests.server.browsing import stored_version
 from tests.server.serving import GOOD_BOT
 
@@ -61,6 +63,21 @@ def test_a_withdrawn_bots_rounds_count_and_a_disqualified_ones_do_not(home, fiel
     assert [place for _, place, *_ in places(home)] == ["-", "-"]
     assert "only bots that are benched, disqualified" in board(home).bots["cy"].why_unrated
     assert bobs_record() == {"cy": (0, 40), "ann": (40, 0)}
+
+
+def test_a_benched_bot_has_no_place_and_its_page_has_its_record(home, field):
+    store(home, [field[0], upload(home, "dee")], *WINS, benched=1)
+    now = board(home)
+    assert (now.standings[-1].name, now.standings[-1].place) == ("dee", "-")
+    page = bodies.bot(now, now.bots["dee"])
+    assert ">benched<" in page and page.count("0\N{EN DASH}40") == 2 and "Place" not in page
+
+
+def test_a_bots_chart_marks_a_change_of_rules(home, field):
+    now = board(home)
+    record_ratings(home, now.standings, contest.Rules())
+    now = now.with_history(record_ratings(home, now.standings, SHORT))
+    assert "v1, new rules" in bodies.bot(now, now.bots["ann"])
 
 
 def test_only_the_latest_unlisted_players_are_fitted_and_records_stay_whole(

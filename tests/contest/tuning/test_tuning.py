@@ -126,6 +126,7 @@ def test_its_report_begins_with_the_winner_and_an_audit_says_why_it_does_not_app
     cli("report", *where, "--rounds", 0, "--out", home.path / "site")
     page = (home.path / "site" / "index.html").read_text(encoding="utf-8")
     assert f"The best values are {result.entrant.rpartition(':')[2]}.</b> On fresh deals" in page
+    assert "medal-" not in page
     assert "arena audit" not in page + cli("tournament", "close", *where).stderr
     (export := home.path / "export.jsonl").write_text(cli("export", *where).stdout)
     with pytest.raises(contest.ArenaError, match="right only in a tuning"):

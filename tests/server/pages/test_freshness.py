@@ -63,11 +63,12 @@ def test_the_pages_follow_commands_and_say_why_a_bot_has_no_place(watched, monke
             page.goto(path)
             assert fits_its_window(page), path
 
+        page.clock.install()
         visit("/tournaments/cup")
         contest.extend(watched, "cup", series=2)
         contest.close(watched, "cup")
-        visit("/tournaments/cup")
-        expect(main).to_contain_text(SEED)
+        page.clock.fast_forward(5000)
+        expect(main).to_contain_text(SEED, timeout=60_000)
         expect(main).to_contain_text("30 of 30 series")
 
         visit("/bots/kite")
@@ -79,6 +80,7 @@ def test_the_pages_follow_commands_and_say_why_a_bot_has_no_place(watched, monke
         assert sorted(page.locator(".opponents").inner_text().split()) == sorted(record.split())
         visit("/")
         expect(places).to_have_text(["1", "\N{EN DASH}"])
+        expect(page.locator(".medal-1, .medal-2")).to_have_count(1)
         expect(main).to_contain_text("Version 2 has no rated rounds yet. Version 1 is rated 2")
         expect(main).to_contain_text("against earlier versions and withdrawn bots too")
 
