@@ -27,7 +27,7 @@ class Echo:
         self.pickled = None
         self.rounds = 0
 
-    def submit(self, job):
+    def submit(self, job, _listener):
         if self.pickled is None:
             with closing(WorkerPool(1)) as pool:
                 real = pool.submit(job._replace(meetings=job.meetings[:100])).result()
