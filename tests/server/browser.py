@@ -18,7 +18,7 @@ _OFFLINE = [
 ]
 
 
-class Chromium:
+class Browser:
     def __init__(self, browser):
         self._browser = browser
         self.errors = []
@@ -39,8 +39,8 @@ class Chromium:
 
 
 @contextmanager
-def chromium():
-    """Use it as `with chromium() as browser: page = browser.new_page()`."""
+def open_browser():
+    """Use it as `with open_browser() as browser: page = browser.new_page()`."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         pytest.skip("chromium is missing")
@@ -48,6 +48,6 @@ def chromium():
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program, args=_OFFLINE) as launched,
     ):
-        browser = Chromium(launched)
+        browser = Browser(launched)
         yield browser
     assert not browser.errors, "\n".join(browser.errors)

@@ -28,7 +28,7 @@ from arena.server import limits
 from arena.server.service.grpc_server import key_problem
 from arena.v1 import contest_pb2 as pb
 from arena.wire import CHANNEL_OPTIONS
-from tests.server.browser import chromium
+from tests.server.browser import open_browser
 from tests.server.calling import Client, service_alone
 from tests.server.serving import GOOD_BOT, PASSWORD, age_tokens, eventually, joined, serving
 
@@ -162,7 +162,7 @@ def test_under_tls_a_browser_keeps_secure_cookies_and_is_led_back_after_its_sess
     server = request.getfixturevalue(set_up)
     (tmp_path / "bot.zip").write_bytes(bytes(8 * 2**20))
     (invited,) = people.invite(server.home, CONSOLE, [people.Invitee(login="bea")])
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page(ignore_https_errors=True)
         page.goto(people.link(server.url, invited.token))
         page.fill("[name=alias]", "bee")

@@ -5,7 +5,7 @@ import hashlib
 
 from playwright.sync_api import expect
 
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.serving import BAD_BOT, GOOD_BOT, PASSWORD, serving
 
 PATIENCE = {"timeout": 120_000}
@@ -34,7 +34,7 @@ def upload(page, source, button="Submit"):
 
 def test_from_the_first_link_to_a_rank_and_a_grade(tmp_path):
     (tmp_path / "arena.toml").write_text('move_time = "30s"\n')
-    with serving(tmp_path) as server, chromium() as browser:
+    with serving(tmp_path) as server, open_browser() as browser:
         staff, student = browser.new_page(), browser.new_page(viewport=PHONE)
         staff.goto(server.invitation)
         fill(staff, password=PASSWORD)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from arena import contest
 from tests.in_process import in_process
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.watched import SECRET, SEED, cards_shown, fits_its_window, settings, watched_home
 
 
@@ -21,7 +21,7 @@ def test_a_report_works_from_any_folder_with_no_server(played, cli, tmp_path):
     assert "with 3 replays" in cli("report", "cup", "--rounds", 3).stdout
     moved = (tmp_path / "cup-report").rename(tmp_path / "some where #else")
     stored = contest.find_round(played, contest.report(played, "cup").first_losses[0])
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page(offline=True)
         page.goto((moved / "index.html").as_uri())
         expect(page.locator(".ranking tbody tr")).to_have_count(3)
@@ -86,7 +86,7 @@ def test_no_chart_cuts_a_label(home, cli, tmp_path):
     is_whole = (
         "it => it.scrollWidth <= it.clientWidth + 1 && it.scrollHeight <= it.clientHeight + 1"
     )
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page(viewport=PHONE)
         for file, labels in (("index.html", ".cross th span"), ("round-*.html", ".plate b")):
             page.goto(next((tmp_path / "sweep-report").glob(file)).as_uri())

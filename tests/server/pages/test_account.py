@@ -8,7 +8,7 @@ from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import accounts, people
 from arena.referee.confine import sandbox
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.browsing import Client, site_of
 from tests.server.serving import CHEAP_HASHER, GOOD_BOT, PASSWORD, age_tokens, joined
 from tests.server.watched import fits_its_window
@@ -28,7 +28,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def page(site):
-    with chromium() as browser:
+    with open_browser() as browser:
         yield browser.new_page(viewport=PHONE, base_url=site.serving.url)
 
 

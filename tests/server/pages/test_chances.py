@@ -13,7 +13,7 @@ from arena.cli.remote import login
 from arena.hosting.access import OverLimitError
 from arena.server.background import analyst
 from tests.in_process import playing_in_process
-from tests.server.browser import chromium
+from tests.server.browser import open_browser
 from tests.server.browsing import Client, site_of, stored_version
 from tests.server.calling import service_alone, token_of
 from tests.server.serving import joined
@@ -40,7 +40,7 @@ def hosted(tmp_path_factory):
 def test_the_browser_graphs_the_readers_own_seat_and_a_mark_leads_to_the_better_move(hosted):
     url, stored = f"http://127.0.0.1:{hosted.port}", contest.find_round(hosted.home, "cup:2:1")
     costly = contest.winning_chances(stored, stored.bots.index("ace")).costly
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page()
         cookie = {"name": "arena_session", "value": hosted.members["ada"].session, "url": url}
         page.context.add_cookies([cookie])

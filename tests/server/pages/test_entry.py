@@ -11,7 +11,7 @@ from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
 from arena.hosting.organiser import organising
 from tests.in_process import in_process
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.browsing import site_of, stored_version
 from tests.server.serving import BAD_BOT, GOOD_BOT, joined
 
@@ -20,7 +20,7 @@ from tests.server.serving import BAD_BOT, GOOD_BOT, joined
 def test_an_author_is_told_how_their_bot_stands(home):
     member = joined(home, "student1", "mine")
     terms.set_terms(home, CONSOLE, title="Cup", time_zone="Asia/Tokyo", deadline="", quota=1)
-    with site_of(home) as site, chromium() as browser:
+    with site_of(home) as site, open_browser() as browser:
         url, page = f"http://127.0.0.1:{site.serving.port}", browser.new_page(viewport=PHONE)
         page.context.add_cookies([{"name": "arena_session", "value": member.session, "url": url}])
         facts, badges = page.locator("#facts"), page.locator("#versions .badge")

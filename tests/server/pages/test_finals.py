@@ -20,7 +20,7 @@ from arena.v1 import contest_pb2 as pb
 from arena.wire import CHANNEL_OPTIONS
 from tests.in_process import in_process, playing_in_process
 from tests.server import calling
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.browsing import Client, alert, site_of, stored_version
 from tests.server.pages.test_every_route import PAGES
 from tests.server.serving import joined, yes
@@ -189,7 +189,7 @@ def test_a_presenter_reveals_the_bracket_by_key_and_a_report_does_so_from_disk(
         expect(page.locator(".graph .side", has_text="100%")).to_contain_text(first.winner)
         expect(page.locator(".verdict")).to_contain_text(first.explanation)
 
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page(viewport=PHONE, reduced_motion="reduce")
         page.clock.install()
         page.clock.pause_at(2**32)

@@ -12,7 +12,7 @@ from arena.hosting.public.stamps import change_stamp
 from arena.server.background import leaderboard_cache
 from tests.contest.ranking.test_ranking import ANN, BOB, store
 from tests.in_process import in_process
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.browsing import Client, site_of, stored_version
 from tests.server.serving import GOOD_BOT
 from tests.server.watched import KETTLE, SEED, fits_its_window, watched_home
@@ -55,7 +55,7 @@ def test_the_pages_follow_commands_and_say_why_a_bot_has_no_place(watched, monke
     monkeypatch.setattr(leaderboard_cache, "LEAST_AGE_SECONDS", 0)
     monkeypatch.setattr(leaderboard_cache, "REST_FACTOR", 0)
     monkeypatch.setattr(leaderboard_cache, "PATIENCE_SECONDS", 600)
-    with chromium() as browser, site_of(watched) as site, Client(site.serving.port) as client:
+    with open_browser() as browser, site_of(watched) as site, Client(site.serving.port) as client:
         page = browser.new_page(viewport=PHONE, base_url=site.serving.url)
         main, places = page.locator("main"), page.locator(".place span")
 

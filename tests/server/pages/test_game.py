@@ -11,7 +11,7 @@ from arena.hosting.access import NotFoundError, OverLimitError
 from arena.server import limits
 from arena.server.limits import guest_tables
 from arena.server.open_games import IDLE_SECONDS, OpenGames
-from tests.server.browser import chromium
+from tests.server.browser import open_browser
 from tests.server.browsing import Client, alert, site_of
 from tests.server.serving import joined
 from tests.server.watched import cards_shown, data_in
@@ -45,7 +45,7 @@ def deal(client, bot="lowest"):
 
 
 def test_a_series_outlasts_a_lost_connection_and_a_reload_and_a_restart_is_told(site):
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page(reduced_motion="reduce")
         page.clock.install()
         page.goto(f"{site.serving.url}/play?bot=lowest")

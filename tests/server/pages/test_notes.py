@@ -10,7 +10,7 @@ from arena import contest
 from arena.cli.remote import login
 from arena.server.html.static_report import write_report
 from tests.in_process import playing_in_process
-from tests.server.browser import chromium
+from tests.server.browser import open_browser
 from tests.server.browsing import Client, site_of, stored_version
 from tests.server.calling import service_alone, token_of
 from tests.server.serving import joined
@@ -80,7 +80,7 @@ def test_the_browser_shows_a_note_as_text_beside_its_move(noted):
     notes = contest.find_round(noted.home, "cup:1:1").notes
     own = {move: text for move, text in sorted(notes.items()) if thinkers_in(text) == {"ace"}}
     url = f"http://127.0.0.1:{noted.port}"
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page()
         cookie = {"name": "arena_session", "value": noted.members["ada"].session, "url": url}
         page.context.add_cookies([cookie])

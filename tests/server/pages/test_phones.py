@@ -9,7 +9,7 @@ from arena.hosting.identity import people
 from arena.hosting.organiser import organising, revealing
 from arena.names import MAX_NAME_LENGTH
 from tests.in_process import playing_in_process
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.browsing import site_of, stored_version
 from tests.server.pages.test_every_route import PAGES
 from tests.server.serving import BAD_BOT, joined
@@ -48,7 +48,7 @@ def test_no_page_scrolls_sideways(home, crowded):
     author, organiser, values = crowded
     routes = [it for it in PAGES if not it.endswith(NOT_PAGES)] + ["/tournaments/{night}"]
     sticking_out = {}
-    with site_of(home) as site, chromium() as browser:
+    with site_of(home) as site, open_browser() as browser:
         page, url = browser.new_page(viewport=PHONE), site.serving.url
         owner = f"person {values['number']}"
         values["game_id"] = site.games.begin(RIVAL, owner, owner).id

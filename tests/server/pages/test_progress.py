@@ -15,7 +15,7 @@ from arena.hosting.access import CONSOLE
 from arena.hosting.organiser import organising
 from arena.server.background import leaderboard_cache
 from arena.store.home import database_of
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.browsing import Client, site_of, stored_version
 from tests.server.serving import THINKING_BOT, eventually, joined
 from tests.server.watched import fits_its_window
@@ -42,7 +42,7 @@ def test_a_commands_tournament_moves_on_every_page_and_can_be_handed_over(home, 
     words = ["tournament", "run", tmp_path / "thinks.py", "lowest", "--name=cup", "--series=4000"]
     words += ["--workers=1", "--move-time=30s", "--home", home.path]
     with (
-        chromium() as browser,
+        open_browser() as browser,
         site_of(home) as site,
         subprocess.Popen([sys.executable, "-m", "arena", *words], stderr=subprocess.PIPE) as run,
     ):

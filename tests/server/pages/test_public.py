@@ -17,7 +17,7 @@ from arena.hosting.public.history import rating_history
 from arena.server.background.leaderboard_cache import LeaderboardCache
 from arena.server.html import bodies
 from tests.in_process import in_process
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.serving import GOOD_BOT, eventually, serving
 from tests.server.watched import KETTLE, SECRET, SEED, fits_its_window, settings, watched_home
 
@@ -128,7 +128,7 @@ def test_a_downloaded_starter_is_what_arena_new_writes(visitor, tmp_path):
 
 
 def test_the_pages_fit_a_phone_and_the_ranking_refreshes_itself(server, visitor):
-    with chromium() as browser:
+    with open_browser() as browser:
         page = browser.new_page(viewport=PHONE)
         for path in PAGES:
             page.goto(server.url + path)

@@ -10,7 +10,7 @@ from arena.contest.lifecycle.creating import create
 from arena.durak import Round
 from arena.server.html.frames import replay_frames
 from tests.in_process import in_process
-from tests.server.browser import PHONE, chromium
+from tests.server.browser import PHONE, open_browser
 from tests.server.browsing import site_of
 from tests.server.serving import GOOD_BOT, joined
 from tests.server.watched import cards_shown, settings, watched_home
@@ -21,7 +21,7 @@ STEPS_BY_THEIR_ADDRESSES = """Array.from({ length: lastStep() + 1 }, (_, at) =>
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    with open_browser() as browser:
         yield browser
 
 
