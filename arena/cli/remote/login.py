@@ -1,5 +1,7 @@
 """Stores, in a home, which server it is logged in to."""
 
+from __future__ import annotations
+
 import json
 import os
 import tempfile
