@@ -127,6 +127,7 @@ def walk(tmp_path_factory):
         }
         stored_version(home, "mine", f"def play(view):\n    raise ValueError({SECRET!r})\n")
         stored_version(home, "bench")
+        stored_version(home, "rival")
         settings = contest.Settings(series=2, limits=contest.Limits(move_time=30))
         with playing_in_process():
             contest.run_tournament(home, [], name="cup", settings=settings)
