@@ -26,7 +26,8 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [it.name for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible]
-        cells = {it: book.get_sheet_by_name(it).to_python(skip_empty_area=False) for it in names}
+        sheets = (book.get_sheet_by_name(it, load_merged_cells=False) for it in names)
+        cells = {it.name: it.to_python(skip_empty_area=False) for it in sheets}
     except (*_DAMAGE, OSError):
         raise ArenaError(
             "That workbook is damaged, has a password or is not .xlsx. Save it as .xlsx or as CSV."

@@ -113,7 +113,7 @@ def test_a_bot_that_may_get_its_play_elsewhere_is_left_to_the_trial(tmp_path, so
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1251", "utf-8-sig"])
 @pytest.mark.parametrize("first_line", ["#", "# coding: utf-8", "#!/usr/bin/python"])
 def test_python_in_any_encoding_runs(tmp_path, monkeypatch, encoding, first_line):
-    monkeypatch.setattr("sys.path", [])
+    monkeypatch.setattr("sys.path", [*sys.path])
     monkeypatch.setitem(sys.modules, "bot", None)
     text = f"{first_line}\r\ndef play(view):\r\n    return 'дурак'\r\n"
     stored = folder(
