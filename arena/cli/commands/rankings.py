@@ -171,10 +171,10 @@ def _as_on_the_site(home: contest.Home) -> _Ranking:
     from arena.contest.roster.status import statuses
 
     rules = contest.default_settings(home).rules
-    standings, why_unrated, *_ = current_ranking(
-        home, rules, listed_entrants(statuses(home, rules))
-    )
-    remarks = [what_counts(rules), *(f"{name}: {why}" for name, why in why_unrated.items())]
+    bots = statuses(home, rules)
+    standings, why_unrated, *_ = current_ranking(home, rules, listed_entrants(bots))
+    said = why_unrated | {it.name: bots[it.name].reason for it in standings if it.group}
+    remarks = [what_counts(rules), *(f"{name}: {why}" for name, why in said.items() if why)]
     empty = f"The site lists no bot yet. Enter one with: {command('submit', 'PATH')}"
     return _Ranking(standings, remarks, [] if standings else [empty])
 

@@ -67,7 +67,7 @@ def show_standings(everyone: Sequence[contest.Standing], for_all: str | None = N
     for group in groups:
         say()
         say("\n".join(_plot(group)))
-    if groups:
+    if len(rated) > 1:
         say()
         say(textwrap.fill(_what_is_settled(groups), _WIDTH, break_on_hyphens=False))
 
@@ -104,7 +104,7 @@ def _what_is_settled(groups: Sequence[Sequence[contest.Standing]]) -> str:
             f"Too close to call: neighbours in places {_listed(close)}. The column Places shows"
             " where each bot may truly stand; more series would narrow it."
         )
-    else:
+    elif neighbours:
         sentences.append("Each bot is ahead of the next with 95% confidence.")
     return " ".join(sentences)
 

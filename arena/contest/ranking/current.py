@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +17,7 @@ from arena.contest.settings import environment_for
 from arena.contest.tournament.catalog import IS_PLAYED
 from arena.durak import Rules
 from arena.store.home import Home, database_of
-from arena.store.tables import BotRow, EntrantRow, MeetingRow, TournamentRow
+from arena.store.tables import EntrantRow, MeetingRow, TournamentRow
 
 if TYPE_CHECKING:
     from arena.ratings.places import Placing
@@ -26,10 +27,17 @@ class CurrentRanking(NamedTuple):
     standings: list[Standing]
     why_unrated: dict[str, str]
     """By name, this says why a listed bot has no rating, unless it is benched."""
-    other_rules: dict[str, list[str]]
-    """By name, these are the other rules under which a bot's current version has played."""
+    leader: str | None
+    """This bot is first. It is None while a bot whose last version rated higher is unrated."""
+    other_rules: dict[tuple[str, int], list[str]]
+    """By name and version, these are the other rules under which a bot has played."""
     tally: Tally
     """It has every rated round under the rules, also those that are too old to be fitted."""
+
+
+class _Rated(NamedTuple):
+    version: int
+    mu: float
 
 
 def listed_entrants(bots: Mapping[str, BotStatus]) -> list[Entrant]:
@@ -48,7 +56,7 @@ def current_ranking(home: Home, rules: Rules, listed: Sequence[Entrant]) -> Curr
     with database_of(home).reading() as session:
         tally, other_rules = field_tally(session, rules, listed), _other_rules(session, rules)
     if not listed:
-        return CurrentRanking([], {}, other_rules, tally)
+        return CurrentRanking([], {}, None, other_rules, tally)
     recent = tally.recent(len(listed))
     estimates = estimate(recent.counts.evidence(), len(recent.entrants), environment_for(rules))
     ranked = standings_of_first(len(listed), tally, estimates)
@@ -61,15 +69,21 @@ def current_ranking(home: Home, rules: Rules, listed: Sequence[Entrant]) -> Curr
                 f"Version {version} has met only bots that are benched, disqualified or long"
                 " replaced, and those rounds do not count."
             )
-        if name in other_rules:
+        if others := other_rules.get((name, version)):
             return (
-                f"Version {version} has played only under {' and '.join(other_rules[name])} rules."
+                f"Version {version} has played only under {' and '.join(others)} rules."
                 f" The rules in force are {rules}, so those rounds do not count."
             )
-        return f"Version {version} has no rated rounds yet. {earlier.get(name, '')}".rstrip()
+        before = earlier.get(name)
+        rating = f" Version {before.version} is rated {before.mu:.2f}." if before else ""
+        return f"Version {version} has no rated rounds yet.{rating}"
 
     why = {it.name: why_unrated(bot) for bot, it in ranked.items() if not (it.group or it.benched)}
-    return CurrentRanking(list(ranked.values()), why, other_rules, tally)
+    standings = list(ranked.values())
+    awaited = [it.name for it in standings if it.name in why and not it.is_staff]
+    to_beat = max((earlier[name].mu for name in awaited if name in earlier), default=-math.inf)
+    leader = next((it.name for it in standings if it.place == "1" and it.mu >= to_beat), None)
+    return CurrentRanking(standings, why, leader, other_rules, tally)
 
 
 def what_counts(rules: Rules | None) -> str:
@@ -81,23 +95,20 @@ def what_counts(rules: Rules | None) -> str:
     )
 
 
-def _earlier(tally: Tally, estimates: Sequence[Placing]) -> dict[str, str]:
-    """Return by name how the version that was last rated stands."""
-    said: dict[str, str] = {}
+def _earlier(tally: Tally, estimates: Sequence[Placing]) -> dict[str, _Rated]:
+    """Return by name the version that was last rated."""
+    rated: dict[str, _Rated] = {}
     for it, placing in zip(tally.entrants, estimates, strict=False):
         if it.version and not it.parameters and placing.group is not None:
-            said.setdefault(it.name, f"Version {it.version} is rated {placing.mu:.2f}.")
-    return said
+            rated.setdefault(it.name, _Rated(it.version, placing.mu))
+    return rated
 
 
-def _other_rules(session: Session, rules: Rules) -> dict[str, list[str]]:
-    is_current = (col(BotRow.name) == EntrantRow.name) & (col(BotRow.current) == EntrantRow.version)
+def _other_rules(session: Session, rules: Rules) -> dict[tuple[str, int], list[str]]:
     begun = select(MeetingRow.number).where(MeetingRow.tournament_id == TournamentRow.id, IS_PLAYED)
-    query = (
-        select(EntrantRow.name, TournamentRow.rules).join(TournamentRow).join(BotRow, is_current)
-    )
+    query = select(EntrantRow.name, EntrantRow.version, TournamentRow.rules).join(TournamentRow)
     query = query.where(col(TournamentRow.rated), TournamentRow.rules != str(rules), begun.exists())
     found = defaultdict(list)
-    for name, other in sorted(session.exec(query.distinct())):
-        found[name].append(other)
+    for name, version, other in sorted(session.exec(query.distinct())):
+        found[name, version].append(other)
     return dict(found)

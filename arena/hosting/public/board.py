@@ -90,6 +90,7 @@ class Board:
     terms: Terms
     standings: list[Standing]
     """These rank the current versions."""
+    leader: str | None
     starts_afresh: bool
     """Its bots have played, but only under other rules."""
     bots: dict[str, BotFigures]
@@ -127,7 +128,7 @@ def board(home: Home) -> Board:
             status=status,
             standing=ranked.get(name),
             why_unrated=ranking.why_unrated.get(name),
-            other_rules=ranking.other_rules.get(name, []),
+            other_rules=ranking.other_rules.get((name, status.version), []),
             record=records.get(name),
             versions=versions[name],
             history=history[name],
@@ -139,6 +140,7 @@ def board(home: Home) -> Board:
         at=time.time(),
         terms=in_force,
         standings=ranking.standings,
+        leader=ranking.leader,
         starts_afresh=bool(ranking.other_rules) and not len(ranking.tally.played.numbers),
         bots=figures,
         playable=sparring.opponents(home),

@@ -49,6 +49,16 @@ def test_a_replaced_version_still_links_its_opponents_but_takes_no_place(home, f
     assert [it.mu for it in now.standings[:2]] == pytest.approx([before["cy"], before["ann"]])
     said = f"Version 2 has no rated rounds yet. Version 1 is rated {before['bob']:.2f}."
     assert now.bots["bob"].why_unrated == said
+    assert now.leader == "cy"
+
+
+def test_the_weakest_bot_is_not_crowned_while_its_betters_await_their_ratings(home, field, cli):
+    upload(home, "bob", "2")
+    upload(home, "cy", "2")
+    assert places(home)[0] == ("ann", "1", 1, 3)
+    page = bodies.ranking(board(home))
+    assert "In the lead" not in page and "medal" not in page
+    assert "ahead of the next" not in cli("rankings", "--site").stdout
 
 
 def test_a_withdrawn_bots_rounds_count_and_a_disqualified_ones_do_not(home, field):
@@ -71,6 +81,13 @@ def test_a_benched_bot_has_no_place_and_its_page_has_its_record(home, field):
     assert (now.standings[-1].name, now.standings[-1].place) == ("dee", "-")
     page = bodies.bot(now, now.bots["dee"])
     assert ">benched<" in page and page.count("0\N{EN DASH}40") == 2 and "Place" not in page
+
+
+def test_a_bot_that_the_ladder_benched_keeps_its_other_rounds_and_is_marked(home, field, cli):
+    store(home, field[:2], *WINS, benched=1, kind="ladder")
+    now = board(home)
+    assert now.bots["bob"].standing.place == "2" and ">benched<" in bodies.ranking(now)
+    assert "bob: Version 1 kept faulting" in cli("rankings", "--site").stderr
 
 
 def test_a_bots_chart_marks_a_change_of_rules(home, field):
@@ -118,6 +135,9 @@ def test_under_new_rules_no_bot_has_a_place_but_each_keeps_a_rank_for_scripts(ho
     assert "The rules in force are basic, so" in " ".join(shown.stderr.split())
     rows = csv.DictReader(cli("rankings", "--site", "--csv").stdout.splitlines())
     assert [(row["rank"], row["place"]) for row in rows] == [("1", ""), ("2", ""), ("3", "")]
+    for name in ("ann", "bob", "cy"):
+        upload(home, name, "2")
+    assert board(home).starts_afresh
 
 
 def test_a_broken_configuration_does_not_stop_the_overall_ranking(home, field, cli):
