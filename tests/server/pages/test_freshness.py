@@ -65,11 +65,12 @@ def test_the_pages_follow_commands_and_say_why_a_bot_has_no_place(watched, monke
 
         page.clock.install()
         visit("/tournaments/cup")
-        contest.extend(watched, "cup", series=2)
+        contest.extend(watched, "cup", ["lowest"])
         contest.close(watched, "cup")
         page.clock.fast_forward(5000)
         expect(main).to_contain_text(SEED, timeout=60_000)
-        expect(main).to_contain_text("30 of 30 series")
+        expect(main).to_contain_text("48 of 48 series")
+        expect(page.locator("select[name=against]")).to_contain_text("lowest")
 
         visit("/bots/kite")
         record = page.locator(".opponents").inner_text()
