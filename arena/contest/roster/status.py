@@ -71,6 +71,8 @@ class BotStatus:
         """Return the sentence that tells its owner which version goes to the final."""
         if self.state is State.NOTHING:
             return f"{self.name or 'Your entry'} has no accepted version yet."
+        if self.final is None and self.is_entered:
+            return f"You chose {self.name}@{self.chosen}, which does not declare the final's rules."
         if self.final is None:
             return "No version goes to the final."
         version = f"{self.name}@{self.final}"

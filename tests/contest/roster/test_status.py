@@ -10,6 +10,7 @@ from arena.contest.roster.entrants import enter
 from arena.contest.roster.status import fit_for_ladder, status_of, statuses
 from arena.durak import Rules
 from arena.hosting.access import CONSOLE
+from arena.hosting.contestant import entries
 from arena.hosting.organiser import organising
 from arena.store.home import database_of
 from arena.store.tables import IncidentRow
@@ -68,6 +69,16 @@ def test_benching_is_of_one_version_under_one_set_of_rules(benched, cli, tmp_pat
 
     (tmp_path / "mine.py").write_text(BAD_BOT)
     assert "already mine@1. Version 1 kept faulting" in cli("submit", "mine.py").stdout
+
+
+def test_a_pinned_version_that_does_not_declare_the_rules_is_named(home):
+    member = joined(home, "ada", "mine")
+    stored_version(home, "mine", f"plays = ['basic,players=3']\n{GOOD_BOT}")
+    entries.choose_final(home, member.person, 1)
+    stored_version(home, "mine")
+    status = status_of(home, "mine")
+    assert (status.state, status.final) == ("playing", None)
+    assert status.about_final == "You chose mine@1, which does not declare the final's rules."
 
 
 def test_logs_say_whose_the_faults_are_and_how_many_they_leave_out(benched, cli):
