@@ -40,7 +40,7 @@ class LoggedFault:
     def explanation(self) -> str:
         """Return the detail, and the end of the output unless that only repeats it."""
         printed = self.output.rstrip().splitlines()
-        if printed and self.detail.splitlines()[-1:] == printed[-1:]:
+        while printed and self.detail.splitlines()[-1:] == printed[-1:]:
             printed = printed[: -len(self.detail.splitlines())]
         ending = ["Its last output:", *printed[-_SHOWN_LINES:]] if printed else []
         return "\n".join([self.detail, *ending])

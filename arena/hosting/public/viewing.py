@@ -189,6 +189,15 @@ def public_round(home: Home, round_id: str, or_unrated: bool = False) -> tuple[s
     return name, series, number
 
 
+def is_public_round(home: Home, round_id: str) -> bool:
+    """Tell whether the site would show a round, if it was played."""
+    try:
+        public_round(home, round_id)
+    except (ForbiddenError, NotFoundError):
+        return False
+    return True
+
+
 def require_public_rounds(home: Home, name: str, or_unrated: bool = False) -> PublicRounds:
     """Say which rounds of a tournament are public, or raise if they could give away deals to come.
 

@@ -68,6 +68,7 @@ def faults_page(visit: Visit, bot: str) -> Response:
         "entry/faults.html",
         bot=bot,
         logs=logs,
+        has_replay=partial(viewing.is_public_round, visit.home),
         most=SHOWN_FAULTS,
         summaries=summaries(logs, SHOWN_FAULTS),
         terms=terms(visit.home),

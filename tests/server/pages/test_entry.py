@@ -29,7 +29,7 @@ def test_an_author_is_told_how_their_bot_stands(home):
 
         stored_version(home, "mine", BAD_BOT)
         settings = contest.Settings(series=4, seed="entry", limits=contest.Limits(move_time=30))
-        contest.run_tournament(home, ["mine", "lowest"], settings=settings)
+        contest.run_tournament(home, ["mine", "lowest"], name="cup", settings=settings)
         page.reload()
         expect(page.locator("#status")).to_contain_text(
             "mostly by crash, and is off the ladder. Fix"
@@ -52,6 +52,8 @@ def test_an_author_is_told_how_their_bot_stands(home):
         expect(page.locator("#version-1")).to_contain_text("has lost 20 rounds by a fault")
         expect(page.locator("summary").first).to_contain_text(re.compile("version 1, play .* JST"))
         expect(page.locator("details[open]")).to_have_count(0)
+        expect(page.locator("details a")).to_have_count(20)
+        assert page.locator("details pre").last.text_content().count("Traceback") == 1
 
         contest.withdraw(home, "mine")
         sent = uploads.receive(home, member.person, "bot.py", [b"#"], received_at=int(time.time()))
@@ -73,3 +75,6 @@ def test_an_author_is_told_how_their_bot_stands(home):
         expect(page.locator("#bots .badge")).to_have_text("disqualified")
         expect(page.locator("#bots")).to_contain_text("version 3, not for the final")
         expect(page.get_by_role("button", name="Reinstate")).to_be_visible()
+        organising.cancel_tournament(home, CONSOLE, "cup")
+        page.get_by_role("link", name="faults").click()
+        expect(page.locator("details").first).to_contain_text("has no replay here")
