@@ -35,10 +35,13 @@ const named = (name) => element("b", "name fit", name);
 /** Shrinks each text until it fits its room, since any cut could make two names alike. */
 function fitTexts(texts = document.querySelectorAll(".fit")) {
   for (const text of texts) {
+    text.style.setProperty("--fit", 1);
+    const style = getComputedStyle(text);
+    const room = parseFloat(style.fontSize) * style.getPropertyValue("--tall");
     for (let size = 1; size > 0.2; size *= 0.93) {
       text.style.setProperty("--fit", size);
       text.classList.toggle("small", size < 0.6);
-      if (text.scrollWidth <= text.clientWidth + 1 && text.scrollHeight <= text.clientHeight + 1) break;
+      if (text.scrollWidth <= text.clientWidth + 1 && text.offsetHeight <= room) break;
     }
   }
 }
@@ -61,7 +64,8 @@ function drawField() {
   list.style.setProperty("--rows", Math.ceil(items.length / columns));
   list.style.setProperty("--columns", columns);
   const keys = "Space or → goes on · ← goes back · P pauses a round · F fills the screen";
-  setScene("field", [named(show.name)], list, element("p", "keys", keys));
+  const warning = revealAt && revealed < show.ties.length ? "Each result becomes public as you show it." : "";
+  setScene("field", [named(show.name)], list, element("div", "keys", element("p", "", warning), keys));
 }
 
 // The bracket

@@ -12,7 +12,7 @@ from arena import contest
 from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import entries
 from arena.hosting.organiser import log, organising, revealing
-from arena.hosting.public import brackets
+from arena.hosting.public import brackets, viewing
 from arena.hosting.queues.play_queue import PlayQueue
 from arena.server import limits
 from arena.server.service.grpc_server import contest_service
@@ -47,6 +47,7 @@ CALLS = {
     "Export": [pb.ExportRequest(tournament="night")],
     "GetRound": [pb.GetRoundRequest(id=f"night:{series}:1") for series in (1, 9, 999)],
 }
+EACH_FITS_ITS_ROW = "all => all.every(it => it.offsetHeight <= it.parentNode.offsetHeight)"
 TELL_OF_NO_PLAY = {"SignIn", "SignOut", "SendUpload", "GetUpload", "ChooseFinal", "Play"}
 
 
@@ -181,6 +182,7 @@ def test_a_presenter_reveals_the_bracket_by_key_and_a_report_does_so_from_disk(
         press(page, "Space")
         expect(page.locator(".tie.current .name")).to_have_text([it.bot for it in first.sides])
         expect(page.locator(".won")).to_have_count(0)
+        assert page.locator(".side .name").evaluate_all(EACH_FITS_ITS_ROW)
         press(page, "PageDown")
         expect(page.locator(".graph .score")).to_have_text(["50%", "50%"], timeout=60_000)
         assert brackets.bracket(night.home, "night").revealed == 0
@@ -219,6 +221,17 @@ def test_a_presenter_reveals_the_bracket_by_key_and_a_report_does_so_from_disk(
         page.goto(f"{url}/projector")
         press(page, "Space")
         expect(page.locator(".banner")).to_contain_text("not revealed yet")
+
+
+@in_process
+def test_a_ties_extra_pairs_wait_for_its_stage_since_their_numbers_tell_of_other_ties(home):
+    short = contest.Settings(series=2, rules=contest.Rules(points_to_win=1))
+    twins, level = ["lowest:twin=1..4"], contest.Knockout(extra_pairs=1)
+    contest.run_tournament(home, twins, name="level", format=level, settings=short)
+    assert contest.tie_report(home, "level").ties[0].series == (1, 2, 5, 6)
+    for tie, last in ((1, 2), (2, 8)):
+        revealing.reveal(home, CONSOLE, "level", tie)
+        assert {it.series for it in viewing.export(home, "level")} == set(range(1, last + 1))
 
 
 @in_process
