@@ -40,7 +40,7 @@ function fitTexts(texts = document.querySelectorAll(".fit")) {
     const room = parseFloat(style.fontSize) * style.getPropertyValue("--tall");
     for (let size = 1; size > 0.2; size *= 0.93) {
       text.style.setProperty("--fit", size);
-      text.classList.toggle("small", size < 0.6);
+      text.classList.toggle("small", size < 0.5);
       if (text.scrollWidth <= text.clientWidth + 1 && text.offsetHeight <= room) break;
     }
   }
@@ -73,17 +73,18 @@ function drawField() {
 /** The results of the ties up to number `last` are shown. */
 function tieCard(tie, last) {
   const isShown = (number) => number <= last || isBye(tieAt(number));
+  const isDecided = tie.number <= last && !isBye(tie);
   const sides = tie.sides.map((side) => {
     const source = side.winner_of ?? side.loser_of;
     if (source && !isShown(source)) {
-      return element("div", "side open", `${side.winner_of ? "Winner" : "Loser"} of tie ${source}`);
+      return element("div", "side open", element("span", "", `${side.winner_of ? "Winner" : "Loser"} of tie ${source}`));
     }
-    const isDecided = tie.number <= last && !isBye(tie);
     const fate = isDecided ? (side.bot === tie.winner ? "won" : "lost") : "";
     const score = element("span", "score", isDecided ? side.series_won : "");
     return element("div", `side ${fate}`, element("small", "", side.seed), named(side.bot), score);
   });
-  const label = isBye(tie) ? "Bye" : `${tie.number} · ${tie.stage}`;
+  const how = isDecided && tie.decided_by !== "series" ? ` · by ${tie.decided_by}` : "";
+  const label = isBye(tie) ? "Bye" : `${tie.number} · ${tie.stage}${how}`;
   return element("div", "tie", element("h2", "", label), ...sides);
 }
 
@@ -157,7 +158,7 @@ function roundOf(tie) {
   return (tie.fetching ??= fetchAnswer(tie.round).catch(() => (tie.fetching = null)));
 }
 
-/** Returns the graph, and a function that draws it as far as a move. */
+/** Returns the graph, and a function that draws it as far as a move. A line leans to the likelier winner's name. */
 function chanceGraph({ names, chances, frames }) {
   const lastMove = Math.max(frames.at(-1).move, 1);
   const lines = names.map((_, seat) => shape("polyline", { class: `seat-${seat}` }));
@@ -168,7 +169,8 @@ function chanceGraph({ names, chances, frames }) {
     chances.forEach((points, seat) => {
       const past = points.filter(([move]) => move <= shown);
       const now = past.at(-1)[1];
-      const placed = [...past, [shown, now]].map(([move, chance]) => [(100 * move) / lastMove, 100 * (1 - chance)]);
+      const down = (chance) => 100 * (seat ? 1 - chance : chance);
+      const placed = [...past, [shown, now]].map(([move, chance]) => [(100 * move) / lastMove, down(chance)]);
       lines[seat].setAttribute("points", placed.join(" "));
       figures[seat].textContent = `${Math.round(100 * now)}%`;
     });

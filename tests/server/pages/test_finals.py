@@ -183,12 +183,16 @@ def test_a_presenter_reveals_the_bracket_by_key_and_a_report_does_so_from_disk(
         expect(page.locator(".tie.current .name")).to_have_text([it.bot for it in first.sides])
         expect(page.locator(".won")).to_have_count(0)
         assert page.locator(".side .name").evaluate_all(EACH_FITS_ITS_ROW)
+        expect(page.locator(".banner .name", has_text="bee")).to_have_css("--fit", "1")
         press(page, "PageDown")
         expect(page.locator(".graph .score")).to_have_text(["50%", "50%"], timeout=60_000)
         assert brackets.bracket(night.home, "night").revealed == 0
         while not page.locator(".verdict").count():
             page.clock.run_for(60_000)
         expect(page.locator(".graph .side", has_text="100%")).to_contain_text(first.winner)
+        edge = 0 if "100%" in page.locator(".graph .side").first.inner_text() else 100
+        for line in page.locator(".graph polyline").all():
+            assert line.get_attribute("points").endswith(f" 100,{edge}")
         expect(page.locator(".verdict")).to_contain_text(first.explanation)
 
     with open_browser() as browser:
