@@ -1,5 +1,6 @@
 """Programs and data from each release work with this code. A release's folder never changes."""
 
+import csv
 import json
 import pickle
 import pkgutil
@@ -16,15 +17,16 @@ from arena.hosting.access import CONSOLE
 from arena.hosting.contestant import uploads
 from arena.hosting.identity import accounts
 from arena.hosting.organiser import log
-from tests.releases.make import SEED
+from arena.hosting.public import brackets
+from tests.releases.filling import SEED
 from tests.releases.surface import surface
 from tests.releases.values import ENDGAME, public_classes, tools
-from tests.server.serving import PASSWORD
+from tests.server.serving import PASSWORD, yes
 
 HERE = Path(__file__).parent
-each_release = pytest.mark.parametrize(
-    "release", sorted(HERE.glob("*.*.*")), ids=lambda it: it.name
-)
+RELEASES = sorted(HERE.glob("*.*.*"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda it: it.name)
+each_release_from_0_2 = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda it: it.name)
 USED_OUTSIDE_THE_SURFACE = [
     "arena.kit.solver:LOSS",
     "arena.kit.solver:WIN",
@@ -65,6 +67,10 @@ def assert_same_rounds(home, name, release):
     assert_holds(json.loads(json.dumps([it.to_json() for it in contest.export(home, name)])), old)
 
 
+def rounds_with_notes(home, name):
+    return [(it.record, contest.find_round(home, it.id).notes) for it in contest.export(home, name)]
+
+
 @each_release
 def test_its_home_opens_whole(release, old_home, cli):
     for words, shown in json.loads((release / "shown.json").read_text()).items():
@@ -82,6 +88,26 @@ def test_its_unfinished_tournament_goes_on_as_it_would_have(release, old_home):
     assert_same_rounds(old_home, "unfinished", release)
 
 
+@each_release_from_0_2
+@pytest.mark.parametrize("name", ["knockout", "swiss"])
+def test_its_unfinished_ties_go_on_as_they_would_have(release, old_home, name):
+    contest.resume(old_home, twin := f"unfinished-{name}")
+    old = rounds_with_notes(old_home, name)
+    assert rounds_with_notes(old_home, twin) == old
+    assert any(notes for _, notes in old)
+    assert contest.tie_report(old_home, twin).places == contest.tie_report(old_home, name).places
+
+
+@each_release_from_0_2
+def test_its_grades_and_secrets_stand_and_its_last_act_can_be_undone(release, old_home, cli):
+    grades = csv.DictReader(cli("contest", "gradebook", "one").stdout.splitlines())
+    assert_holds(list(grades), list(csv.DictReader(lines(release / "gradebook.csv"))))
+    assert brackets.bracket(old_home, "knockout").revealed == 2
+    assert terms.terms(old_home).frozen
+    log.undo(old_home, CONSOLE, log.acts(old_home, CONSOLE)[0].number, yes)
+    assert not terms.terms(old_home).frozen
+
+
 @each_release
 def test_its_export_passes_an_audit(release, cli):
     cup = json.loads((release / "shown.json").read_text())["tournament list"][0]
@@ -90,8 +116,9 @@ def test_its_export_passes_an_audit(release, cli):
 
 
 @each_release
-def test_its_bot_is_accepted(release, cli):
-    assert "veteran" in cli("submit", release / "bot", "--name", "veteran").stdout
+def test_its_bots_are_accepted(release, cli):
+    for bot in {release / "bot", *release.glob("*-bot")}:
+        assert "veteran" in cli("submit", bot, "--name", "veteran").stdout
 
 
 @each_release

@@ -1,8 +1,9 @@
-"""Makes the public values that a program might pickle. It uses only the API of 0.1.0."""
+"""Makes the public values that a program might pickle."""
 
 import inspect
 import pickle
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from arena import contest, durak, kit, sdk
@@ -68,3 +69,11 @@ def _of_a_contest(home):
     yield contest.duel(home, *BOTS, settings=settings)
     yield contest.estimate(home, BOTS, settings=settings)
     yield contest.doctor(home)[0]
+    yield contest.winning_chances(stored, 0)
+    yield contest.analyse(home, "cup", "random", rounds=2, workers=1)
+    budget = replace(settings, series=12)
+    yield contest.tune(home, "lowest:unread=1..2", "random", settings=budget)
+    for name, format_ in (("knockout", contest.Knockout()), ("swiss", contest.Swiss())):
+        yield format_
+        contest.run_tournament(home, BOTS, name=name, format=format_, settings=settings)
+        yield contest.tie_report(home, name)
