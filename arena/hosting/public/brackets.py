@@ -47,7 +47,8 @@ def bracket(home: Home, name: str, presenter: Person | None = None) -> Bracket:
 
 def deciding_round(home: Home, name: str, number: int, presenter: Person | None) -> StoredRound:
     """Return the round that decided a tie, or raise if the reader's bracket has none."""
-    viewing.require_public_rounds(home, name)
+    with database_of(home).reading() as session:
+        viewing.require_spent_deals(session, viewing.listed_tournament(session, name))
     for tie in bracket(home, name, presenter).report.ties:
         if tie.number == number and tie.deciding_round:
             return find_round(home, tie.deciding_round)

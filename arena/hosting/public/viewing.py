@@ -199,19 +199,25 @@ def is_public_round(home: Home, round_id: str) -> bool:
 
 
 def require_public_rounds(home: Home, name: str, or_unrated: bool = False) -> PublicRounds:
-    """Say which rounds of a tournament are public, or raise if they could give away deals to come.
+    """Say which rounds of a tournament are public, or raise if all are secret.
 
-    A deck is stored only with all its mirrors, so only a shared seed can do that. The home's owner
-    asks `or_unrated` to publish a match, a duel, or the whole of a show.
+    The home's owner asks `or_unrated` to publish a match, a duel, or the whole of a show.
     """
     with database_of(home).reading() as session:
         row = catalog.find(session, name) if or_unrated else listed_tournament(session, name)
-        if shares_an_open_seed(session, row):
-            raise ForbiddenError(
-                "These rounds are hidden until another with the same seed is closed."
-            )
-    last = EVERY_SERIES if or_unrated else _last_revealed(row)
+        require_spent_deals(session, row)
+    if not (last := EVERY_SERIES if or_unrated else _last_revealed(row)):
+        raise ForbiddenError(_NOT_REVEALED)
     return PublicRounds(Rules.parse(row.rules).players, last)
+
+
+def require_spent_deals(session: Session, row: TournamentRow) -> None:
+    """Raise if a tournament's rounds could give away deals to come.
+
+    A deck is stored only with all its mirrors, so only a shared seed can do that.
+    """
+    if shares_an_open_seed(session, row):
+        raise ForbiddenError("These rounds are hidden until another with the same seed is closed.")
 
 
 def _is_listed(row: TournamentRow) -> bool:

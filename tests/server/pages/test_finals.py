@@ -26,6 +26,8 @@ from tests.server.pages.test_every_route import PAGES
 from tests.server.serving import joined, yes
 from tests.server.watched import data_in, fits_its_window
 
+pytestmark = pytest.mark.filterwarnings("ignore:Seeded last")
+
 LONG = "Непобедимый электрический самовар имени Ивана Ивановича Петрова"
 BOTS = ("ace", "bee", LONG)
 SOURCE = """
@@ -132,6 +134,9 @@ def test_no_page_or_call_changes_by_the_play_of_a_knockout_until_it_is_revealed(
     assert any(tie.extra_pairs for tie in night.report.ties)
     assert all_that_is_told(night) == night.before_play
     assert "to be revealed" in night.before_play["visitor", "/tournaments"][1]
+    assert night.before_play["visitor", "/tournaments/night/export"][0] == 403
+    assert night.before_play["Export", 0][0] == grpc.StatusCode.PERMISSION_DENIED
+    assert "Download the export" not in night.before_play["visitor", "/tournaments/night"][1]
     assert "night is not finished" in alert(night.too_early)
 
     asked = night.organiser.press("/organiser/tournaments/revealed", tournament="night", turn="on")
@@ -239,7 +244,6 @@ def test_a_ties_extra_pairs_wait_for_its_stage_since_their_numbers_tell_of_other
 
 
 @in_process
-@pytest.mark.filterwarnings("ignore:Seeded last")
 def test_the_form_starts_knockouts_and_a_swiss_with_the_versions_that_count(home):
     author, *_ = enter_bots(home, ["ace", "bee", "cat"])
     stored_version(home, "ace", SOURCE.format(9))
