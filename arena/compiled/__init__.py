@@ -23,6 +23,7 @@ MODULES = (
     "arena.kit.search.tree",
     "arena.referee.tables.turns",
     "arena.referee.tables.table",
+    "arena.kit.learning.features",
     "arena.kit.learning.stepping",
 )
 HEADERS = ("arena/durak/bits.pxd",)

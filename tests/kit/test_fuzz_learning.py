@@ -14,7 +14,8 @@ from arena.durak.series import first_leader
 from arena.kit.encoding import ACTIONS, FEATURES, action_mask, action_of, encode, move_of
 from arena.kit.environment import DurakVectorEnv
 from arena.kit.learning import STATE_FEATURES, SelfPlay
-from arena.kit.learning.stepping import Tables, rewards_of, write_states, write_view
+from arena.kit.learning.features import write_states, write_view
+from arena.kit.learning.stepping import Tables, rewards_of
 from arena.kit.policies import Dice
 from tests.kit.rewards import rewards_for
 from tests.kit.tables import SEATINGS, every_rules, sample_bot

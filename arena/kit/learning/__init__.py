@@ -4,7 +4,7 @@ The environments for Gymnasium and PettingZoo are imported from `arena.kit.envir
 """
 
 from arena.kit.learning.batch import Turns
+from arena.kit.learning.features import CLUE_FEATURES, STATE_FEATURES
 from arena.kit.learning.self_play import SelfPlay, clues_in
-from arena.kit.learning.stepping import CLUE_FEATURES, STATE_FEATURES
 
 __all__ = ["CLUE_FEATURES", "STATE_FEATURES", "SelfPlay", "Turns", "clues_in"]

@@ -12,7 +12,7 @@ from arena.durak.position import engine_of
 from arena.durak.rules import BASIC
 from arena.kit.encoding import ACTIONS, FEATURES
 from arena.kit.learning.episodes import MODES, Episodes, checked_mode
-from arena.kit.learning.stepping import STATE_FEATURES, write_states
+from arena.kit.learning.features import STATE_FEATURES, write_states
 
 
 class DurakEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types

@@ -14,7 +14,8 @@ from arena.durak.position import engine_of
 from arena.durak.series import Series
 from arena.kit.encoding import ACTIONS, FEATURES, move_of
 from arena.kit.learning.batch import parsed_rules
-from arena.kit.learning.stepping import rewards_of, write_view
+from arena.kit.learning.features import write_view
+from arena.kit.learning.stepping import rewards_of
 
 MODES = ["ansi", "human"]
 OPTIONS = ("rules", "deal", "position")

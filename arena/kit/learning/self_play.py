@@ -10,7 +10,7 @@ from arena.durak.engine import Engine, engine_in
 from arena.durak.position import engine_of
 from arena.durak.rules import BASIC
 from arena.kit.learning.batch import Batch, RulesByTable, Turns
-from arena.kit.learning.stepping import CLUE_FEATURES, STATE_FEATURES, write_clues, write_states
+from arena.kit.learning.features import CLUE_FEATURES, STATE_FEATURES, write_clues, write_states
 from arena.kit.search.clues import Clues
 from arena.kit.search.known import known_part
 

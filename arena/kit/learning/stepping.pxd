@@ -4,12 +4,11 @@ from arena.durak cimport bits
 from arena.durak.bits cimport Mask
 from arena.durak.engine cimport Engine
 from arena.kit cimport policies
+from arena.kit.learning cimport features
 from arena.kit.policies cimport Dice
-from arena.kit.search.clues cimport Clues
 
-cdef int _CLUES, ACTIONS, FEATURES, HAND_SIZE, MAX_PLAYERS, PASS_CODE, TAKE_CODE, TRANSFER_CODE, _NOBODY
-cdef Mask ALL_CARDS, CLUBS
-cdef float[256] _FOURS
+cdef int ACTIONS, HAND_SIZE, TAKE_CODE, _NOBODY
+cdef Mask CLUBS
 
 @cython.final
 cdef class Tables:
@@ -22,7 +21,6 @@ cdef class Tables:
     cpdef void deal(self)
     @cython.locals(engine=Engine, row=Py_ssize_t, seat=int)
     cpdef play(self, const long long[::1] actions, float[:, ::1] rewards, unsigned char[::1] ended)
-    @cython.locals(engine=Engine, row=Py_ssize_t, seat=int)
     cpdef void observe(self, float[::1] observations, signed char[::1] masks, long long[::1] seats)
     cdef void _deal(self, Engine engine) noexcept
     cdef void _play_on(self, Engine engine) noexcept
@@ -31,26 +29,9 @@ cdef class Tables:
 @cython.locals(card=int, seat=int, hand=Mask, trumps=Mask)
 cdef void deal(Engine engine, Dice dice) noexcept
 cdef double reward(Engine engine, int seat) noexcept
-cdef int action_for(Engine engine, int move) noexcept
 cdef int move_for(Engine engine, int action) noexcept
-@cython.locals(at=int, step=int, is_seated=bint, hand=Mask, beaten=Mask, defences=Mask, to_beat=Mask, face_up=Mask, sets=Mask[8])
-cdef void write_observation(Engine engine, int seat, float* out, Py_ssize_t start) noexcept
-@cython.locals(action=int)
-cdef void write_mask(Engine engine, signed char* out, Py_ssize_t start) noexcept
-
-@cython.locals(engine=Engine, row=Py_ssize_t, hidden=Py_ssize_t, seat=int, at=int, step=int)
-cpdef void write_states(tuple engines, float[::1] states)
-@cython.locals(engine=Engine, reader=Clues, row=Py_ssize_t, at=Py_ssize_t, kind=int, faced=int)
-cpdef void write_clues(tuple engines, tuple readers, float[::1] clues)
-cpdef void write_view(Engine engine, int seat, float[::1] observation, signed char[::1] mask)
 @cython.locals(seat=int)
 cpdef list rewards_of(Engine engine)
 
 cdef bint _is_over(Engine engine) noexcept
 cdef bint _is_forced(Engine engine) noexcept
-cdef int _turned(int code, int turns) noexcept
-@cython.locals(rank=Py_ssize_t, at=Py_ssize_t, fours=Py_ssize_t, four=Py_ssize_t)
-cdef void _write_cards(Engine engine, Mask cards, float* out, Py_ssize_t start) noexcept
-cdef void _check(bint fits) except *
-cdef float* _floats(float[::1] buffer) noexcept
-cdef signed char* _bytes(signed char[::1] buffer) noexcept
