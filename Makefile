@@ -6,11 +6,17 @@ BYTECODE := $(BIN)/python -m compileall -q arena
 # With no C compiler this fails, and the arena says so when it plays.
 COMPILE := $(BIN)/python -m arena.compiled
 PYTEST := $(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
+MAIN_BROWSER_TESTS := $(addprefix tests/server/, \
+	pages/test_replay.py::test_an_address_is_the_step_on_screen_and_an_old_one_opens_where_it_did \
+	pages/test_game.py::test_a_series_outlasts_a_lost_connection_and_a_reload_and_a_restart_is_told \
+	pages/test_account.py::test_a_student_joins_a_team_and_outlives_a_session_and_two_passwords \
+	pages/test_finals.py::test_a_presenter_reveals_the_bracket_by_key_and_a_report_does_so_from_disk \
+	html/test_static_report.py::test_a_report_works_from_any_folder_with_no_server)
 
-.PHONY: help demo test test-long lint format proto bench sanitise
+.PHONY: help demo test test-long test-firefox lint format proto bench sanitise
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
 
 demo: .venv/.installed ## Play a round robin of the sample bots and print the rankings
 	@$(COMPILE) 2>/dev/null; $(BYTECODE)
@@ -23,6 +29,9 @@ test: .venv/.installed-dev ## Run all but the long tests
 test-long: .venv/.installed-training ## Run the tests that restart servers, run clusters, build or train
 	@$(COMPILE); $(BYTECODE)
 	$(PYTEST) -m long
+
+test-firefox: .venv/.installed-dev ## Run the main browser tests in Firefox
+	TEST_BROWSER=firefox $(BIN)/pytest -q $(MAIN_BROWSER_TESTS)
 
 sanitise: .venv/.installed-dev ## Fuzz the compiled modules under the address and behaviour sanitisers
 	copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && \

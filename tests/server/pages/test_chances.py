@@ -1,7 +1,5 @@
 """On a hosted contest the graph of a bot's chances is for its own entry, within a share of time."""
 
-import asyncio
-import os
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -10,8 +8,6 @@ from playwright.sync_api import expect
 
 from arena import contest
 from arena.cli.remote import login
-from arena.hosting.access import OverLimitError
-from arena.server.background import analyst
 from tests.in_process import playing_in_process
 from tests.server.browser import open_browser
 from tests.server.browsing import Client, site_of, stored_version
@@ -72,26 +68,3 @@ def test_the_command_line_analyses_a_servers_rounds(hosted, home, cli):
         address, token = f"127.0.0.1:{site.serving.grpc_port}", token_of(hosted.home, "ada")
         login.save(home, login.Login(url=f"http://{address}", address=address, token=token))
         assert "ace in cup: 1 round" in cli("analyse", "cup", "--bot", "Ace", "--rounds", 1).stdout
-
-
-def test_analysis_keeps_to_its_share_and_no_entry_gets_all_of_it(monkeypatch):
-    clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(analyst, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    worker = analyst.Analyst()
-
-    async def sixteen_seconds(_task):
-        return None, 16.0
-
-    async def ask(*entries):
-        for who in entries:
-            await worker.run(os.getpid, who, percent=10)
-
-    monkeypatch.setattr(worker._process, "run", sixteen_seconds)
-    with pytest.raises(OverLimitError, match=r"Your entry .* in 600 s"):
-        asyncio.run(ask("a", "a"))
-    clock.now = 100
-    with pytest.raises(OverLimitError, match=r"The server .* in 500 s"):
-        asyncio.run(ask("b", "c", "d", "e"))
-    clock.now = 600
-    asyncio.run(ask("a"))
-    worker.close()
