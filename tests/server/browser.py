@@ -34,6 +34,8 @@ _FIREFOX_PREFERENCES = {
     "security.fileuri.strict_origin_policy": True,
     # A page's option `reduced_motion` does not reach Firefox.
     "ui.prefersReducedMotion": 1,
+    # As on a phone, and as in Playwright's Chromium, a scroll bar takes no room.
+    "ui.useOverlayScrollbars": 1,
     # It starts fewer processes.
     "fission.autostart": False,
     "dom.ipc.processCount": 1,

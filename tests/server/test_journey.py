@@ -54,8 +54,8 @@ def test_from_the_first_link_to_a_rank_and_a_grade(tmp_path):
 
         student.goto(invited["link"])
         fill(student, alias="first try", password=PASSWORD)
-        with student.expect_navigation():
-            student.get_by_role("button", name="Join").dblclick()
+        student.get_by_role("button", name="Join").dblclick()
+        expect(student).to_have_url(f"{server.url}/entry", **PATIENCE)
         press(student, "Sign out")
         student.goto(f"{server.url}/entry")
         fill(student, login="student1@example.org", password=PASSWORD)
