@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlmodel import Session
-
 from arena.contest.configuration import default_settings
 from arena.contest.settings import Settings
 from arena.errors import ArenaError
@@ -47,7 +45,7 @@ class Terms:
 
 def terms(home: Home) -> Terms:
     with database_of(home).reading() as session:
-        row = session.get(ContestRow, 1) or ContestRow()
+        row = ContestRow.read(session)
     return Terms(settings=default_settings(home), **row.model_dump(exclude={"id", "milestones"}))
 
 
@@ -78,13 +76,6 @@ def set_terms(
         row.title, row.time_zone, row.deadline, row.quota = title, time_zone, moment, quota
         if analysis_share is not None:
             row.analysis_share = analysis_share
-
-
-def contest_row(session: Session) -> ContestRow:
-    """Return the contest's row for a writing session to change, and add it if it is missing."""
-    row = session.get(ContestRow, 1) or ContestRow()
-    session.add(row)
-    return row
 
 
 def is_low_on_disk(home: Home) -> bool:

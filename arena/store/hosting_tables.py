@@ -1,10 +1,10 @@
 """Defines a hosted contest's tables. To change one, see docs/contributors/migrations.md."""
 
 import time
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import JSON
-from sqlmodel import Field
+from sqlmodel import Field, Session
 
 from arena.store.tables import Row
 
@@ -28,6 +28,11 @@ class ContestRow(Row, table=True):
     """The percentage of one core that analysis may take. With 0 it is off."""
     milestones: list[Any] = Field(default_factory=list, sa_type=JSON)
     """`arena.hosting.milestone` describes them."""
+
+    @classmethod
+    def read(cls, session: Session) -> Self:
+        """Return the stored row, or else one with the defaults, which a writer must add itself."""
+        return session.get(cls, 1) or cls()
 
 
 class EntryRow(Row, table=True):

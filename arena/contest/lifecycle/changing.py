@@ -35,7 +35,7 @@ def add_to(home: Home, name: str, bots: Bots, series: int, budget: float | None)
             old = catalog.entrants_of(session, row)
             passes = FORMATS[row.format].extension(row, old, variant_count(bots))
             _check_budget(session, row, budget)
-            is_final = row.name == (session.get(ContestRow, 1) or ContestRow()).final
+            is_final = row.name == ContestRow.read(session).final
             had = Counter(meeting.lineup for meeting, _ in catalog.meetings_of(session, row))
         benched = {each.number for each in old if each.benched_after is not None}
         passes = _only(passes, benched.isdisjoint)

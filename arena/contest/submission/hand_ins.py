@@ -50,7 +50,7 @@ def list_hand_ins(session: Session) -> list[HandIn]:
     """Return every hand-in, the one read last at the end. Its `match` names its entry, if any."""
     rows = stored_hand_ins(session)
     found = matches(session, rows)
-    zone = ZoneInfo((session.get(ContestRow, 1) or ContestRow()).time_zone)
+    zone = ZoneInfo(ContestRow.read(session).time_zone)
     marks = (ids.get("moodle_late", "") for ids in session.exec(select(PersonRow.ids)))
     late = {f"moodle:{each}" for mark in marks for each in mark.split()}
 

@@ -40,7 +40,7 @@ def changing(home: Home, by: Person | None, consent: Consent) -> Iterator[Change
     """
     who = require_organiser(by).login
     with database_of(home).writing() as session:
-        session.add(contest := session.get(ContestRow, 1) or ContestRow())
+        session.add(contest := ContestRow.read(session))
         change = Change(session, contest, State(session))
         credit_before = credited(session)
         yield change

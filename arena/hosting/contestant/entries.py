@@ -81,7 +81,7 @@ def require_owner(home: Home, person: Person | None, bot: str) -> None:
 
 def describe(session: Session, row: EntryRow, at: float | None = None) -> Entry:
     """Return the entry as it stands at the time `at`, by default now."""
-    contest = session.get(ContestRow, 1) or ContestRow()
+    contest = ContestRow.read(session)
     bot = find_bot(session, row.alias) if row.alias else None
     extension = None if contest.frozen else row.extension
     deadline = contest.deadline and max(contest.deadline, extension or 0)

@@ -150,7 +150,7 @@ def uploads(home: Home, person: Person | None) -> list[QueuedUpload]:
 def own_quota(home: Home, person: Person | None) -> Quota:
     """Return how one's entry stands with its quota of submissions."""
     with database_of(home).reading() as session:
-        allowed = (session.get(ContestRow, 1) or ContestRow()).quota
+        allowed = ContestRow.read(session).quota
         return _quota(session, access.own_entry_id(person), False, allowed, time.time())
 
 
@@ -185,7 +185,7 @@ def _bot_for(
         raise ForbiddenError(entry.closed_because)
     if waiting(session, UploadRow.entry_id == entry.id) >= MAX_WAITING:
         raise OverLimitError(f"You have {MAX_WAITING} uploads in the queue. Wait for one to end.")
-    contest = session.get(ContestRow, 1) or ContestRow()
+    contest = ContestRow.read(session)
     allowed, kind = (CHECKS_A_DAY, "check") if only_check else (contest.quota, "submission")
     if returns_at := _quota(session, entry.id, only_check, allowed, at).returns_at:
         is_too_late = entry.deadline and returns_at > entry.deadline

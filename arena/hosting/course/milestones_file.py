@@ -61,7 +61,7 @@ class _MarkKeys(TypedDict, total=False):
 
 
 def stored_milestones(session: Session) -> list[Milestone]:
-    return milestones_in((session.get(ContestRow, 1) or ContestRow()).milestones)
+    return milestones_in(ContestRow.read(session).milestones)
 
 
 def milestones(home: Home) -> list[Milestone]:

@@ -34,10 +34,10 @@ from arena.hosting.public.viewing import (
     listed_tournament,
     tournament_called,
 )
-from arena.hosting.terms import contest_row, terms
+from arena.hosting.terms import terms
 from arena.hosting.times import read_time
 from arena.store.home import Home, database_of
-from arena.store.hosting_tables import EntryRow
+from arena.store.hosting_tables import ContestRow, EntryRow
 from arena.store.tables import BotRow, TournamentRow
 
 SEED_LENGTH = 32
@@ -121,7 +121,8 @@ def set_frozen(home: Home, by: Person | None, frozen: bool, consent: Consent = u
 def set_ladder(home: Home, by: Person | None, on: bool) -> None:
     with database_of(home).writing() as session:
         log_act(session, by, "started the ladder" if on else "paused the ladder")
-        contest_row(session).ladder_on = on
+        session.add(contest := ContestRow.read(session))
+        contest.ladder_on = on
 
 
 def tournaments(home: Home, by: Person | None) -> list[catalog.Tournament]:

@@ -85,7 +85,7 @@ def seats_to_analyse(home: Home, person: Person | None, round_id: str) -> list[i
         return []
     name, series, _ = records.read_round_id(round_id)
     with database_of(home).reading() as session:
-        row, contest = listed_tournament(session, name), session.get(ContestRow, 1) or ContestRow()
+        row, contest = listed_tournament(session, name), ContestRow.read(session)
         before, rotation = divmod(series - 1, Rules.parse(row.rules).players)
         meeting = session.get(MeetingRow, (row.id, before + 1))
         if meeting is None or not contest.analysis_share:
