@@ -9,13 +9,12 @@ from sqlmodel import Session
 
 from arena.contest.formats.interface import Bots, Format, Plan
 from arena.contest.formats.seeding import seeded_entrants
-from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.settings import Settings
 from arena.contest.ties.course import Terms
 from arena.contest.ties.options import Seeded
 from arena.contest.ties.stored import TERMS, course_by, stored_course
 from arena.contest.ties.umpire import Umpire
-from arena.contest.tournament.catalog import entrants_of, find
+from arena.contest.tournament.catalog import find, labels_of
 from arena.contest.tournament.groups import Passes
 from arena.contest.tournament.schedule import require_room
 from arena.contest.tournament.stop_rules import StopRule
@@ -81,7 +80,7 @@ class FormatOfTies(Format):
         with database_of(home).reading() as session:
             row = find(session, name)
             winner = stored_course(session, row).winner
-            names = labels([Entrant.of(each) for each in entrants_of(session, row)])
+            names = labels_of(session, row)
         return [f"{row.name} has no winner yet." if winner is None else f"{names[winner]} wins."]
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.rounds.records import round_id
 from arena.contest.ties.course import Bracket, Decider, Fixture, Line, Slot
 from arena.contest.ties.stored import stored_course, terms_of
-from arena.contest.tournament.catalog import entrants_of, find
+from arena.contest.tournament.catalog import find, labels_of
 from arena.errors import ArenaError
 from arena.store.home import Home, database_of
 from arena.text import counted
@@ -87,7 +86,7 @@ def tie_report(home: Home, name: str) -> TieReport:
         if terms_of(row) is None:
             raise ArenaError(f"{row.name} has no ties: it is no knockout or Swiss tournament.")
         course = stored_course(session, row)
-        names = labels([Entrant.of(each) for each in entrants_of(session, row)])
+        names = labels_of(session, row)
     return TieReport(
         name=row.name,
         format=row.format,

@@ -8,9 +8,8 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.rounds.notes import notes_on
-from arena.contest.tournament.catalog import entrants_of, find
+from arena.contest.tournament.catalog import find, labels_of
 from arena.contest.tournament.stored_settings import stored_settings
 from arena.durak import Outcome, Record, Rules
 from arena.durak.decks import Decks
@@ -120,7 +119,7 @@ def fault_details(home: Home, stored: StoredRound) -> list[str]:
 
 def _rounds(session: Session, row: TournamentRow, first: int, last: int) -> Iterator[StoredRound]:
     rules = Rules.parse(row.rules)
-    names = labels([Entrant.of(entrant) for entrant in entrants_of(session, row)])
+    names = labels_of(session, row)
     its_meeting = (col(RoundRow.series) - 1) // rules.players + 1
     query = (
         select(RoundRow.series, RoundRow.number, RoundRow.packed, RoundRow.prints)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, String, delete, insert, type_coerce
 from sqlmodel import Session, col, func, select
 
-from arena.contest.roster.entrants import Entrant
+from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.tournament.stored_settings import change_settings, stored_settings
 from arena.durak import Rules
 from arena.durak.decks import seed_hash
@@ -72,9 +72,14 @@ def tournaments(home: Home) -> list[Tournament]:
         return [describe(session, row) for row in rows]
 
 
+def tournament_called(session: Session, name: str) -> TournamentRow | None:
+    """Return the tournament of this name, in any case, or None."""
+    return session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
+
+
 def find(session: Session, name: str) -> TournamentRow:
     """Return the tournament of this name, in any case, or raise `ArenaError` with a hint."""
-    row = session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
+    row = tournament_called(session, name)
     if row is None:
         hint = did_you_mean(name, session.exec(select(TournamentRow.name)))
         hint = hint or " `arena tournament list` lists them."
@@ -123,6 +128,11 @@ def entrants_of(session: Session, row: TournamentRow) -> Sequence[EntrantRow]:
     """Return the tournament's entrants in the order of their numbers."""
     query = select(EntrantRow).where(EntrantRow.tournament_id == row.id)
     return session.exec(query.order_by(col(EntrantRow.number))).all()
+
+
+def labels_of(session: Session, row: TournamentRow) -> list[str]:
+    """Return the labels of the tournament's entrants in the order of their numbers."""
+    return labels([Entrant.of(each) for each in entrants_of(session, row)])
 
 
 def meetings_of(session: Session, row: TournamentRow) -> Iterator[tuple[Meeting, Results | None]]:

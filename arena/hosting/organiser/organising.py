@@ -28,12 +28,7 @@ from arena.hosting.contestant import uploads
 from arena.hosting.identity.people import people, person_called
 from arena.hosting.milestone import milestones_in, store_milestones
 from arena.hosting.organiser.log import earlier_final
-from arena.hosting.public.viewing import (
-    IS_LISTED,
-    is_revealed,
-    listed_tournament,
-    tournament_called,
-)
+from arena.hosting.public.viewing import IS_LISTED, is_revealed, listed_tournament
 from arena.hosting.terms import terms
 from arena.hosting.times import read_time
 from arena.store.home import Home, database_of
@@ -156,7 +151,7 @@ def start_tournament(
     with database_of(home).reading() as session:
         if seed is not None:
             require_secret(session, seed)
-        if name and tournament_called(session, name):
+        if name and catalog.tournament_called(session, name):
             raise ArenaError(f"There is already a tournament called {name}. Choose another name.")
     if len(field) < settings.rules.players:
         raise ArenaError(

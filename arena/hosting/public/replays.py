@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement
 from sqlmodel import col
 
-from arena.contest.roster.entrants import Entrant, labels
 from arena.contest.rounds import records
 from arena.contest.rounds.records import StoredRound, round_id
 from arena.contest.tournament import catalog
@@ -68,7 +67,7 @@ def played_series(
     players, last = viewing.require_public_rounds(home, tournament)
     with database_of(home).reading() as session:
         row = catalog.find(session, tournament)
-        names = labels([Entrant.of(entrant) for entrant in catalog.entrants_of(session, row)])
+        names = catalog.labels_of(session, row)
         only: list[ColumnElement[bool]] = [
             col(MeetingRow.number).between((first - 1) // players + 1, last // players)
         ]

@@ -22,7 +22,6 @@ from arena.errors import ArenaError, DatabaseError
 from arena.hosting.access import ForbiddenError, NotFoundError, Person, require_signed_in
 from arena.hosting.contestant import entries
 from arena.hosting.terms import terms
-from arena.names import key_of
 from arena.referee.job import Meeting
 from arena.store.home import Home, database_of
 from arena.store.hosting_tables import ContestRow, EntryRow
@@ -160,14 +159,9 @@ def shares_an_open_seed(session: Session, row: TournamentRow) -> bool:
     return session.exec(others.where(~col(TournamentRow.closed))).first() is not None
 
 
-def tournament_called(session: Session, name: str) -> TournamentRow | None:
-    """Return the tournament or None. The hint of `catalog.find` could name a private match."""
-    return session.exec(select(TournamentRow).where(TournamentRow.key == key_of(name))).first()
-
-
 def listed_tournament(session: Session, name: str) -> TournamentRow:
     """Return a tournament that the site lists, or raise `NotFoundError` for any other."""
-    row = tournament_called(session, name)
+    row = catalog.tournament_called(session, name)  # the hint of `find` could name a private match
     if row is None or not _is_listed(row):
         raise NotFoundError(f"There is no tournament called {name:.80}.")
     return row
