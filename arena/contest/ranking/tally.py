@@ -121,11 +121,10 @@ def rated_tournaments(session: Session, rules: Rules | None) -> list[TournamentR
     return [row for row in rows if row.rules == str(rules or rows[-1].rules)]
 
 
-def overall_tally(session: Session, rules: Rules, only: Sequence[Entrant] | None = None) -> Tally:
-    """Return the tally of all rated results under `rules`.
+def overall_tally(session: Session, rules: Rules, only: Sequence[Entrant]) -> Tally:
+    """Return the tally of all rated results under `rules` among the entrants in `only`.
 
-    With `only`, the entrants are exactly those, in that order and whether or not they have played,
-    and the results are those among them.
+    Its entrants are exactly those, in that order and whether or not they have played.
     """
     return gather(session, rated_tournaments(session, rules), rules, only)
 

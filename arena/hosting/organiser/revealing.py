@@ -1,6 +1,6 @@
 """Reveals a finished knockout to the public, tie by tie or all at once, and hides it again."""
 
-from sqlmodel import col, select
+from sqlmodel import select
 
 from arena.contest.reports.tie_reports import Tie
 from arena.errors import ArenaError
@@ -15,7 +15,7 @@ from arena.store.tables import TournamentRow
 def how_far_revealed(home: Home, by: Person | None) -> dict[str, str]:
     """Return "none", "some" or "all" for each knockout, by its name."""
     require_organiser(by)
-    query = select(TournamentRow).where(col(TournamentRow.format).in_(viewing.SHOW_FORMATS))
+    query = select(TournamentRow).where(viewing.IS_SHOW)
     with database_of(home).reading() as session:
         return {
             row.name: "all" if viewing.is_revealed(row) else "some" if row.revealed_ties else "none"

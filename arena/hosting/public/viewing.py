@@ -28,8 +28,8 @@ from arena.store.hosting_tables import ContestRow, EntryRow
 from arena.store.tables import MAX_INTEGER, EntrantRow, MeetingRow, TournamentRow
 
 SHOW_FORMATS = [name for name, each in FORMATS.items() if each.is_show]
-_IS_SHOW = col(TournamentRow.format).in_(SHOW_FORMATS)
-IS_LISTED = col(TournamentRow.rated) | (_IS_SHOW & ~col(TournamentRow.cancelled))
+IS_SHOW = col(TournamentRow.format).in_(SHOW_FORMATS)
+IS_LISTED = col(TournamentRow.rated) | (IS_SHOW & ~col(TournamentRow.cancelled))
 """The site lists these tournaments. Matches, duels and cancelled tournaments are private."""
 EVERY_SERIES = MAX_INTEGER
 """A show has this for its `revealed_series` once its last tie is revealed."""
@@ -131,7 +131,7 @@ def logs(
     if not require_signed_in(person).is_organiser:
         tournament = None if tournament is None else visible_name(home, tournament)
         with database_of(home).reading() as session:
-            shows = session.exec(select(TournamentRow).where(_IS_SHOW))
+            shows = session.exec(select(TournamentRow).where(IS_SHOW))
             hidden = [row.id for row in shows if not is_revealed(row)]
     return fault_logs.logs_without(home, bot, tournament, min(limit, 100), hidden)
 

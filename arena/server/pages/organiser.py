@@ -9,6 +9,7 @@ from fastapi.responses import Response
 from arena.contest import ArenaError, Knockout, Swiss
 from arena.contest.settings import DEFAULT_SERIES
 from arena.contest.shipped import SAMPLES
+from arena.contest.ties.options import OVERALL
 from arena.hosting.access import require_organiser
 from arena.hosting.contestant import uploads
 from arena.hosting.course.milestones_file import milestones
@@ -171,16 +172,17 @@ def start_tournament(visit: Visit) -> Response:
 @router.form("/tournaments/ties", play_page)
 def start_knockout_or_swiss(visit: Visit) -> Response:
     require_organiser(visit.person)
-    kind, seeding, top = visit.field("format"), visit.field("seeding"), visit.number("top")
+    kind, top = visit.field("format"), visit.number("top")
+    seeding = visit.field("seeding") or OVERALL
     ties: Knockout | Swiss
     if kind == "swiss":
-        ties = Swiss(seeding=seeding or "overall", top=top, stages=visit.number("stages"))
+        ties = Swiss(seeding=seeding, top=top, stages=visit.number("stages"))
     elif kind not in ("knockout", "double"):
         raise ArenaError(f"The format is knockout, double or swiss, not {kind!r:.40}.")
     elif visit.number("stages"):
         raise ArenaError("A knockout's stages follow from its bots. Leave Stages empty.")
     else:
-        ties = Knockout(seeding=seeding or "overall", top=top, double=kind == "double")
+        ties = Knockout(seeding=seeding, top=top, double=kind == "double")
     name, series = visit.field("title").strip() or None, visit.number("length")
     organising.start_tournament(visit.home, visit.person, name=name, series=series, ties=ties)
     return _changed(visit, "/organiser/play")

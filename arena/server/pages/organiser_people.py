@@ -64,7 +64,7 @@ def person_page(visit: Visit, number: int) -> Response:
 
 @router.form("/people/{number}/extension", person_page)
 def set_extension(visit: Visit, number: int) -> Response:
-    login = people.listed(visit.home, visit.person, number).person.login
+    login = _login_of(visit, number)
     organising.set_extension(visit.home, visit.person, login, visit.field("until"), visit.consent)
     return visit.go_to(f"/organiser/people/{number}")
 
@@ -81,21 +81,21 @@ def reset(visit: Visit, number: int) -> Response:
 
 @router.form("/people/{number}/revoke", person_page)
 def revoke(visit: Visit, number: int) -> Response:
-    login = people.listed(visit.home, visit.person, number).person.login
+    login = _login_of(visit, number)
     people.revoke(visit.home, visit.person, login, visit.consent)
     return visit.go_to(f"/organiser/people/{number}")
 
 
 @router.form("/people/{number}/login", person_page)
 def correct_login(visit: Visit, number: int) -> Response:
-    old = people.listed(visit.home, visit.person, number).person.login
+    old = _login_of(visit, number)
     one = people.correct_login(visit.home, visit.person, old, visit.field("login"), visit.consent)
     return _links_page(visit, [one]) if one.token else visit.go_to(f"/organiser/people/{number}")
 
 
 @router.form("/people/{number}/details", person_page)
 def correct_details(visit: Visit, number: int) -> Response:
-    login = people.listed(visit.home, visit.person, number).person.login
+    login = _login_of(visit, number)
     invitee = people.Invitee(login=login, name=visit.field("name"), team=visit.field("team"))
     people.invite(visit.home, visit.person, [invitee], visit.consent)
     return visit.go_to(f"/organiser/people/{number}")
@@ -103,9 +103,13 @@ def correct_details(visit: Visit, number: int) -> Response:
 
 @router.form("/people/{number}/remove", person_page)
 def remove(visit: Visit, number: int) -> Response:
-    login = people.listed(visit.home, visit.person, number).person.login
+    login = _login_of(visit, number)
     people.remove(visit.home, visit.person, [login], visit.consent)
     return visit.go_to("/organiser/people")
+
+
+def _login_of(visit: Visit, number: int) -> str:
+    return people.listed(visit.home, visit.person, number).person.login
 
 
 def _people_page(visit: Visit, open_link: str | None = None) -> Response:

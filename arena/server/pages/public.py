@@ -103,6 +103,7 @@ def starter(language: str) -> Response:
 
 
 def _progress_of_all(listing: Listing) -> str:
+    """Return a line for each tournament that is playing or queued, apart from the ladder's."""
     rungs = listing.rungs
     unfinished = [it for it in listing.tournaments if not (it.is_finished or it in rungs)]
     return bodies.progress([it for it in unfinished if it.is_playing or it.queued], named=True)
