@@ -13,7 +13,7 @@ from arena.contest.ties.umpire import Forecaster
 from arena.store.home import Home
 from arena.store.results import Lineup
 
-A_SHOW = (
+SHOW_CAVEAT = (
     "A bracket is a show: one unlucky tie can put out the best bot. It counts in no ranking and"
     " no grade, which are left to the round robin."
 )
@@ -37,7 +37,7 @@ class KnockoutFormat(FormatOfTies):
         return _batches(Terms(**plan.extras[TERMS]), at_worst)
 
     def conclusion(self, home: Home, name: str) -> list[str]:
-        return [*super().conclusion(home, name), A_SHOW]
+        return [*super().conclusion(home, name), SHOW_CAVEAT]
 
 
 def _batches(terms: Terms, is_longest: bool) -> list[list[Lineup]]:

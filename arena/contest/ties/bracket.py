@@ -6,7 +6,7 @@ from arena.contest.ties.course import Bracket, Course, Line, Slot
 from arena.contest.ties.umpire import Umpire
 
 _Field = list[Slot | None]
-"""A field has a power of two of places, of which those that byes have left empty are None."""
+"""A field has the slots of a stage. Their number is a power of two, and an empty one is None."""
 _STAGES = {4: "Semi-finals", 8: "Quarter-finals"}
 
 
@@ -16,11 +16,15 @@ def play_knockout(umpire: Umpire) -> Course:
     field: _Field = [
         Slot(bot) if bot < umpire.terms.bots else None for bot in _seeds(umpire.terms.bots)
     ]
-    draw.double(field) if umpire.terms.double else draw.single(field)
-    for group in reversed(draw.gone) if course.is_over else ():
-        place = len(course.lines) + 1
-        bots = sorted(slot.bot for slot in group if slot and slot.bot is not None)
-        course.lines += [Line(place, bot) for bot in bots]
+    if umpire.terms.double:
+        draw.play_double(field)
+    else:
+        draw.play_single(field)
+    if course.is_over:
+        for group in reversed(draw.places):
+            place = len(course.lines) + 1
+            bots = sorted(slot.bot for slot in group if slot and slot.bot is not None)
+            course.lines += [Line(place, bot) for bot in bots]
     return course
 
 
@@ -37,29 +41,31 @@ def _neighbours(field: _Field) -> list[tuple[Slot | None, Slot | None]]:
 
 
 class _Draw:
+    """A draw adds a bracket's stages to the course, and has the umpire decide each in turn."""
+
     def __init__(self, umpire: Umpire) -> None:
         self._umpire, self._course = umpire, umpire.course
-        self.gone: list[_Field] = []
-        """The bots that share a place, from the last place to the first."""
+        self.places: list[_Field] = []
+        """Each field has the bots that share a place. They go from the last place to the first."""
 
-    def single(self, field: _Field) -> None:
+    def play_single(self, field: _Field) -> None:
         while len(field) > 2:
             name = _STAGES.get(len(field), f"Last {len(field)}")
             field, beaten = self._stage(name, "winners", _neighbours(field))
             if len(field) == 2:
                 third, beaten = self._stage("Third place", "third place", _neighbours(beaten))
-                self.gone += [beaten, third]
+                self.places += [beaten, third]
             else:
-                self.gone.append(beaten)
-        self.gone += reversed(self._stage("Final", "final", _neighbours(field)))
+                self.places.append(beaten)
+        self.places += reversed(self._stage("Final", "final", _neighbours(field)))
 
-    def double(self, field: _Field) -> None:
+    def play_double(self, field: _Field) -> None:
         field, beaten_once = self._winners_stage(field)
         is_reversed = True
         while len(field) > 1:
             beaten_once = self._losers_stage(_neighbours(beaten_once))
             field, dropped = self._winners_stage(field)
-            # They drop in far from those whom they have beaten, which puts off a second meeting.
+            # Those who drop are placed far from the bots that they beat, to put off a rematch.
             half = len(dropped) // 2
             dropped = dropped[::-1] if is_reversed else dropped[half:] + dropped[:half]
             is_reversed = not is_reversed
@@ -69,7 +75,7 @@ class _Draw:
         final = self._course.fixtures[-1]
         if final.winner is not None and final.winner == final.slots[1].bot:  # each has lost once
             first, second = self._stage("Grand final, reset", "final", [(second[0], first[0])])
-        self.gone += [second, first]
+        self.places += [second, first]
 
     def _winners_stage(self, field: _Field) -> tuple[_Field, _Field]:
         name = self._name("winners", is_final=len(field) == 2)
@@ -79,7 +85,7 @@ class _Draw:
         self, pairings: Iterable[Sequence[Slot | None]], is_final: bool = False
     ) -> _Field:
         through, out = self._stage(self._name("losers", is_final), "losers", pairings)
-        self.gone.append(out)
+        self.places.append(out)
         return through
 
     def _name(self, bracket: Bracket, is_final: bool) -> str:

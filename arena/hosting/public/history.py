@@ -16,7 +16,7 @@ from arena.store.hosting_tables import RatingPointRow
 MAX_POINTS = 100
 """A bot keeps this many points. Beyond that, every other one is forgotten."""
 _GROWTH = 1.05
-"""A new point needs this many times the rounds of the last, unless its version or rules are new."""
+"""A point is due when the rounds change by this factor, or the version or the rules change."""
 
 
 class RatingPoint(NamedTuple):
@@ -50,13 +50,7 @@ def record_ratings(
         for each in standings:
             points = history[each.name]
             rounds = each.rounds_won + each.rounds_drawn + each.rounds_lost
-            is_same = points and (points[-1].version, points[-1].rules) == (
-                each.version,
-                str(rules),
-            )
-            if each.group is None or (
-                is_same and points[-1].rounds / _GROWTH < rounds < points[-1].rounds * _GROWTH
-            ):
+            if each.group is None or (points and not _is_due(points[-1], each, rules, rounds)):
                 continue
             if len(points) >= MAX_POINTS:
                 forgotten = col(RatingPointRow.id).in_([point.id for point in points[1::2]])
@@ -65,3 +59,8 @@ def record_ratings(
             rating |= {"rules": str(rules), "rounds": rounds}
             session.add(RatingPointRow(bot=each.name, at=time.time(), **rating))
     return rating_history(home)
+
+
+def _is_due(last: RatingPoint, now: Standing, rules: Rules, rounds: int) -> bool:
+    is_alike = (last.version, last.rules) == (now.version, str(rules))
+    return not (is_alike and last.rounds / _GROWTH < rounds < last.rounds * _GROWTH)

@@ -44,10 +44,10 @@ class Replay:
     """These are the other rounds on the same deck. A shorter series may have none."""
 
 
-def replay(home: Home, of_round: str, or_unrated: bool = False) -> Replay:
+def replay(home: Home, of_round: str, unrestricted: bool = False) -> Replay:
     """Return a round with its series and mirrors, or raise `NotFoundError`."""
-    tournament, series, number = viewing.public_round(home, of_round, or_unrated)
-    players = viewing.require_public_rounds(home, tournament, or_unrated).players
+    tournament, series, number = viewing.public_round(home, of_round, unrestricted)
+    players = viewing.require_public_rounds(home, tournament, unrestricted).players
     first = series - (series - 1) % players
     meeting = list(records.export(home, tournament, series=range(first, first + players)))
     own = [each for each in meeting if each.series == series]
@@ -90,9 +90,9 @@ def played_series(
     return [each for each in listed if each.number >= first], min(later, default=None)
 
 
-def last_series(home: Home, tournament: str, or_unrated: bool = False) -> int:
+def last_series(home: Home, tournament: str, unrestricted: bool = False) -> int:
     """Return the number of the latest series in the schedule that is played and public."""
-    players, last = viewing.require_public_rounds(home, tournament, or_unrated)
+    players, last = viewing.require_public_rounds(home, tournament, unrestricted)
     with database_of(home).reading() as session:
         return min(last, catalog.last_played(session, catalog.find(session, tournament)) * players)
 
@@ -100,7 +100,7 @@ def last_series(home: Home, tournament: str, or_unrated: bool = False) -> int:
 def sample(home: Home, tournament: str, wanted: Iterable[str], most: int) -> list[str]:
     """Return up to `most` round ids for a report: the wanted, then early ones from all over."""
     chosen = list(dict.fromkeys(wanted))[:most]
-    last = last_series(home, tournament, or_unrated=True)
+    last = last_series(home, tournament, unrestricted=True)
     count = min(last, most - len(chosen))
     spread = [1 + at * last // count for at in range(count)]
     rounds = [it for at in spread for it in records.export(home, tournament, series=at)]

@@ -44,12 +44,12 @@ def listing(home: Home) -> Listing:
         return Listing(terms=in_force, tournaments=_tournaments(session))
 
 
-def public_report(home: Home, name: str, or_unrated: bool = False) -> PublicReport:
+def public_report(home: Home, name: str, unrestricted: bool = False) -> PublicReport:
     """Return a tournament's report without the logs of faults, which are for owners."""
-    whole = report(home, name if or_unrated else visible_name(home, name))
+    whole = report(home, name if unrestricted else visible_name(home, name))
     with database_of(home).reading() as session:
         row = catalog.find(session, name)
-        facts = public_facts(session, row, whole.tournament, or_unrated)
+        facts = public_facts(session, row, whole.tournament, unrestricted)
     ties = tie_report(home, name) if terms_of(row) else None
     return PublicReport(**vars(replace(whole, tournament=facts, faults=[])), ties=ties)
 

@@ -137,11 +137,11 @@ def logs(
 
 
 def public_facts(
-    session: Session, row: TournamentRow, facts: Tournament, or_unrated: bool = False
+    session: Session, row: TournamentRow, facts: Tournament, unrestricted: bool = False
 ) -> Tournament:
     """Return what anyone may know of these. A show's length would tell of level ties or a reset."""
     facts = replace(facts, problem=None)
-    if not (or_unrated or is_revealed(row)):
+    if not (unrestricted or is_revealed(row)):
         at_rest = replace(facts, is_playing=False, queued=False, seconds_left=None)
         return replace(at_rest, seed=None, series=0, series_done=0, series_in_play=0)
     return replace(facts, seed=None) if facts.seed and shares_an_open_seed(session, row) else facts
@@ -172,13 +172,13 @@ def is_revealed(row: TournamentRow) -> bool:
     return _last_revealed(row) == EVERY_SERIES
 
 
-def public_round(home: Home, round_id: str, or_unrated: bool = False) -> tuple[str, int, int]:
+def public_round(home: Home, round_id: str, unrestricted: bool = False) -> tuple[str, int, int]:
     """Return the parts of a round's id, or raise if it is secret, whether or not it was played."""
     try:
         name, series, number = records.read_round_id(round_id)
     except ArenaError as error:
         raise NotFoundError(str(error)) from None
-    if series > require_public_rounds(home, name, or_unrated).last_series:
+    if series > require_public_rounds(home, name, unrestricted).last_series:
         raise ForbiddenError(_NOT_REVEALED)
     return name, series, number
 
@@ -192,15 +192,15 @@ def is_public_round(home: Home, round_id: str) -> bool:
     return True
 
 
-def require_public_rounds(home: Home, name: str, or_unrated: bool = False) -> PublicRounds:
+def require_public_rounds(home: Home, name: str, unrestricted: bool = False) -> PublicRounds:
     """Say which rounds of a tournament are public, or raise if all are secret.
 
-    The home's owner asks `or_unrated` to publish a match, a duel, or the whole of a show.
+    A static report is `unrestricted`: it may hold a match, a duel, or a show that is not revealed.
     """
     with database_of(home).reading() as session:
-        row = catalog.find(session, name) if or_unrated else listed_tournament(session, name)
+        row = catalog.find(session, name) if unrestricted else listed_tournament(session, name)
         require_spent_deals(session, row)
-    if not (last := EVERY_SERIES if or_unrated else _last_revealed(row)):
+    if not (last := EVERY_SERIES if unrestricted else _last_revealed(row)):
         raise ForbiddenError(_NOT_REVEALED)
     return PublicRounds(Rules.parse(row.rules).players, last)
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from arena import contest
 from arena.contest import EndgameReview, Report, StoredRound, Tournament
 from arena.contest.formats import FORMATS
-from arena.contest.formats.knockout import A_SHOW
+from arena.contest.formats.knockout import SHOW_CAVEAT
 from arena.contest.ranking.cross_table import corner
 from arena.hosting.public.board import Board, BotFigures
 from arena.hosting.public.brackets import Bracket
@@ -52,7 +52,7 @@ def tournament(report: Report, links: Links = SITE, verdict: Sequence[str] = ())
 
 
 def knockout(bracket: Bracket, links: Links = SITE) -> str:
-    return _body("knockout", links, bracket=bracket, A_SHOW=A_SHOW)
+    return _body("knockout", links, bracket=bracket, SHOW_CAVEAT=SHOW_CAVEAT)
 
 
 def replay(shown: Replay, links: Links = SITE, review: EndgameReview | None = None) -> str:

@@ -43,7 +43,7 @@ def write_report(
     """
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise ArenaError(f"{folder} already exists. Remove it, or choose another --out.")
-    report = tournaments.public_report(home, name, or_unrated=True)
+    report = tournaments.public_report(home, name, unrestricted=True)
     name = report.tournament.name
     deciding = [tie.deciding_round for tie in report.ties.ties[::-1]] if report.ties else []
     chosen = replays.sample(home, name, filter(None, deciding + report.first_losses), most_rounds)
@@ -68,7 +68,7 @@ def write_report(
         shutil.copyfile(STATIC / asset, folder / "assets" / asset)
     series = {}
     for round_id in progress(chosen):
-        shown = replays.replay(home, round_id, or_unrated=True)
+        shown = replays.replay(home, round_id, unrestricted=True)
         series[shown.series.number] = shown.series
         review = review_endgame(shown.stored.record) if with_reviews else None
         body = bodies.replay(shown, links, review)
