@@ -35,7 +35,10 @@ _GAVE_WAY = (
 
 
 class OpenGames:
-    """An `owner` is a person or a visitor's browser, and `who` a person or a visitor's address."""
+    """OpenGames begins, finds and ends the games in browsers.
+
+    An `owner` is a person or a visitor's browser, and `who` is a person or a visitor's address.
+    """
 
     def __init__(self, home: Home, tables: limits.Slots) -> None:
         self.dealers = CapacityLimiter(_DEALT_AT_ONCE)

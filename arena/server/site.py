@@ -53,7 +53,8 @@ class Site:
         self.leaderboard = LeaderboardCache(home)
         self.side_process = SideProcess()  # its own, so that no download holds up the ranking
         self.analyst = Analyst()
-        self.deciding_rounds: dict[str, Future[object]] = {}  # by id, and one for a tie at most
+        self.deciding_rounds: dict[str, Future[object]] = {}
+        """This keeps what the projector shows of each tie's deciding round, by the round's id."""
         self.rates = limits.RateLimiter()
         self.sent_forms = SentForms()
         self.guest_tables = limits.guest_tables(serving.games)

@@ -54,14 +54,14 @@ class Format(ABC):
     can_be_audited: ClassVar[bool] = True
     """Each of its meetings has decks of its own, as `arena audit` expects."""
     is_show: ClassVar[bool] = False
-    """It is played for an audience: it is unrated, and yet no private experiment."""
+    """The site lists it though it is unrated, and hides its results until they are revealed."""
 
     @abstractmethod
     def plan(self, home: Home, bots: Bots, settings: Settings, files: Files | None = None) -> Plan:
         """Return the entrants and first meetings. Bots given by path go to `files` or the home."""
 
     def forecast(self, plan: Plan, at_worst: bool) -> Sequence[Sequence[Lineup]]:
-        """Return its likely meetings, or the most, in batches that are played in turn."""
+        """Return its likely meetings, or `at_worst` all it may need, in batches played in turn."""
         return [plan.lineups]
 
     def next_meetings(self, session: Session, row: TournamentRow) -> Sequence[Lineup]:

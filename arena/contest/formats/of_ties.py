@@ -28,7 +28,7 @@ from arena.store.tables import EntrantRow, TournamentRow
 
 
 class FormatOfTies(Format):
-    """Its entrants are numbered in the order of their seeds."""
+    """A format of ties plays them stage by stage, and numbers its entrants in seed order."""
 
     can_wrap_up = False
     noun: ClassVar[str]
@@ -36,11 +36,11 @@ class FormatOfTies(Format):
 
     @abstractmethod
     def terms(self, bots: int, pairs: int) -> Terms:
-        """Return the terms for so many bots, with ties of so many mirrored pairs."""
+        """Return the terms for a number of bots, and a number of mirrored pairs in each tie."""
 
     @abstractmethod
     def series_expected(self, terms: Terms) -> int:
-        """Return how many series are played if no tie needs more than its own."""
+        """Return how many series are played if no tie needs extra pairs, and no final a reset."""
 
     def plan(self, home: Home, bots: Bots, settings: Settings, files: Files | None = None) -> Plan:
         if settings.rules.players != 2:
@@ -85,7 +85,7 @@ class FormatOfTies(Format):
 
 
 class _Pace(StopRule):
-    """This rule plays every stage, and counts those that are not scheduled in the time left."""
+    """This rule plays every stage. Its time left includes the stages not scheduled yet."""
 
     def __init__(self, series: int, seconds: float) -> None:
         self.most_series = series

@@ -64,7 +64,10 @@ def _placed_in(home: Home, name: str) -> list[Entrant]:
 
 
 def _in_order(field: Sequence[Entrant], placed: Sequence[Entrant]) -> list[Entrant]:
-    """Sort by place. A version with none has that of the bot's latest that has one, or is last."""
+    """Return the field in the order of `placed`.
+
+    A version that is not there takes the place of its bot's latest version that is, or goes last.
+    """
     of_version: dict[tuple[str, str, int], int] = {}
     for place, each in enumerate(placed):
         of_version.setdefault((each.name, each.parameters, each.version), place)

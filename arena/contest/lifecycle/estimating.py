@@ -101,6 +101,7 @@ def estimate(
 
 
 def _in_one_command(seconds: Iterable[float]) -> float:
+    """Add up the times of batches, and count the command's start and end only once."""
     return _COMMAND_SECONDS + sum(each - _COMMAND_SECONDS for each in seconds)
 
 

@@ -28,7 +28,7 @@ class CurrentRanking(NamedTuple):
     why_unrated: dict[str, str]
     """By name, this says why a listed bot has no rating, unless it is benched."""
     leader: str | None
-    """This bot is first. It is None while a bot whose last version rated higher is unrated."""
+    """This bot is first. It is None while an unrated bot's earlier version is rated higher."""
     other_rules: dict[tuple[str, int], list[str]]
     """By name and version, these are the other rules under which a bot has played."""
     tally: Tally
@@ -87,7 +87,7 @@ def current_ranking(home: Home, rules: Rules, listed: Sequence[Entrant]) -> Curr
 
 
 def what_counts(rules: Rules | None) -> str:
-    """Return the sentence that goes with this ranking. A server does not say its rules."""
+    """Return the sentence that says which rounds count. Give None if the rules are not known."""
     under = f"{rules} rules" if rules else "the rules in force"
     return (
         f"This ranks each bot's current version by all rated rounds under {under}, those against"
@@ -96,7 +96,7 @@ def what_counts(rules: Rules | None) -> str:
 
 
 def _earlier(tally: Tally, estimates: Sequence[Placing]) -> dict[str, _Rated]:
-    """Return by name the version that was last rated."""
+    """Return by name each bot's rated version: the listed one, or else the last to have played."""
     rated: dict[str, _Rated] = {}
     for it, placing in zip(tally.entrants, estimates, strict=False):
         if it.version and not it.parameters and placing.group is not None:

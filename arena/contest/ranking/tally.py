@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from arena.contest.ranking.played import Played
 
 MOST_UNLISTED = 500
-"""So many players inform a ranking besides those that it lists. A fit's memory is quadratic."""
+"""The most entrants that are fitted besides those listed, since a fit's memory is quadratic."""
 
 
 @dataclass
@@ -132,7 +132,7 @@ def overall_tally(session: Session, rules: Rules, only: Sequence[Entrant]) -> Ta
 def field_tally(session: Session, rules: Rules, listed: Sequence[Entrant]) -> Tally:
     """Return the tally of all rated results under `rules`, with the `listed` entrants first.
 
-    The others, such as earlier versions, follow. Those of the latest tournament lead them.
+    The others, such as earlier versions, follow in the order of their last play, the latest first.
     """
     columns = [getattr(EntrantRow, name) for name in Entrant._fields]
     query = select(*columns).join(TournamentRow).filter_by(rated=True, rules=str(rules))

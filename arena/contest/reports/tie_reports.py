@@ -21,7 +21,7 @@ class Side:
     seed: int | None
     winner_of: int | None
     loser_of: int | None
-    """It comes from the tie of one of these two numbers, or with neither from its seed."""
+    """These two give the number of the tie that it won or lost to get here, if there is one."""
     series_won: int
     rounds_won: int
 
@@ -45,7 +45,7 @@ class Tie:
     """These are the numbers of its played series."""
     extra_pairs: int
     deciding_round: str | None
-    """This is the id of the round in which the winner made sure, if play decided the tie."""
+    """This is the id of the round that secured the win, if play decided the tie."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +74,7 @@ class TieReport:
     winner: str | None
     """It is None until the tournament is finished."""
     ties: list[Tie]
-    """A knockout has all from the start, but for a reset. A Swiss has the stages paired so far."""
+    """A Swiss lists the stages paired so far, and a knockout all but a possible reset."""
     places: list[Place]
     """They come best first. A knockout has none until it is finished."""
 

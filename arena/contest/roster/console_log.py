@@ -9,7 +9,7 @@ CONSOLE_LOGIN = "console"
 
 
 def log_command_in(session: Session, what: str) -> None:
-    """Log an act in its own transaction, if the home has contestants to grade."""
+    """Log an act within the caller's transaction, if the home has contestants to grade."""
     if session.exec(select(PersonRow.id).where(~col(PersonRow.is_organiser))).first():
         session.add(ActRow(who=CONSOLE_LOGIN, what=what))
 

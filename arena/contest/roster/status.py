@@ -42,6 +42,8 @@ _CURES = {
 
 @dataclass(frozen=True, kw_only=True)
 class BotStatus:
+    """A BotStatus says whether a submitted bot plays, and which version a final would take."""
+
     name: str
     state: State
     reason: str = ""
@@ -113,7 +115,7 @@ def bots(home: Home) -> list[Bot]:
 
 
 def fit_for_ladder(home: Home, entrants: Sequence[Entrant], rules: Rules) -> list[Entrant]:
-    """Return those not benched or disqualified, from whose rounds the ladder can learn."""
+    """Return the entrants that are neither benched nor disqualified."""
     with database_of(home).reading() as session:
         benched = _benched(session, rules)
         disqualified = set(session.exec(select(BotRow.name).where(col(BotRow.disqualified))))

@@ -1,4 +1,4 @@
-"""Defines the course of a tournament of ties. A bot is its entrant's number: its seed less one."""
+"""Defines the course of a tournament of ties. Bots go by their entrants' numbers, in seed order."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -14,11 +14,11 @@ class Terms(NamedTuple):
 
     bots: int
     pairs: int
-    """A tie is so many mirrored pairs."""
+    """The number of mirrored pairs in a tie."""
     extra_pairs: int = 0
     double: bool = False
     swiss_stages: int = 0
-    """A knockout has none."""
+    """It is 0 for a knockout."""
 
 
 class Slot(NamedTuple):
@@ -38,7 +38,7 @@ class Fixture:
     bracket: Bracket
     slots: tuple[Slot, ...]
     series: dict[int, list[int | None]] = field(default_factory=dict)
-    """Each played series has the winners of its rounds here, by its number."""
+    """By the number of each played series, these are its rounds' winners, with None for a draw."""
     extra_pairs: int = 0
     is_void: bool = False
     """Both bots are benched, or both have failed to start in every round."""
@@ -61,7 +61,7 @@ class Fixture:
         return sum(_lead(rounds, bot) > 0 for rounds in self.series.values())
 
     def deciding_round(self) -> tuple[int, int] | None:
-        """Return the series and the round in which the winner made sure, if play decided it."""
+        """Return the series and the round that secured the win, if play decided the tie."""
         if self.winner is None or self.decided_by not in ("series", "rounds", "extra pairs"):
             return None
         lead, left, last_won = 0, len(self.series), None
@@ -76,6 +76,7 @@ class Fixture:
 
 
 def _lead(rounds: list[int | None], bot: int) -> int:
+    """Return the rounds that the bot has won, less those that it has lost."""
     return sum(1 if winner == bot else -1 for winner in rounds if winner is not None)
 
 
@@ -99,6 +100,7 @@ class Course:
     wanted: list[Lineup] = field(default_factory=list)
     """These meetings come next, and are not on the schedule yet."""
     is_over: bool = True
+    """The umpire sets this to False at the first meeting that has no results."""
 
     @property
     def winner(self) -> int | None:

@@ -10,7 +10,7 @@ from arena.contest.tournament.catalog import entrants_of, meetings_of
 from arena.store.tables import TournamentRow
 
 TERMS = "ties"
-"""A tournament's terms have this key among its stored settings."""
+"""The terms are kept under this key in a tournament's stored settings."""
 
 
 def terms_of(row: TournamentRow) -> Terms | None:

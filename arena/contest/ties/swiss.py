@@ -11,7 +11,7 @@ from arena.store.results import Lineup
 
 _NOISE_BITS = 24
 _REACH = 32
-"""An opponent is first sought within so many places of the ideal, which keeps wide fields quick."""
+"""An opponent is first sought within this many places of the ideal, to keep wide fields quick."""
 
 
 def play_swiss(umpire: Umpire) -> Course:
@@ -76,8 +76,9 @@ def _match(
 ) -> list[Lineup]:
     """Pair all these bots anew, or none of them.
 
-    Above all the points of opponents are close. Next, among bots of equal points the upper half
-    meets the lower in order. Last, fixed noise leaves one best pairing, whatever finds it.
+    The first aim is that opponents have close points. The second is that, among bots with equal
+    points, the upper half meets the lower half in order. Fixed noise breaks the remaining ties, so
+    that the pairing does not depend on the matching algorithm.
     """
     count, noise = len(order), Random(0)
     level = Counter(points[bot] for bot in order)
@@ -95,7 +96,7 @@ def _match(
 
 
 def _cheapest_matching(costs: Mapping[tuple[int, int], int]) -> list[list[int]]:
-    """Return as many of these pairs as share no member, at the least cost, in order."""
+    """Return the cheapest of the largest sets of these pairs that share no member, in order."""
     import rustworkx  # it is slow to import, and only this needs it
 
     graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()

@@ -35,7 +35,7 @@ class Umpire:
         return bot in self._benched and self._benched[bot] <= 2 * self._read
 
     def scheduled_pairings(self, count: int) -> list[Lineup]:
-        """Return who meets in the next so many ties, or none if they are not on the schedule."""
+        """Return who meets in the next `count` ties, or none if they are not on the schedule."""
         batch = self._meetings[self._read : self._read + count * self.terms.pairs]
         return [meeting.lineup for meeting, _ in batch[:: self.terms.pairs]]
 
@@ -62,6 +62,7 @@ class Umpire:
             self.course.is_over = False
 
     def _decide(self, fixture: Fixture) -> bool:
+        """Give the tie its verdict if it has one by now, and return whether it has."""
         fixture.is_void |= all(map(self.is_benched, fixture.bots))
         if verdict := self._verdict(fixture):
             fixture.winner, fixture.decided_by = verdict

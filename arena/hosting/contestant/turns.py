@@ -10,11 +10,15 @@ from collections.abc import Container, Sequence
 from arena.store.hosting_tables import UploadRow
 
 BUILDS_AT_ONCE = 2
-"""With two, one slow build leaves room for the others. Beside them runs one plain trial."""
+"""With two, one slow build holds up no other. One upload with no build is judged beside them."""
 
 
 def in_turn(waiting: Sequence[UploadRow]) -> list[UploadRow]:
-    """Return the waiting uploads in the order of their turns. Staff bots count as one entry."""
+    """Return the waiting uploads in the order of their turns. Staff bots count as one entry.
+
+    Each entry's first upload comes before any entry's second. Among those, the ones that have been
+    begun come first, and then those that have waited longest.
+    """
     seen: Counter[int | None] = Counter()
     turns = {}
     for row in sorted(waiting, key=lambda row: row.id):

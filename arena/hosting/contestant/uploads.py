@@ -62,7 +62,7 @@ class QueuedUpload:
     ahead: int
     """This many uploads are before it in its line of the queue."""
     needs_build: bool
-    """This is known once it has come to the front of the first line."""
+    """It is False until the upload has had its first turn, in which its files are looked at."""
     log: str
     version: int | None
 

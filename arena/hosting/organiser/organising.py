@@ -269,7 +269,7 @@ def _servers_tournament(session: Session, name: str) -> TournamentRow:
 
 
 def _bots_to_seed(home: Home, ties: Knockout | Swiss, rules: Rules) -> list[str]:
-    """Return the final versions once the entries are frozen. With none, the seeding chooses."""
+    """Return the final versions if entries are frozen, or no bots if the seeding is to choose."""
     if ties.seeding not in (None, OVERALL):
         with database_of(home).reading() as session:
             if not _own_tournament(session, str(ties.seeding)).rated:

@@ -55,7 +55,10 @@ def _all_ties(home: Home, by: Person | None, name: str) -> list[Tie]:
 
 
 def _store(row: TournamentRow, ties: list[Tie], last: int) -> None:
-    """Open the series up to the first secret one. A gap in their numbers would tell of others."""
+    """Make the ties up to `last` public, and their series as far as the first of a secret tie.
+
+    Later series stay hidden, since a gap in their numbers would show how long a secret tie was.
+    """
     row.revealed_ties, row.revealed_series = last, viewing.EVERY_SERIES
     if last < len(ties):
         secret = min((it for tie in ties[last:] for it in tie.series), default=viewing.EVERY_SERIES)

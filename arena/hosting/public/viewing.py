@@ -139,7 +139,10 @@ def logs(
 def public_facts(
     session: Session, row: TournamentRow, facts: Tournament, unrestricted: bool = False
 ) -> Tournament:
-    """Return what anyone may know of these. A show's length would tell of level ties or a reset."""
+    """Return a tournament's facts without those that are secret.
+
+    A show's progress is hidden until it is revealed, since it would tell of level ties or a reset.
+    """
     facts = replace(facts, problem=None)
     if not (unrestricted or is_revealed(row)):
         at_rest = replace(facts, is_playing=False, queued=False, seconds_left=None)
@@ -193,7 +196,7 @@ def is_public_round(home: Home, round_id: str) -> bool:
 
 
 def require_public_rounds(home: Home, name: str, unrestricted: bool = False) -> PublicRounds:
-    """Say which rounds of a tournament are public, or raise if all are secret.
+    """Return which rounds of a tournament are public, or raise if all are secret.
 
     A static report is `unrestricted`: it may hold a match, a duel, or a show that is not revealed.
     """

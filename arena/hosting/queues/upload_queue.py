@@ -32,7 +32,7 @@ MAX_LOG_CHARACTERS = 2**15
 KEPT_LOGS = 50
 """Each entry keeps the logs of this many of its latest uploads."""
 JUDGES = turns.BUILDS_AT_ONCE + 1
-"""This many threads keep both lines busy."""
+"""The number of threads that judge: one for each build, and one for uploads that need none."""
 
 _TAKING = threading.Lock()
 
@@ -49,8 +49,10 @@ def judge_next(home: Home, in_hand: dict[int, int] | None = None) -> bool:
 
 
 def _take(home: Home, in_hand: dict[int, int]) -> UploadRow | None:
+    """Mark the next upload as running and return it, or return None if none may begin."""
     with _TAKING:
-        # Only now, so that after a host fault no other thread uses up its tries without a pause.
+        # A thread holds its last upload until now, so that after a host fault no other thread
+        # takes that upload and uses up its tries without a pause.
         in_hand.pop(threading.get_ident(), None)
         with database_of(home).reading() as session:
             row = turns.next_up(queue_of(session), in_hand.values())

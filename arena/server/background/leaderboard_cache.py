@@ -23,9 +23,9 @@ LEAST_AGE_SECONDS = 1.0
 REST_FACTOR = 4
 """A value rests this many times as long as it took to compute, so that play goes on."""
 PLAY_AGE_SECONDS = 10.0
-"""Results come twice a second, and alone renew no value that is younger than this."""
+"""New results come twice a second, so they renew a value only once it is this old."""
 PATIENCE_SECONDS = 2.0
-"""The first reader after a pause waits so long for a refresh, since the value may be hours old."""
+"""The first reader after a pause waits this long for a refresh, as the value may be hours old."""
 MAX_REPORTS = 32
 
 T = TypeVar("T")

@@ -11,9 +11,9 @@ from arena.server.html.frames import replay_frames
 
 
 def show(bracket: Bracket, round_of: Callable[[Tie], object]) -> dict[str, Any]:
-    """Return the whole show. `round_of` gives a tie's `played_round`, or the address of that."""
+    """Return the whole show. `round_of` gives a tie's `played_round`, or its address."""
     ties = [
-        asdict(replace(tie, series=(), deciding_round=None))  # their numbers tell of other ties
+        asdict(replace(tie, series=(), deciding_round=None))  # these would tell of other ties
         | {"round": round_of(tie) if tie.deciding_round else None}
         for tie in bracket.report.ties
     ]

@@ -97,7 +97,7 @@ async function send(state, frame, move) {
   else offer(answer); // another tab has played on
 }
 
-/** Tries until the arena takes or refuses the move. It plays only one for each turn. */
+/** Sends the move until the arena takes or refuses it. That is safe, since the arena plays one move a turn. */
 async function deliver(move, turn) {
   const request = { method: "POST", headers: { "x-csrf": stage.dataset.csrf }, body: new URLSearchParams({ move, turn }) };
   for (;;) {

@@ -4,7 +4,7 @@
 const { show: given, revealAt, csrf } = document.body.dataset;
 const show = JSON.parse(given);
 const FRAME_MS = 650;
-const LEVELS = 3; // so many stages of a bracket, with up to four ties in one, fit in large type
+const LEVELS = 3; // the most stages shown at once: with up to four ties in one, they fit in large type
 const TROUBLES = {
   round: "The deciding round could not be fetched. Go back to try again, or onward to the result.",
   site: "The public site is not following the show. Reload this page, and sign in again if need be.",
@@ -70,7 +70,7 @@ function drawField() {
 
 // The bracket
 
-/** The results of the ties up to number `last` are shown. */
+/** A tie's card, which shows only what follows from the ties up to number `last`. */
 function tieCard(tie, last) {
   const isShown = (number) => number <= last || isBye(tieAt(number));
   const isDecided = tie.number <= last && !isBye(tie);
@@ -204,7 +204,7 @@ async function playRound(tie) {
 
 // Moving through the show
 
-/** If this fails the show goes on, and the next result makes up for it. */
+/** Reveals the ties up to this one to the public. If that fails the show goes on, and the next result makes up for it. */
 async function tellTheSite({ number }) {
   if (!revealAt || number <= revealed) return;
   const request = { method: "POST", headers: { "x-csrf": csrf }, body: new URLSearchParams({ tie: number }) };
@@ -225,7 +225,7 @@ function goTo(wanted) {
   for (const { tie } of scenes.slice(current, current + 6)) if (tie?.round) roundOf(tie);
 }
 
-/** No address leads past a result that is still secret. Without one, a show under way goes on. */
+/** The scene that the address names, unless that is past a secret result. Otherwise a show under way goes on. */
 function firstScene() {
   const asked = scenes.findIndex(({ id }) => `#${id}` === location.hash);
   const secret = scenes.findIndex(({ tells }) => tells?.number > revealed);

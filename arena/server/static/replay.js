@@ -92,7 +92,7 @@ function showTwin(viewer) {
   if (!round.isFetching) fetchMirror(round, table);
 }
 
-/** Its frames come from its own page. */
+/** Reads a mirror's frames from that round's own page, and then shows them. */
 async function fetchMirror(round, table) {
   round.isFetching = true;
   try {
