@@ -64,13 +64,22 @@ class RateLimiter:
     """A RateLimiter counts what each address or person does against the rates."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()  # the storage restarts its timer without one
+        self._lock = threading.RLock()  # the storage restarts its timer without one
         self._counts = MemoryStorage()
         self._windows = FixedWindowRateLimiter(self._counts)
 
+    def require_room(self, uses: dict[Rate, str]) -> None:
+        """Raise `OverLimitError` if one of these rates is spent, and count nothing."""
+        with self._lock:
+            for rate, who in uses.items():
+                if not self._windows.test(rate.window, who):
+                    reset_time = self._windows.get_window_stats(rate.window, who).reset_time
+                    wait = math.ceil(reset_time - time.time())
+                    raise OverLimitError(f"Too many {rate.what}. Try again in {wait} s.")
+
     def count(self, rate: Rate, who: str) -> None:
         """Count one more use by an address or a person, or raise `OverLimitError`."""
-        self._count_all({rate: who})
+        self.count_all({rate: who})
 
     @contextmanager
     def signing_in(self, address: str, login: str, stamp: str, shown: str = "") -> Iterator[None]:
@@ -85,19 +94,15 @@ class RateLimiter:
             yield
             return
         target = f"{address} {login_key(login):.200} {stamp}"
-        self._count_all({SIGN_INS_AS_LOGIN: target, FAILED_SIGN_INS: address})
+        self.count_all({SIGN_INS_AS_LOGIN: target, FAILED_SIGN_INS: address})
         yield
         with self._lock:  # it was counted as wrong meanwhile, so guesses sent at once gain nothing
             self._counts.decr(FAILED_SIGN_INS.window.key_for(address))
 
-    def _count_all(self, uses: dict[Rate, str]) -> None:
+    def count_all(self, uses: dict[Rate, str]) -> None:
         """Count a use against each rate, or if one of them is spent against none."""
         with self._lock:
-            for rate, who in uses.items():
-                if not self._windows.test(rate.window, who):
-                    reset_time = self._windows.get_window_stats(rate.window, who).reset_time
-                    wait = math.ceil(reset_time - time.time())
-                    raise OverLimitError(f"Too many {rate.what}. Try again in {wait} s.")
+            self.require_room(uses)
             for rate, who in uses.items():
                 self._windows.hit(rate.window, who)
 

@@ -53,11 +53,12 @@ class OpenGames:
     def begin(self, opponent: str, owner: str, who: str) -> OpenGame:
         """Start a game. An attempt that finds no table is not counted against the rates."""
         settings = sparring.guest_settings(self._home, [opponent])
+        uses = {limits.GAMES: owner, limits.GAMES_FROM_ADDRESS: who}
+        self._rates.require_room(uses)  # a refused attempt must end nobody's game
         self.make_room(who)
         with ExitStack() as unless_begun:
             unless_begun.callback(free_table := self._tables.take(owner))
-            self._rates.count(limits.GAMES, owner)
-            self._rates.count(limits.GAMES_FROM_ADDRESS, who)
+            self._rates.count_all(uses)
             game = unless_begun.enter_context(Game(self._home, [opponent], settings=settings))
             begun = OpenGame(game, owner, who, free_table)
             unless_begun.pop_all()

@@ -120,6 +120,10 @@ def test_one_address_may_take_every_table_but_cannot_keep_a_member_out(site, gue
     assert alert(deal(late)).startswith("The server is full: it has 3 tables for guests")
 
     member = joined(site.home, "ada", "ace")
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "GAMES", limits.GAMES._replace(times=0))
+        assert alert(deal(guest(member))).startswith("Too many games.")
+    assert first.get(idlest).status_code == 200
     game = deal(guest(member)).headers["location"]
     assert game in guest(member).get("/play").text
     assert "to make room for someone else" in alert(first.get(idlest))
