@@ -117,7 +117,7 @@ def source_paths(page):
 
 
 def test_source_paths_in_the_manual_exist():
-    made_when_needed = {"tests/releases/surface.txt", "tests/releases/VERSION/bot/bot.py"}
+    made_when_needed = {"tests/releases/surface.txt"}
     named = {path for page in PAGES for path in source_paths(page)} - made_when_needed
     assert "arena/store/tables.py" in named
     missing = [path for path in sorted(named) if not (ROOT / path).exists()]

@@ -26,6 +26,8 @@ SHOWN = [
 
 def main():
     folder = HERE / version("durak-arena")
+    if (folder / "home.tar.gz").exists():
+        sys.exit(f"Release {folder.name} has its fixtures. Raise the version, and install it.")
     with tempfile.TemporaryDirectory() as scratch, contest.Home(f"{scratch}/home", "") as home:
 
         def arena(*words):

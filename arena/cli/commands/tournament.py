@@ -76,7 +76,9 @@ def run(
         typer.Option(metavar="TOML", help="Read the tournament here; flags override it."),
     ] = None,
     encoding: Encoding = None,
-    name: Annotated[str | None, typer.Option(metavar="T", help="Default: tournament-N.")] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="T", help="Default: tournament-N, knockout-N or swiss-N.")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say how long it would take.")
     ] = False,
