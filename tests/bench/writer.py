@@ -36,7 +36,7 @@ class Echo:
         series = [each for copy in copies for each in copy.played.values()]
         played = dict(zip(job.meetings, series, strict=False))
         self.rounds += sum(len(rounds) for both in played.values() for rounds in both)
-        (answer := Future()).set_result(replace(copies[0], played=played, play_seconds=15))
+        (answer := Future()).set_result(replace(copies[0], played=played))
         return answer
 
     def close(self):
