@@ -26,7 +26,7 @@ test: .venv/.installed-dev ## Run all but the long tests
 	@$(COMPILE); $(BYTECODE)
 	$(PYTEST) -m "not long"
 
-test-long: .venv/.installed-training ## Run the tests that restart servers, run clusters, build or train
+test-long: .venv/.installed-training ## Run the tests that restart servers or runs, use clusters, build or train
 	@$(COMPILE); $(BYTECODE)
 	$(PYTEST) -m long
 

@@ -34,15 +34,21 @@ LONG_FILES = [
     "store/test_postgresql.py",
     "sample_bots/test_training.py",
     "hosting/course/test_whole_course.py",
+    "promises/test_repeating.py",
+    "compiled/test_forms.py",
 ]
-"""They restart servers, run clusters, build, train or grade a class, and get the mark `long`."""
+"""They restart servers or runs, use clusters, build, train or grade a class. They are `long`."""
 SLOWEST_FILES = [
     *LONG_FILES,
     "test_docs.py",
     "server/pages/test_replay.py",
     "server/pages/test_game.py",
     "server/pages/test_public.py",
-    "promises/test_repeating.py",
+    "server/pages/test_finals.py",
+    "server/pages/test_every_route.py",
+    "hosting/organiser/test_settling.py",
+    "releases/test_releases.py",
+    "cli/remote/test_remote.py",
     "referee/confine/test_bad_bots.py",
 ]
 """They begin first, so that no core is left idle while one of them ends the run."""

@@ -76,7 +76,7 @@ def open_browser():
 
 @contextmanager
 def _chromium():
-    program = _program("chromium", "chromium-browser")
+    program = _program("chromium-headless-shell", "chromium", "chromium-browser")
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program, args=_CHROMIUM_OFFLINE) as launched,
@@ -112,4 +112,4 @@ def _shared_firefox():
 def _program(*names):
     for program in filter(None, map(shutil.which, names)):
         return program
-    pytest.skip(f"{names[0]} is missing")
+    pytest.skip(f"{' or '.join(names)} is missing")
