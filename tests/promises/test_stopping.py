@@ -92,10 +92,10 @@ def test_a_second_runner_is_refused_until_kill_9_which_leaves_nothing(hung, home
 def test_hung_bots_die_even_if_the_arena_and_its_workers_are_killed_at_once(hung, sandbox):
     command, family = hung
     ours = [psutil.Process(command.pid), *running(family, "arena.referee.workers.worker")]
+    bots = python_bots(family)
+    assert bots
     for stop in (signal.SIGSTOP, signal.SIGKILL):
         for process in ours:
             process.send_signal(stop)
-    bots = python_bots(family)
-    assert bots
     wait_until(lambda: not alive(bots if sandbox == "off" else family))
     wait_until(lambda: cgroup.sweep() or not groups_of(family))  # as the next run does
