@@ -112,6 +112,7 @@ def test_a_bot_that_may_get_its_play_elsewhere_is_left_to_the_trial(tmp_path, so
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1251", "utf-8-sig"])
 @pytest.mark.parametrize("first_line", ["#", "# coding: utf-8", "#!/usr/bin/python"])
+@pytest.mark.filterwarnings("ignore:.* is not UTF-8")
 def test_python_in_any_encoding_runs(tmp_path, monkeypatch, encoding, first_line):
     monkeypatch.setattr("sys.path", [*sys.path])
     monkeypatch.setitem(sys.modules, "bot", None)
@@ -122,12 +123,14 @@ def test_python_in_any_encoding_runs(tmp_path, monkeypatch, encoding, first_line
     assert load_bot(stored / "bot.py").make().play(None) == "дурак"
 
 
+@pytest.mark.filterwarnings("ignore:.* is not UTF-8")
 def test_scripts_are_mended_and_data_is_not(pack):
     same = {"bot.toml": RUN, "data.csv": b"\xef\xbb\xbfa\r\n", "jar": b"#!/bin/sh\n\0\r\n"}
     files = {"run": b"\xef\xbb\xbf#!/bin/sh\r\nls\r\n", "make.SH": "ls\r\n".encode("utf-16")}
     assert read(pack(same | files)) == same | {"run": b"#!/bin/sh\nls\n", "make.SH": b"ls\n"}
 
 
+@pytest.mark.filterwarnings("ignore:.* is not UTF-8")
 def test_the_ignore_file_keeps_checkpoints_out(pack):
     files = {
         "w/.arenaignore": "runs\\\r\n*.pt\r\n!best.pt\r\n".encode("utf-16"),

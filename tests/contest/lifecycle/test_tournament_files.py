@@ -6,6 +6,7 @@ from arena import contest
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.filterwarnings("ignore:.* is not UTF-8")
 def test_a_file_gives_every_setting_and_its_paths_start_beside_it(home, tmp_path, encoding):
     (tmp_path / "a.py").touch()
     lines = [

@@ -121,6 +121,7 @@ def test_an_unforeseen_error_in_one_hand_in_does_not_stop_the_others(home, monke
     assert [bot.name for bot in contest.bots(home)] == [last.name] == ["cy"]
 
 
+@pytest.mark.filterwarnings("ignore:.* is not UTF-8")
 def test_a_file_saved_again_as_utf_16_is_no_new_version(home):
     contest.submit(home, saved("ann.py"))
     assert not contest.submit(home, saved("ann.py", encoding="utf-16")).is_new

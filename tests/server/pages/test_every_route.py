@@ -212,6 +212,7 @@ def test_the_owner_sees_a_faults_words_and_a_link_to_its_position(walk):
 
 
 @pytest.mark.parametrize("route", FORMS)
+@pytest.mark.filterwarnings("ignore:Seeded last")
 def test_a_form_is_taken_from_those_it_is_for(walk, route):
     statuses, (path, form) = FORMS[route][0], made_ready(walk, route)
     clients = walk.clients
@@ -264,6 +265,7 @@ def test_every_form_of_every_template_has_its_tokens():
 
 
 @pytest.mark.parametrize("route", FORMS)
+@pytest.mark.filterwarnings("ignore:Seeded last")
 def test_a_form_that_is_sent_again_acts_once_and_gets_the_same_answer(walk, route, monkeypatch):
     monkeypatch.setattr(accounts, "_HASHER", CHEAP_HASHER)
     home, name = walk.home, f"twice{next(walk.numbers)}"
