@@ -19,7 +19,7 @@ FULL = 252
 _DOUBTS = [0.95, 0.05, 0.9, 0.7, 0.95, 0.0, 0.85, 0.9]
 """A fresh clue of each kind takes so much off the odds of a plain card, and then of a trump.
 
-`make bench FIGURES=inference` fits them to rounds of the sample bots.
+`make bench FIGURES=inference` fits such shares to rounds of the sample bots.
 """
 
 
