@@ -93,9 +93,9 @@ def ladder_tables():
 
 def ladder():
     for name, spread in (("wide", WIDE), ("close", CLOSE)):
-        (share, _), (wrong, _) = share_of_rounds(50, spread, None, trials=30, most=1.0)
+        (share, _), (wrong, _) = share_of_rounds(50, spread, None, trials=120, most=1.0)
         print(f"The whole order, {name}: {share:.2f} of the rounds for {wrong:.1f} wrong pairs")
-        shares, (wrong, missed) = share_of_rounds(50, spread, 5, trials=60, most=0.4)
+        shares, (wrong, missed) = share_of_rounds(50, spread, 5, trials=300, most=0.4)
         print(
             f"The top five, {name}: {shares[0]:.2f} of the rounds for {wrong:.2f} wrong pairs,"
             f" {shares[1]:.2f} for {missed:.2f} bots missed"
