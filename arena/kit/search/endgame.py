@@ -17,7 +17,7 @@ from arena.durak.masks import CLUBS
 from arena.durak.rules import Rules
 
 MOST_REMEMBERED = 400_000
-"""This many positions take 17 MB."""
+"""This many positions take about 20 MB."""
 
 MOST_STOCK = 4
 """No more cards of the stock fit in a position's key."""
