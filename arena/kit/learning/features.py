@@ -9,17 +9,16 @@ from typing import Any
 import cython
 
 from arena.durak import bits
-from arena.durak.cards import MOVES, PASS_CODE, TAKE_CODE, TRANSFER_CODE
+from arena.durak.cards import PASS_CODE, TAKE_CODE, TRANSFER_CODE
 from arena.durak.engine import Engine
 from arena.durak.masks import ALL_CARDS
 from arena.durak.rules import MAX_PLAYERS
-from arena.kit.encoding import FEATURES
+from arena.kit.encoding import ACTIONS, FEATURES
 from arena.kit.search.clues import Clues
 
 Array = Any
 """This is a NumPy array. Compiled code takes it as a typed buffer, and so builds without NumPy."""
 
-ACTIONS = len(MOVES)
 STATE_FEATURES = FEATURES + 6 * 36 + MAX_PLAYERS
 """A state is an observation, and then five hands, the stock's order and the observer's seat."""
 CLUE_FEATURES = _CLUES = 4 * 36
@@ -85,9 +84,7 @@ def write_mask(engine: Engine, out: Array, start: int) -> None:
         out[start + TRANSFER_CODE + action_for(engine, bits.lowest(transfers))] = 1
         transfers &= transfers - 1
     out[start + TAKE_CODE] = engine.refusal == TAKE_CODE
-    out[start + PASS_CODE] = engine.refusal == PASS_CODE or not (
-        engine.playable | engine.transferable | engine.refusal
-    )
+    out[start + PASS_CODE] = engine.refusal == PASS_CODE or engine.is_over()
 
 
 def write_turns(

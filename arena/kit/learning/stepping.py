@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.durak import bits
-from arena.durak.cards import MOVES, TAKE_CODE
+from arena.durak.cards import TAKE_CODE
 from arena.durak.engine import Engine
 from arena.durak.masks import CLUBS
 from arena.durak.rules import HAND_SIZE
 from arena.kit import policies
+from arena.kit.encoding import ACTIONS
 from arena.kit.learning import features
 from arena.kit.learning.features import Array
 from arena.kit.policies import Dice
 
-ACTIONS = len(MOVES)
 _NOBODY = -1
 
 
