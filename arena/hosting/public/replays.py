@@ -46,8 +46,7 @@ class Replay:
 
 def replay(home: Home, of_round: str, unrestricted: bool = False) -> Replay:
     """Return a round with its series and mirrors, or raise `NotFoundError`."""
-    tournament, series, number = viewing.public_round(home, of_round, unrestricted)
-    players = viewing.require_public_rounds(home, tournament, unrestricted).players
+    tournament, series, number, players = viewing.public_round(home, of_round, unrestricted)
     first = series - (series - 1) % players
     meeting = list(records.export(home, tournament, series=range(first, first + players)))
     own = [each for each in meeting if each.series == series]

@@ -36,6 +36,13 @@ EVERY_SERIES = MAX_INTEGER
 _NOT_REVEALED = "That stays secret until the organisers reveal more of the knockout."
 
 
+class PublicRound(NamedTuple):
+    tournament: str
+    series: int
+    number: int
+    players: int
+
+
 class PublicRounds(NamedTuple):
     players: int
     last_series: int
@@ -175,15 +182,16 @@ def is_revealed(row: TournamentRow) -> bool:
     return _last_revealed(row) == EVERY_SERIES
 
 
-def public_round(home: Home, round_id: str, unrestricted: bool = False) -> tuple[str, int, int]:
-    """Return the parts of a round's id, or raise if it is secret, whether or not it was played."""
+def public_round(home: Home, round_id: str, unrestricted: bool = False) -> PublicRound:
+    """Return where a round belongs, or raise if it is secret, whether or not it was played."""
     try:
         name, series, number = records.read_round_id(round_id)
     except ArenaError as error:
         raise NotFoundError(str(error)) from None
-    if series > require_public_rounds(home, name, unrestricted).last_series:
+    players, last_series = require_public_rounds(home, name, unrestricted)
+    if series > last_series:
         raise ForbiddenError(_NOT_REVEALED)
-    return name, series, number
+    return PublicRound(name, series, number, players)
 
 
 def is_public_round(home: Home, round_id: str) -> bool:
